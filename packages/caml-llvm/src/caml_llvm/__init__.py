@@ -1,0 +1,1 @@
+"""An optimising whole-program compiler from OCaml to native code, through LLVM."""

@@ -1,0 +1,1 @@
+"""The one intermediate language between the type checker and LLVM."""
