@@ -70,7 +70,7 @@ _declare("w>n", "box_nativeint")
 _declare("v>f", "unbox_float")
 _declare("v>w", "unbox_word")
 
-_declare("v>i", "is_int is_float")
+_declare("v>i", "is_int is_float is_block")
 _declare("v>i", "tag")  # Of a variant's block.
 _declare("v>i", "obj_tag", Effect.READS)  # Of any value; 1000 for an immediate.
 _declare("vi>i", "set_tag", Effect.WRITES)
