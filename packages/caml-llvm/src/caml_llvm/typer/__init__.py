@@ -1,0 +1,1 @@
+"""The type checker: syntax trees in, typed trees and signatures out."""

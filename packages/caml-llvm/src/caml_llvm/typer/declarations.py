@@ -1,0 +1,208 @@
+"""What a path can stand for: values, types, constructors, modules and classes."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+from caml_llvm.typer.paths import Ident, Kind, Path
+from caml_llvm.typer.types import Type
+from compilerkit_core.source import NO_SPAN, Span
+
+record = dataclass(slots=True, eq=False, repr=False)
+
+
+class Primitive(NamedTuple):
+    """`external ... = names`, taking `arity` arguments."""
+
+    names: tuple[str, ...]
+    arity: int
+
+
+class ValueDecl:
+    """`role` tells apart the names that a class binds, and `owner` is that class's body."""
+
+    __slots__ = ("owner", "primitive", "role", "type")
+
+    def __init__(self, type: Type, primitive: Primitive | None = None) -> None:
+        self.type = type
+        self.primitive = primitive
+        self.role: Literal["plain", "variable", "self", "ancestor", "hidden"] = "plain"
+        self.owner: tuple[Ident, ClassSignature] | None = None
+
+
+@record
+class Constructor:
+    """A variant's constructor, an exception or an extension constructor.
+
+    Constant constructors and those with arguments each count their `tag` from 0.
+    With an `inline` record, `args` holds that record's type alone, and the record is the
+    constructor's own block. `extension` is the path of an extension's run-time identity.
+    """
+
+    name: str
+    args: Sequence[Type]
+    result: Type
+    tag: int = 0
+    siblings: Sequence[Constructor] = ()
+    inline: TypeDecl | None = None
+    extension: Path | None = None
+    unboxed: bool = False
+    generalized: bool = False
+    private: bool = False
+    span: Span = NO_SPAN
+
+    def __repr__(self) -> str:
+        return self.name
+
+
+Layout = Literal["block", "floats", "unboxed", "extension"]
+"""A record is a block, a flat float block, its only field, or a block whose fields follow
+the identity of an extension constructor."""
+
+
+@record
+class Field:
+    """A record's field. `type` may be a `Poly`; `tag` is that of the record's block."""
+
+    name: str
+    type: Type
+    record: Type
+    mutable: bool
+    index: int
+    siblings: Sequence[Field] = ()
+    layout: Layout = "block"
+    tag: int = 0
+    private: bool = False
+    span: Span = NO_SPAN
+
+    def __repr__(self) -> str:
+        return self.name
+
+
+POSITIVE, NEGATIVE, INJECTIVE = 1, 2, 4
+"""Variance bits: a parameter may occur positively, may occur negatively, is injective."""
+UNKNOWN = POSITIVE | NEGATIVE
+INVARIANT = UNKNOWN | INJECTIVE
+
+
+@record
+class TypeDecl:
+    """With no constructors or fields, and not extensible, a type is abstract or an alias.
+
+    `local` marks a locally abstract or existential type, and `builtin` one that is known
+    to differ from every other.
+    """
+
+    params: Sequence[Type] = ()
+    manifest: Type | None = None
+    constructors: Sequence[Constructor] | None = None
+    fields: Sequence[Field] | None = None
+    extensible: bool = False
+    private: bool = False
+    variance: Sequence[int] = ()
+    immediate: bool = False
+    local: bool = False
+    builtin: bool = False
+    inlined: bool = False
+
+    @property
+    def is_data(self) -> bool:
+        return self.constructors is not None or self.fields is not None or self.extensible
+
+
+class Signature:
+    """Items in order. Each is an identifier, which holds its kind and its definition."""
+
+    __slots__ = ("_index", "items")
+
+    def __init__(self, items: Sequence[Ident]) -> None:
+        self.items = items
+        self._index: dict[tuple[Kind, str], Ident] | None = None
+
+    def __repr__(self) -> str:
+        return f"sig {' '.join([item.name for item in self.items])} end"
+
+    @property
+    def index(self) -> dict[tuple[Kind, str], Ident]:
+        if self._index is None:
+            self._index = {(item.kind, item.name): item for item in self.items}
+        return self._index
+
+
+class FunctorType(NamedTuple):
+    """A generative functor has no `param`."""
+
+    param: Ident | None
+    result: ModuleType
+
+
+class NamedType(NamedTuple):
+    """The module type that `path` names."""
+
+    path: Path
+
+
+class AliasType(NamedTuple):
+    """The type of a module that is just another name for `path`."""
+
+    path: Path
+
+
+ModuleType = Signature | FunctorType | NamedType | AliasType
+
+
+class ModuleTypeDecl(NamedTuple):
+    """None for an abstract module type."""
+
+    type: ModuleType | None
+
+
+class VariableDecl(NamedTuple):
+    type: Type
+    mutable: bool
+    virtual: bool
+
+
+class MethodDecl(NamedTuple):
+    type: Type
+    private: bool
+    virtual: bool
+
+
+@record
+class ClassSignature:
+    """`self_type` lists the public methods. `name` is the class type that this one is."""
+
+    self_type: Type
+    variables: dict[str, VariableDecl]
+    methods: dict[str, MethodDecl]
+    name: tuple[Path, Sequence[Type]] | None = None
+
+
+class ClassArrow(NamedTuple):
+    label: str
+    param: Type
+    result: ClassType
+
+
+ClassType = ClassSignature | ClassArrow
+
+
+@record
+class ClassDecl:
+    """A class or a class type. `path` is that of its objects' type."""
+
+    params: Sequence[Type]
+    type: ClassType
+    path: Path
+    virtual: bool
+    constructor: Type | None = None
+
+
+def class_signature(type: ClassType) -> ClassSignature:
+    """What a class gives once it has all its arguments."""
+    while isinstance(type, ClassArrow):
+        type = type.result
+    return type

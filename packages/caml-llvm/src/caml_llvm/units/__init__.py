@@ -1,0 +1,1 @@
+"""Compilation units: finding them, ordering them, checking them and caching the library."""
