@@ -1,0 +1,147 @@
+"""Explains a syntax error, by finding the one missing token that lets parsing go on."""
+
+from __future__ import annotations
+
+from compilerkit_core.diagnostics import Diagnostic, DiagnosticError, Label
+from compilerkit_core.source import Source, Span
+
+from caml_llvm.syntax.lexer import END, KEYWORDS, Tokens
+from caml_llvm.syntax.tables import Tables
+
+_OPENERS = {
+    "in": ("let", "LETOP"),
+    ")": ("(",),
+    "]": ("[", "[<", "[>", "[@", "[@@", "[@@@", "[%", "[%%"),
+    "|]": ("[|",),
+    "}": ("{",),
+    "done": ("for", "while"),
+    "end": ("begin", "struct", "sig", "object"),
+    "then": ("if",),
+    "with": ("match", "try"),
+    "do": ("for", "while"),
+}
+"""Tokens that are often forgotten, and the tokens that call for them."""
+_REPAIRS = (*_OPENERS, "->", "=", ";", "|", "of", ":")
+_LOOKAHEAD = 12
+"""Repairs are ranked by how many of the next tokens they let the parser read, up to this."""
+_CATEGORIES = {
+    "<expr>": "an expression",
+    "<operand>": "an expression",
+    "<simple_pattern>": "a pattern",
+    "<atomic_type>": "a type",
+    "<module_expr>": "a module",
+    "<module_type>": "a module type",
+    "<module_name>": "a module name, which starts with a capital",
+    "LIDENT": "a name that starts in lower case",
+}
+
+
+class _Recogniser:
+    """The parser without its trees. The stack holds states, and where each one's text starts."""
+
+    def __init__(self, tables: Tables, start_rule: str, stack: list[tuple[int, int]]) -> None:
+        self.tables = tables
+        self.start_rule = start_rule
+        self.stack = stack
+
+    def copy(self) -> _Recogniser:
+        return _Recogniser(self.tables, self.start_rule, self.stack[:])
+
+    def feed(self, kind: str, index: int) -> bool:
+        actions, stack = self.tables.actions, self.stack
+        while (action := actions[stack[-1][0]].get(kind)) is not None:
+            if action >= 0:
+                stack.append((action, index))
+                return True
+            name, length = self.tables.rules[~action][:2]
+            first = stack[-length][1] if length else index
+            del stack[len(stack) - length :]
+            stack.append((actions[stack[-1][0]][name], first))
+            if kind == END and stack[-1][0] == self.tables.last_states[self.start_rule]:
+                return True
+        return False
+
+    def progress(self, tokens: Tokens, index: int) -> int:
+        upcoming = tokens[index : index + _LOOKAHEAD]
+        for count, token in enumerate(upcoming):
+            if not self.feed(token[0], index + count):
+                return count
+        return _LOOKAHEAD
+
+
+def syntax_error(
+    source: Source, tokens: Tokens, index: int, tables: Tables, start_rule: str
+) -> DiagnosticError:
+    """The error for `tokens[index]`, which the parser cannot take."""
+    kind, value, start, end = tokens[index]
+    if isinstance(value, Diagnostic):
+        return DiagnosticError(value)
+    before = _Recogniser(tables, start_rule, [(tables.first_states[start_rule], 0)])
+    for position in range(index):
+        before.feed(tokens[position][0], position)
+    span = Span(source, start, end)
+    found = "the end of the file" if kind == END else f"`{span.text.splitlines()[0][:30]}`"
+    row = tables.actions[before.stack[-1][0]]
+    expected = next((text for symbol, text in _CATEGORIES.items() if symbol in row), None)
+    secondary = []
+    hint = _hint(tokens, index, "LIDENT" in row)
+    if hint is None and (repair := _best_repair(before, tokens, index)):
+        expected = f"`{repair}`"
+        secondary = _opener(source, before, tokens, repair)
+    elif before.copy().feed(";;", index) or before.copy().feed(")", index):
+        expected = None
+    message = f"expected {expected}, found {found}" if expected else f"did not expect {found}"
+    return DiagnosticError(
+        Diagnostic.error(
+            "syntax-error", f"syntax error: {message}", span, secondary=secondary, help=hint
+        )
+    )
+
+
+def _best_repair(before: _Recogniser, tokens: Tokens, index: int) -> str | None:
+    best, best_progress = None, 0
+    for repair in _REPAIRS:
+        trial = before.copy()
+        if not trial.feed(repair, index):
+            continue
+        # After `let x = 1 let y`, an `in` is missing whether or not that one is enough.
+        progress = 2 * trial.progress(tokens, index)
+        if repair in _OPENERS and not before.copy().feed(";;", index):
+            progress += 1
+        if repair == "in" and progress < 2 and not _is_unfinished(trial, tokens):
+            continue
+        if progress > best_progress:
+            best, best_progress = repair, progress
+    return best
+
+
+def _is_unfinished(after_in: _Recogniser, tokens: Tokens) -> bool:
+    """Whether the `let` that was just given an `in` lies inside another phrase."""
+    first = after_in.stack[-2][1]
+    return first > 0 and tokens[first - 1][0] not in (";;", "struct")
+
+
+def _opener(source: Source, before: _Recogniser, tokens: Tokens, repair: str) -> list[Label]:
+    trial = before.copy()
+    trial.feed(repair, len(tokens) - 1)
+    # The phrase just before a closing bracket may itself start with an opening one.
+    for _, first in reversed(trial.stack[1 : -1 if repair == "in" else -2]):
+        kind, _, start, end = tokens[first]
+        if kind in _OPENERS.get(repair, ()):
+            span = Span(source, start, end)
+            return [Label(span, f"this `{span.text}` has no `{repair}`")]
+    return []
+
+
+def _hint(tokens: Tokens, index: int, takes_name: bool) -> str | None:
+    kind = tokens[index][0]
+    previous = tokens[index - 1][0] if index else ""
+    if kind == "else" and previous == ";":
+        return "remove the `;` before `else`"
+    if kind == "else" and previous != "then":
+        return "to put several statements after `then`, wrap them in `begin ... end`"
+    if kind in KEYWORDS and takes_name and previous in ("let", "rec", "and", "fun", "{", "."):
+        return f"`{kind}` is a keyword, so it cannot be a name"
+    if kind == "<-":
+        return "`<-` sets a field or an element; a `ref` is set with `:=`"
+    return None
