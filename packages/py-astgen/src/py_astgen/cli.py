@@ -1,0 +1,120 @@
+"""The `py-astgen` command."""
+
+from __future__ import annotations
+
+import argparse
+import gc
+import sys
+from collections.abc import Sequence
+
+from compilerkit_core.cli import Command
+from py_astgen import __version__
+
+_LANGUAGES = ("fsharp", "ocaml", "rust", "haskell", "typescript", "json-schema")
+_ALIASES = {"f#": "fsharp", "ts": "typescript", "json": "json-schema", "jsonschema": "json-schema"}
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    command = Command(
+        "py-astgen", "Typed Python trees, from any language, to right source.", __version__
+    )
+
+    render = command.add("render", _render, "print the Python source for a tree in JSON")
+    _add_files(render, "TREE.json")
+    render.add_argument("--rename", action="store_true", help="respell invalid identifiers")
+    render.add_argument(
+        "--width", type=_width, default=88, help="wrap at this column, or `none` (default: 88)"
+    )
+    render.add_argument(
+        "--min-version",
+        choices=[f"3.{minor}" for minor in range(8, 15)],
+        help="the oldest Python that must read the output",
+    )
+    render.add_argument(
+        "--lines", action="store_true", help="answer each line of input with one line of JSON"
+    )
+
+    parse = command.add("parse", _parse, "print the tree of a Python file as JSON")
+    _add_files(parse, "FILE.py")
+    parse.add_argument(
+        "--style",
+        choices=("case", "array", "serde", "aeson", "named"),
+        default="case",
+        help="as read by F#, OCaml, Rust, Haskell or TypeScript, in this order (default: case)",
+    )
+    parse.add_argument("--comments", action="store_true", help="keep comments, as statements")
+
+    schema = command.add("schema", _schema, "print the node types for another language")
+    schema.add_argument(
+        "language",
+        nargs="?",
+        default="json-schema",
+        type=lambda name: _ALIASES.get(name.lower(), name.lower()),
+        choices=_LANGUAGES,
+        help="default: json-schema",
+    )
+    _add_output(schema)
+    return command.main(argv)
+
+
+def _add_files(parser: argparse.ArgumentParser, name: str) -> None:
+    parser.add_argument(
+        "file", nargs="?", default="-", metavar=name, help="default: standard input"
+    )
+    _add_output(parser)
+
+
+def _add_output(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("-o", "--output", metavar="PATH", help="default: standard output")
+
+
+def _width(text: str) -> int | None:
+    if text.lower() in ("none", "0"):
+        return None
+    if not text.isdecimal():
+        raise argparse.ArgumentTypeError("expected a number of columns, or `none`")
+    return int(text) or None
+
+
+def _emit(text: str, arguments: argparse.Namespace) -> None:
+    if arguments.output in (None, "-"):
+        sys.stdout.write(text)
+    else:
+        from compilerkit_core.files import write_atomic
+
+        write_atomic(arguments.output, text)
+
+
+def _render(arguments: argparse.Namespace) -> int:
+    from compilerkit_core.files import read_source
+    from py_astgen.render import MAX_JSON_BYTES, Options, render, serve
+
+    options = Options(arguments.rename, arguments.width, arguments.min_version)
+    if arguments.lines:
+        return serve(arguments.file, arguments.output, options)
+    gc.disable()
+    text = render(read_source(arguments.file, limit=MAX_JSON_BYTES), options)
+    _emit(text if not text or text.endswith("\n") else text + "\n", arguments)
+    return 0
+
+
+def _parse(arguments: argparse.Namespace) -> None:
+    from py_astgen.files import read_bytes
+    from py_astgen.readers.python import parse, source_of, syntax_tree
+    from py_astgen.targets.json_tree import write
+
+    gc.disable()
+    data, name = read_bytes(arguments.file), "<stdin>" if arguments.file == "-" else arguments.file
+    if arguments.comments:
+        tree: object = parse(data, name, comments=True)
+    else:
+        tree = syntax_tree(source_of(data, name))
+    _emit(write(tree, arguments.style) + "\n", arguments)
+
+
+def _schema(arguments: argparse.Namespace) -> None:
+    from py_astgen.targets.declarations import declarations
+    from py_astgen.targets.json_schema import json_schema
+
+    language = arguments.language
+    _emit(json_schema() if language == "json-schema" else declarations(language), arguments)

@@ -1,0 +1,166 @@
+"""What the printing functions share: precedence levels, dispatch tables and the walk's state.
+
+They read nodes by attribute alone, so the same code prints ours and those of `ast`.
+A value of the wrong type fails with `KeyError`, `TypeError` or `AttributeError`,
+which costs a good tree nothing; the bridge then finds and explains it.
+"""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Callable, Iterable
+from typing import Any
+
+from py_astgen.errors import Step
+from py_astgen.names import KEYWORDS, Fresh, Imported, Speller, objection
+
+Version = tuple[int, int]
+
+OLDEST, DEFAULT, NEWEST = (3, 8), (3, 11), (3, 14)
+
+MAX_CHAIN = 2_000_000
+"""The longest chain that is followed by a loop; a tree that holds itself ends here."""
+
+# What a place accepts without parentheses, from the most to the least.
+STATEMENT, BARE_TUPLE, ARGUMENT, TEST, OR, AND, NOT, COMPARE = range(8)
+BIT_OR, BIT_XOR, BIT_AND, SHIFT, SUM, PRODUCT, UNARY, POWER, AWAIT, ATOM = range(8, 18)
+
+ExpressionTable = dict[type, Callable[["Printer", Any, int], str]]
+
+EXPRESSIONS: ExpressionTable = {}
+ITEMS: ExpressionTable = {}
+"""Expressions, and `*x`."""
+
+StatementTable = dict[type, Callable[["Printer", Any, str], None]]
+
+STATEMENTS: StatementTable = {}
+
+
+class Refusal(Exception):
+    """No source means `node`, or the part of it that `steps` lead to."""
+
+    def __init__(
+        self, code: str, reason: str, node: object = None, *steps: Step, help: str | None = None
+    ) -> None:
+        self.code, self.reason, self.node, self.steps, self.help = code, reason, node, steps, help
+
+
+class Scope:
+    """A module, class, function, comprehension or annotation, or a fragment of any of them."""
+
+    blocks = 0
+    in_loop = False
+    in_except_star = False
+    """Inside `except*`, with no loop in between."""
+    under_except_star = False
+    in_iterable = False
+    awaits = False
+    yields = False
+    returned: object = None
+    """The first `return` that has a value."""
+    declares = False
+
+    def __init__(self, kind: str, node: Any, parent: Scope | None) -> None:
+        self.kind = kind
+        self.node = node
+        self.parent = parent
+
+    def mangled(self, name: str) -> str:
+        """`name` as the compiler sees it: inside class `C`, `__x` is `_C__x`."""
+        scope: Scope | None = self
+        while scope and scope.kind != "class":
+            scope = scope.parent
+        owner = scope.node.name.lstrip("_") if scope else ""
+        return f"_{owner}{name}" if owner and name[:2] == "__" != name[-2:] else name
+
+
+class Printer:
+    """The state of one walk. `lines` hold the marks of `marks.py`."""
+
+    indent = "    "
+    reserved: Iterable[str] = ()
+    speller: Speller | None = None
+    in_hole = False
+    """Inside the braces of an f-string."""
+    lazy_annotations = False
+    parameter_comments = False
+    """Whether a parameter of the function being printed has a type comment."""
+    after_definition = False
+    """Whether the last line ends a function or class."""
+    open_comment = last_comment = -1
+    """The first line of the latest run of comments, and the line after it."""
+    statements = STATEMENTS
+    owners: list[tuple[int, int, Any]] | None = None
+    """If wanted: the first line, the line after the last, and the node that printed them."""
+
+    def __init__(self, root: object, rename: bool, min_version: Version | None) -> None:
+        self.root = root
+        self.rename = rename
+        self.min_version = min_version
+        self.spelling = min_version or DEFAULT
+        self.scope = Scope("fragment", root, None)
+        self.lines: list[str] = []
+        self.names: dict[str, str] = {}
+        self.imports: list[Imported] = []
+        self.declaring: list[Scope] = []
+        self.futures: list[object] = []
+
+    def name(self, name: str) -> str:
+        """The spelling of an identifier. Hot paths try `names` first."""
+        if type(name) is str and name.isidentifier() and name.isascii() and name not in KEYWORDS:
+            self.names[name] = name
+            return name
+        if name not in self.names:
+            self.names[name] = self._unusual(name)
+        return self.names[name]
+
+    def _unusual(self, name: str) -> str:
+        text = str.__str__(name)
+        reason = objection(text)
+        if reason is None:
+            return text
+        if not self.rename and not isinstance(name, Fresh):
+            constant = name in ("None", "True", "False")
+            hint = f"write `Constant({name})`" if constant else "renaming can choose a valid one"
+            raise Refusal("bad-identifier", reason, name, help=hint)
+        if isinstance(name, Imported):
+            self.imports.append(name)
+        self.speller = self.speller or Speller(self.root, self.reserved)
+        return self.speller.choose(name)
+
+    def bound(self, name: str) -> str:
+        """The spelling of an identifier that is given a value."""
+        if name == "__debug__":
+            raise Refusal("bad-target", "cannot assign to or delete `__debug__`", name)
+        return self.names.get(name) or self.name(name)
+
+    def own(self, first: int, node: object) -> None:
+        """Record that `node` printed the lines from `first` on."""
+        if self.owners is not None:
+            self.owners.append((first, len(self.lines), node))
+
+    def require(self, version: Version, feature: str, node: object) -> None:
+        if self.min_version and self.min_version < version:
+            oldest = "{}.{}".format(*self.min_version)
+            reason = f"{feature} needs Python 3.{version[1]}, but Python {oldest} must read this"
+            raise Refusal("too-new", reason, node)
+
+    def reads(self, version: Version) -> bool:
+        """Whether newer syntax may be used where the older has no spelling for a tree."""
+        return (self.min_version or sys.version_info[:2]) >= version
+
+
+def expression(p: Printer, node: Any, level: int = TEST) -> str:
+    """Print an expression. Hot paths do this inline, to save the call."""
+    return EXPRESSIONS[type(node)](p, node, level)
+
+
+def same_length(node: Any, first: str, second: str) -> None:
+    counts = len(getattr(node, first)), len(getattr(node, second))
+    if counts[0] != counts[1]:
+        reason = f"`{first}` and `{second}` must be equally long, but hold {counts[0]} and "
+        raise Refusal("length-mismatch", f"{reason}{counts[1]}", node)
+
+
+def too_few(node: object, field: str, least: str = "one item") -> Refusal:
+    return Refusal("too-few", f"`{type(node).__name__}` needs at least {least} here", node, field)
