@@ -1,0 +1,268 @@
+"""Simplifies the whole program from `main` down, resolving, specialising and inlining calls.
+
+A callee is simplified when its first call is met, so its final size decides
+whether it is inlined. Only what exposes more to this optimiser is worth the
+time: LLVM inlines ordinary calls by itself.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from caml_llvm.ir import nodes as ir
+from caml_llvm.ir.nodes import Expr, Function, Global, Type, Var
+from caml_llvm.ir.traverse import CONSTANTS
+from caml_llvm.optimise.flat import BLOCKS, Statement, leaves
+from caml_llvm.optimise.fold import definition
+from caml_llvm.optimise.index import Index
+from caml_llvm.optimise.shapes import IMMEDIATE, MAX_DEPTH, MAX_FIELDS, Shape, block_shape, either
+from caml_llvm.optimise.simplify import Simplifier
+from caml_llvm.optimise.sources import Sources
+from caml_llvm.optimise.tail_calls import loop_tail_calls
+from caml_llvm.optimise.versions import Version, Versions
+
+# Sizes count operations.
+_TINY = 10
+"""Always inlined."""
+_SMALL = 45
+"""Inlined in a loop, or where that may save an allocation."""
+_ITERATOR = 60
+"""Inlined for the sake of a closure that it receives."""
+_ASKED = 400
+"""Inlined if marked `[@inline]`."""
+_GROWTH = 1500
+"""What inlining of small functions may add to one function."""
+
+
+def inline(program: ir.Program, index: Index) -> ir.Program:
+    return index.prune(program, _World(program, index).summary)
+
+
+class _Summary(NamedTuple):
+    size: int
+    recursive: bool
+    returns: bool
+    allocates: bool
+    """Whether the result may be a new block."""
+    shape: Shape
+
+
+class _World:
+    def __init__(self, program: ir.Program, index: Index) -> None:
+        self.index = index
+        self.sources = Sources(program.functions)
+        self.versions = Versions(self.sources)
+        self.summaries: dict[Function, _Summary | None] = {}
+        self.constants: dict[Global, Expr] = {}
+        self.shapes: dict[Global, Shape] = {}
+
+    def summary(self, function: Function) -> _Summary | None:
+        """Simplifies `function`, once. There is no summary while that is under way."""
+        if function not in self.summaries:
+            self.summaries[function] = None
+            version = self.versions[function]
+            source = self.sources[version.origin]
+            self.versions.charge(function, source.size)
+            inliner = _Inliner(self, function, version)
+            inliner.define(function, source.code)
+            results = leaves(function.body)
+            shape = either([inliner.shape(result) for result in results])
+            loop_tail_calls(function)
+            listing = self.index[function]
+            self.summaries[function] = _Summary(
+                len([op for _, op in listing.operations if type(op) not in _FREE]),
+                function in listing.called,
+                bool(results),
+                any([type(result) in (ir.Alloc, ir.Closure) for result in results]),
+                shape,
+            )
+        return self.summaries[function]
+
+
+_FREE = CONSTANTS | {Var, ir.Join, ir.Jump, ir.Unreachable}
+
+
+class _Inliner(Simplifier):
+    def __init__(self, world: _World, function: Function, version: Version) -> None:
+        super().__init__()
+        self.world = world
+        self.versions = world.versions
+        self.shapes: dict[Var, Shape] = {function.params[i]: shape for i, shape in version.params}
+        if function.closure:
+            self.shapes[function.closure] = self.versions.find(version._replace(params=()))
+        self.active = {version.origin}
+        """The functions being expanded, which must not be expanded again."""
+        self.consumed = {version.origin}
+        """The functions that have been expanded here whatever their size."""
+        self.growth = 0
+        self.loops = 0
+        self.stored: dict[Global, Expr] = {}
+
+    # Shapes
+
+    def shape(self, expr: Expr, depth: int = MAX_DEPTH) -> Shape:
+        if type(expr) is Var:
+            if expr not in self.shapes:
+                known = self.definitions.get(expr) if expr.type is Type.VALUE else None
+                self.shapes[expr] = self.shape(known) if known else None
+            return self.shapes[expr]
+        match expr:
+            case ir.Int():
+                return IMMEDIATE
+            case ir.Field(block, index, _, False):
+                shape = self.shape(block)
+                if isinstance(shape, Function):
+                    return dict(self.versions[shape].captured).get(index - 1)
+                return shape[index] if shape and index < len(shape) else None
+            case ir.FunctionRef(function) | ir.Closure(function):
+                return function
+            case ir.Alloc(_, fields) | ir.Data(_, fields) if depth and len(fields) <= MAX_FIELDS:
+                return block_shape([self.shape(field, depth - 1) for field in fields])
+            case ir.Call(function):
+                summary = self.world.summaries.get(function)
+                return summary.shape if summary else None
+            case ir.GetGlobal(target):
+                return self.world.shapes.get(target)
+        if type(expr) in BLOCKS and type(expr) is not ir.For:
+            return either([self.shape(leaf) for leaf in leaves(expr)])
+        return None
+
+    def joined(self, params: Sequence[Var], jumps: Sequence[Sequence[Expr]]) -> None:
+        for position, param in enumerate(params):
+            self.shapes[param] = either([self.shape(args[position]) for args in jumps])
+
+    def loop(self, expr: ir.Loop) -> Expr:
+        """Guesses that each parameter keeps its first shape, and starts again if one doesn't."""
+        args = self.atoms(expr.args)
+        guesses = [self.shape(arg) or None for arg in args]
+        self.loops += 1
+        while True:
+            consumed, growth = set(self.consumed) if any(guesses) else self.consumed, self.growth
+            label, params = self.relabel(expr.label), self.renew(expr.params)
+            self.shapes.update(zip(params, guesses, strict=True))
+            body = self.block(expr.body)
+            found = [
+                guess and either([guess, *[self.shape(again[i]) for again in self.jumps[label]]])
+                for i, guess in enumerate(guesses)
+            ]
+            if found == guesses:
+                self.loops -= 1
+                return ir.Loop(label, params, args, body)
+            guesses = [old if old == new else None for old, new in zip(guesses, found, strict=True)]
+            self.consumed, self.growth = consumed, growth
+
+    def count(self, expr: ir.For) -> Expr:
+        start, stop = self.atom(expr.start), self.atom(expr.stop)
+        self.loops += 1
+        loop = ir.For(self.renew([expr.var])[0], start, stop, expr.upward, self.block(expr.body))
+        self.loops -= 1
+        return loop
+
+    def nested(self, expr: Expr) -> tuple[list[Statement], Expr]:
+        known = len(self.stored)
+        block = super().nested(expr)
+        while len(self.stored) > known:
+            self.stored.popitem()
+        return block
+
+    # Globals
+
+    def get_global(self, expr: ir.GetGlobal) -> Expr:
+        return self.world.constants.get(expr.target) or self.stored.get(expr.target, expr)
+
+    def set_global(self, expr: ir.SetGlobal) -> Expr:
+        target, value = expr.target, self.atom(expr.value)
+        if not target.mutable:
+            self.world.shapes[target] = self.shape(value)
+            (self.stored if type(value) is Var else self.world.constants)[target] = value
+        return ir.SetGlobal(target, value)
+
+    # Calls
+
+    def closure(self, expr: ir.Closure) -> Expr:
+        return self.close(expr.function, self.atoms(expr.captured))
+
+    def close(self, function: Function, captured: tuple[Expr, ...]) -> Expr:
+        shapes = [self.shape(atom) for atom in captured]
+        return ir.Closure(self.versions.capturing(function, shapes), captured)
+
+    def applied(self, callee: Expr, args: tuple[Expr, ...]) -> Expr:
+        function = self.shape(callee)
+        if not isinstance(function, Function):
+            return ir.Apply(callee, args)
+        arity = len(function.params)
+        closure = callee if function.closure else None
+        if len(args) < arity:
+            partial = self.versions.partial(function, len(args))
+            return self.close(partial, (*args, closure) if closure else args)
+        result = self.called(function, args[:arity], closure)
+        return self.applied(self.bind(result), args[arity:]) if args[arity:] else result
+
+    def called(self, function: Function, args: tuple[Expr, ...], closure: Expr | None) -> Expr:
+        origin = self.versions[function].origin
+        new_closure = closure is not None and self.is_new(closure)
+        new_args = [position for position, arg in enumerate(args) if self.is_new(arg)]
+        allowed = origin.inline is not False and origin not in self.active
+        if allowed and (new_closure or new_args):
+            inlined = self.inline_source(origin, args, closure, new_closure, new_args)
+            if inlined is not None:
+                return inlined
+        shapes = [self.shape(arg) for arg in args]
+        if closure or any(shapes):
+            code = self.shape(closure) if closure else None
+            function = self.versions.receiving(function, shapes, code)
+        summary = self.world.summary(function)
+        call = ir.Call(function, args, closure)
+        if summary is None:
+            return call
+        if not summary.returns:
+            self.out.append(((), call))
+            return ir.Unreachable()
+        if not allowed or summary.recursive:
+            return call
+        if summary.size > (_ASKED if origin.inline else _TINY):
+            helps = new_closure or new_args or summary.allocates or self.loops
+            if not helps or summary.size > _SMALL or self.growth > _GROWTH:
+                return call
+            self.growth += summary.size
+        return self.expand_once(function, args, closure, self.active | {origin})
+
+    def is_new(self, atom: Expr) -> bool:
+        """Whether `atom` is a closure or a mutable block that inlining might make needless."""
+        known = definition(atom, self.definitions)
+        return type(known) is ir.Closure or (type(known) is ir.Alloc and known.mutable)
+
+    def inline_source(
+        self,
+        origin: Function,
+        args: tuple[Expr, ...],
+        closure: Expr | None,
+        new_closure: bool,
+        new_args: list[int],
+    ) -> Expr | None:
+        """Inlines a function that has just one use, or that is a loop around a new closure.
+
+        Taking the original body saves simplifying nested lambdas once for each level.
+        """
+        sources = self.world.sources
+        source = sources[origin]
+        if source.recursive:
+            return None
+        if origin not in self.consumed and sources.mentions[origin] <= 1 and not origin.inline:
+            self.consumed.add(origin)
+            # This happens once for each function, so the iterators around it may be used again.
+            return self.expand_once(source.code, args, closure, {origin})
+        iterates = any([sources.calls_argument(origin, position) for position in new_args])
+        if source.size <= _ITERATOR and (iterates or (new_closure and origin.inline)):
+            return self.expand_once(source.code, args, closure, self.active | {origin})
+        return None
+
+    def expand_once(
+        self, source: Function, args: tuple[Expr, ...], closure: Expr | None, active: set[Function]
+    ) -> Expr:
+        outer, self.active = self.active, active
+        try:
+            return self.expand(source, args, closure)
+        finally:
+            self.active = outer

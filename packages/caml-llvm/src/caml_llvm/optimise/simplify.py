@@ -1,0 +1,291 @@
+"""Copies a function's body into flat form, folding whatever its definitions decide.
+
+Every binder is renamed on the way, so a pass may build trees that share code,
+and leave it to `simplify` to pull them apart. `inline.Inliner` extends this walk.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import Any, cast
+
+from caml_llvm.ir import nodes as ir
+from caml_llvm.ir.nodes import Expr, Function, Label, Type, Var
+from caml_llvm.ir.traverse import CONSTANTS, EXITS
+from caml_llvm.optimise.flat import (
+    BLOCKS,
+    UNBOXING,
+    Statement,
+    assemble,
+    common_type,
+    fresh,
+    leaves,
+    type_of,
+)
+from caml_llvm.optimise.fold import definition, fold
+from caml_llvm.optimise.tidy import tidy
+
+
+def simplify(function: Function) -> None:
+    Simplifier().define(function, function)
+
+
+class _NoResultError(Exception):
+    """An operand never gives a result, so its block ends with it."""
+
+    def __init__(self, last: Expr) -> None:
+        self.last = last
+
+
+class Simplifier:
+    def __init__(self) -> None:
+        self.out: list[Statement] = []
+        self.env: dict[Var, Expr] = {}
+        self.labels: dict[Label, Label] = {}
+        self.definitions: dict[Var, Expr] = {}
+        self.jumps: dict[Label, list[tuple[Expr, ...]]] = {}
+        self.unboxed: dict[tuple[str, Var], Expr] = {}
+        self.rules: dict[type, Callable[[Any], Expr]] = {
+            **dict.fromkeys([*CONSTANTS, ir.Unreachable], lambda e: e),
+            **dict.fromkeys([ir.Let, ir.Seq, ir.LetValues], self.chain),
+            Var: lambda e: self.env[e],
+            ir.Assign: lambda e: ir.Assign(cast(Var, self.env[e.var]), self.atom(e.value)),
+            ir.Values: lambda e: ir.Values(self.atoms(e.items)),
+            ir.CCall: lambda e: ir.CCall(e.function, self.atoms(e.args)),
+            ir.Raise: lambda e: ir.Raise(self.atom(e.exception)),
+            ir.GetGlobal: self.get_global,
+            ir.SetGlobal: self.set_global,
+            ir.Closure: self.closure,
+            ir.Apply: self.apply,
+            ir.Call: self.call,
+            ir.Prim: self.primitive,
+            ir.Alloc: self.alloc,
+            ir.Field: self.field,
+            ir.SetField: self.set_field,
+            ir.If: self.conditional,
+            ir.Switch: self.switch,
+            ir.Join: self.join,
+            ir.Loop: self.loop,
+            ir.Jump: self.jump,
+            ir.For: self.count,
+            ir.Try: self.attempt,
+        }
+
+    def define(self, function: Function, source: Function) -> None:
+        """Gives `function`, which has its own parameters, the simplified body of `source`."""
+        self.env = _arguments(source, function.params, function.closure)
+        function.body = tidy(self.block(source.body))
+
+    def expand(self, source: Function, args: Sequence[Expr], closure: Expr | None) -> Expr:
+        """The body of `source` in place of a call."""
+        outer = self.env, self.labels
+        self.env, self.labels = _arguments(source, args, closure), {}
+        try:
+            return self.value(source.body)
+        finally:
+            self.env, self.labels = outer
+
+    # Statements
+
+    def value(self, expr: Expr) -> Expr:
+        """Emits the statements that `expr` needs, and gives its last operation."""
+        return self.rules[type(expr)](expr)
+
+    def atom(self, expr: Expr) -> Expr:
+        if type(expr) is Var and not expr.mutable:
+            return self.env[expr]
+        return self.bind(self.rules[type(expr)](expr))
+
+    def atoms(self, operands: Sequence[Expr]) -> tuple[Expr, ...]:
+        found = [self.atom(operand) for operand in reversed(operands)]
+        found.reverse()
+        return tuple(found)
+
+    def bind(self, op: Expr, name: str = "t", hint: Type = Type.VALUE) -> Expr:
+        if type(op) in CONSTANTS or (type(op) is Var and not op.mutable):
+            return op
+        if type(op) in BLOCKS or type(op) in EXITS:
+            kind = common_type([type_of(leaf) for leaf in self.results(op)])
+        else:
+            kind = type_of(op)
+        var = Var(name, hint if kind is Type.VALUE else kind)
+        self.out.append(((var,), op))
+        self.definitions[var] = op
+        return var
+
+    def results(self, op: Expr) -> list[Expr]:
+        if found := leaves(op):
+            return found
+        raise _NoResultError(op)
+
+    def renew(self, variables: Sequence[Var]) -> tuple[Var, ...]:
+        copies = tuple([fresh(var) for var in variables])
+        self.env.update(zip(variables, copies, strict=True))
+        return copies
+
+    def chain(self, expr: Expr) -> Expr:
+        rules = self.rules
+        while True:
+            if type(expr) is ir.Let:
+                var = expr.var
+                atom = self.bind(rules[type(expr.value)](expr.value), var.name, var.type)
+                if var.mutable:
+                    self.out.append((self.renew([var]), atom))
+                else:
+                    self.env[var] = atom
+            elif type(expr) is ir.Seq:
+                op = self.value(expr.first)
+                self.results(op)
+                self.out.append(((), op))
+            elif type(expr) is ir.LetValues:
+                op = self.value(expr.value)
+                if type(op) is ir.Values:
+                    self.env.update(zip(expr.vars, op.items, strict=True))
+                else:
+                    self.results(op)
+                    self.out.append((self.renew(expr.vars), op))
+            else:
+                return rules[type(expr)](expr)
+            expr = expr.body
+
+    def nested(self, expr: Expr) -> tuple[list[Statement], Expr]:
+        outer, self.out = self.out, []
+        known = len(self.unboxed)
+        try:
+            tail = self.rules[type(expr)](expr)
+        except _NoResultError as ended:
+            tail = ended.last
+        while len(self.unboxed) > known:
+            self.unboxed.popitem()
+        statements, self.out = self.out, outer
+        return statements, tail
+
+    def block(self, expr: Expr) -> Expr:
+        return assemble(*self.nested(expr))
+
+    # Data
+
+    def primitive(self, expr: ir.Prim) -> Expr:
+        op = fold(expr.name, self.atoms(expr.args), self.definitions)
+        if type(op) is ir.Prim and op.name in UNBOXING and type(op.args[0]) is Var:
+            # Unboxing branches, which hides from LLVM that it has been done before.
+            key = op.name, op.args[0]
+            if key not in self.unboxed:
+                self.unboxed[key] = self.bind(op, op.args[0].name)
+            return self.unboxed[key]
+        return op
+
+    def alloc(self, expr: ir.Alloc) -> Expr:
+        fields = self.atoms(expr.fields)
+        if expr.mutable or Var in [type(field) for field in fields]:
+            return ir.Alloc(expr.tag, fields, expr.mutable)
+        return ir.Data(expr.tag, cast("tuple[ir.Constant, ...]", fields))
+
+    def field(self, expr: ir.Field) -> Expr:
+        block = self.atom(expr.block)
+        if not expr.mutable:
+            known = definition(block, self.definitions)
+            fields: Sequence[Expr] = ()
+            index = expr.index
+            if type(known) is ir.Alloc or type(known) is ir.Data:
+                fields = known.fields
+            elif type(known) is ir.Closure:
+                fields, index = known.captured, index - 1
+            if 0 <= index < len(fields) and type_of(fields[index]).is_raw == expr.type.is_raw:
+                return fields[index]
+        return ir.Field(block, expr.index, expr.type, expr.mutable)
+
+    def set_field(self, expr: ir.SetField) -> Expr:
+        block, value = self.atoms([expr.block, expr.value])
+        return ir.SetField(block, expr.index, value, expr.type)
+
+    def get_global(self, expr: ir.GetGlobal) -> Expr:
+        return expr
+
+    def set_global(self, expr: ir.SetGlobal) -> Expr:
+        return ir.SetGlobal(expr.target, self.atom(expr.value))
+
+    # Functions
+
+    def closure(self, expr: ir.Closure) -> Expr:
+        return ir.Closure(expr.function, self.atoms(expr.captured))
+
+    def apply(self, expr: ir.Apply) -> Expr:
+        args = self.atoms(expr.args)
+        return self.applied(self.atom(expr.callee), args)
+
+    def applied(self, callee: Expr, args: tuple[Expr, ...]) -> Expr:
+        return ir.Apply(callee, args)
+
+    def call(self, expr: ir.Call) -> Expr:
+        args = self.atoms(expr.args)
+        return self.called(expr.function, args, expr.closure and self.atom(expr.closure))
+
+    def called(self, function: Function, args: tuple[Expr, ...], closure: Expr | None) -> Expr:
+        return ir.Call(function, args, closure)
+
+    # Control
+
+    def conditional(self, expr: ir.If) -> Expr:
+        test, then, otherwise = self.atom(expr.test), expr.then, expr.otherwise
+        while type(known := definition(test, self.definitions)) is ir.Prim and known.name == "not":
+            test, then, otherwise = known.args[0], otherwise, then
+        if type(test) is ir.Int:
+            return self.value(then if test.value else otherwise)
+        return ir.If(test, self.block(then), self.block(otherwise))
+
+    def switch(self, expr: ir.Switch) -> Expr:
+        scrutinee = self.atom(expr.scrutinee)
+        if type(scrutinee) is ir.Int:
+            chosen = [body for keys, body in expr.cases if scrutinee.value in keys]
+            return self.value(chosen[0] if chosen else expr.default or ir.Unreachable())
+        cases = tuple([(keys, self.block(body)) for keys, body in expr.cases])
+        return ir.Switch(scrutinee, cases, expr.default and self.block(expr.default))
+
+    def relabel(self, old: Label) -> Label:
+        label = self.labels[old] = Label(old.name)
+        self.jumps[label] = []
+        return label
+
+    def jump(self, expr: ir.Jump) -> Expr:
+        label, args = self.labels[expr.label], self.atoms(expr.args)
+        self.jumps[label].append(args)
+        return ir.Jump(label, args)
+
+    def join(self, expr: ir.Join) -> Expr:
+        label = self.relabel(expr.label)
+        statements, tail = self.nested(expr.body)
+        jumps = self.jumps[label]
+        if not jumps:
+            self.out += statements
+            return tail
+        if len(jumps) == 1 and type(tail) is ir.Jump and tail.label is label:
+            self.out += statements
+            self.env.update(zip(expr.params, tail.args, strict=True))
+            return self.value(expr.handler)
+        params = self.renew(expr.params)
+        self.joined(params, jumps)
+        return ir.Join(label, params, assemble(statements, tail), self.block(expr.handler))
+
+    def joined(self, params: Sequence[Var], jumps: Sequence[Sequence[Expr]]) -> None:
+        """Learns of all the arguments that `params` may take."""
+
+    def loop(self, expr: ir.Loop) -> Expr:
+        args = self.atoms(expr.args)
+        label, params = self.relabel(expr.label), self.renew(expr.params)
+        return ir.Loop(label, params, args, self.block(expr.body))
+
+    def count(self, expr: ir.For) -> Expr:
+        start, stop = self.atom(expr.start), self.atom(expr.stop)
+        return ir.For(self.renew([expr.var])[0], start, stop, expr.upward, self.block(expr.body))
+
+    def attempt(self, expr: ir.Try) -> Expr:
+        body = self.block(expr.body)
+        return ir.Try(body, self.renew([expr.var])[0], self.block(expr.handler), expr.catches)
+
+
+def _arguments(source: Function, args: Sequence[Expr], closure: Expr | None) -> dict[Var, Expr]:
+    env = dict(zip(source.params, args, strict=True))
+    if source.closure and closure:
+        env[source.closure] = closure
+    return env
