@@ -1,0 +1,1 @@
+"""spec-edsl beside hand-written dicts, a builder, JSON and YAML."""

@@ -1,0 +1,131 @@
+"""Runs a user's Python file for the command line, and finds the specs in it."""
+
+from __future__ import annotations
+
+import os
+import sys
+import traceback
+import warnings
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, redirect_stdout
+from dataclasses import dataclass
+from importlib.util import module_from_spec, spec_from_loader
+from pathlib import Path
+from types import FunctionType, ModuleType
+
+from compilerkit_core.cli import report
+from compilerkit_core.diagnostics import Diagnostic, DiagnosticError, did_you_mean
+from compilerkit_core.files import read_source
+from compilerkit_core.source import Source
+from spec_edsl.errors import SpecError, SpecWarning, with_excerpts
+from spec_edsl.keys import Keys, Operations
+from spec_edsl.runtime import spec_info
+from spec_edsl.vocabulary import Vocabulary, as_vocabulary
+
+
+@dataclass(frozen=True)
+class Found:
+    name: str
+    spec: Callable[..., Operations]
+    function: FunctionType
+    keys: Keys
+    vocabulary: Vocabulary | None
+
+
+@contextmanager
+def running(source: Source, error_format: str | None = None) -> Iterator[None]:
+    """Around the user's code: what it prints goes to standard error, and what it raises is located.
+
+    Warnings about specs are reported in `error_format`, or not at all.
+    """
+    show_other = warnings.showwarning
+
+    def show(message: Warning | str, *place: object) -> None:
+        if not isinstance(message, SpecWarning):
+            show_other(message, *place)  # type: ignore[arg-type]
+        elif error_format:
+            report(with_excerpts([message.diagnostic]), error_format)
+
+    with redirect_stdout(sys.stderr), warnings.catch_warnings():
+        warnings.showwarning = show  # type: ignore[assignment]
+        try:
+            yield
+        except (DiagnosticError, MemoryError):
+            raise
+        except (Exception, SystemExit) as error:
+            raise SpecError(_located(error, source)) from None
+
+
+def _located(error: BaseException, source: Source) -> Diagnostic:
+    if isinstance(error, SyntaxError) and error.filename in (source.name, None):
+        at = source.offset(error.lineno or 1, error.offset or 1)
+        return Diagnostic.error("syntax", error.msg, source.span(at, at + 1))
+    frames = traceback.walk_tb(error.__traceback__)
+    lines = [line for frame, line in frames if frame.f_code.co_filename == source.name]
+    span = source.line_span(lines[-1] if lines else 1)
+    return Diagnostic.error("exception", f"{type(error).__name__}: {error}", span)
+
+
+def _execute(source: Source) -> ModuleType:
+    """Run the file as an import would, so relative imports work and `__main__` blocks don't run."""
+    path = Path(source.name).absolute()
+    root, parts = path.parent, [path.stem]
+    while (root / "__init__.py").is_file() and root != root.parent:
+        root, parts = root.parent, [root.name, *parts]
+    # Files of one run must not see each other's neighbours of the same name.
+    for name, loaded in list(sys.modules.items()):
+        if name.partition(".")[0] in _NEIGHBOURS and loaded:
+            del sys.modules[name]
+    folders = [str(root), os.getcwd()]
+    sys.path[:] = folders + [entry for entry in sys.path if entry not in folders]
+    name = ".".join(parts)
+    import_spec = spec_from_loader(name, None)
+    assert import_spec
+    module = module_from_spec(import_spec)
+    module.__file__ = str(path)
+    before = set(sys.modules)
+    sys.modules.setdefault(name, module)
+    try:
+        with running(source):
+            exec(compile(source.text, source.name, "exec", dont_inherit=True), vars(module))
+    finally:
+        added = set(sys.modules) - before
+        _NEIGHBOURS.clear()
+        _NEIGHBOURS.update([n for n in added if (root / f"{n}.py").exists() or (root / n).is_dir()])
+    return module
+
+
+_NEIGHBOURS: set[str] = set()
+"""The top-level modules that the last file imported from its own folder."""
+
+
+def load_vocabulary(path: str | None) -> Vocabulary | None:
+    if path is None:
+        return None
+    source = read_source(path)
+    if vocabulary := as_vocabulary(_execute(source)):
+        return vocabulary
+    raise SpecError.at(source.span(0, 0), "no-vocabulary", "the file declares no `@operation`")
+
+
+def find_specs(source: Source, name: str | None = None, *, required: bool = True) -> list[Found]:
+    """The specs that a file defines at its top level or in its classes, or the one with `name`."""
+    module = _execute(source)
+    values = dict(vars(module))
+    for outer, value in vars(module).items():
+        if isinstance(value, type) and value.__module__ == module.__name__:
+            for inner, member in vars(value).items():
+                is_bound = isinstance(member, staticmethod | classmethod)
+                values[f"{outer}.{inner}"] = getattr(value, inner) if is_bound else member
+    specs = {}
+    for key, value in values.items():
+        info = spec_info(value) if callable(value) else None
+        if info and info.function and info.keys:
+            specs[key] = Found(key, value, info.function, info.keys, info.vocabulary)
+    own = {f.spec: f for f in specs.values() if f.function.__globals__ is vars(module)}
+    if name is None and (own or not required):
+        return list(own.values())
+    if name in specs:
+        return [specs[name]]
+    message = f"the file has no spec named `{name}`" if name else "the file has no `@config_spec`"
+    raise SpecError.at(source.span(0, 0), "no-spec", message, did_you_mean(name or "", specs))
