@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-from compilerkit_core.diagnostics import Diagnostic, DiagnosticError, Label
-from compilerkit_core.source import Source, Span
-
 from caml_llvm.syntax.lexer import END, KEYWORDS, Tokens
 from caml_llvm.syntax.tables import Tables
+from compilerkit_core.diagnostics import Diagnostic, DiagnosticError, Label
+from compilerkit_core.source import Source, Span
 
 _OPENERS = {
     "in": ("let", "LETOP"),

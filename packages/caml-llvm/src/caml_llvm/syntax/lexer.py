@@ -8,10 +8,9 @@ from __future__ import annotations
 
 import re
 
+from caml_llvm.syntax import literals
 from compilerkit_core.diagnostics import Diagnostic, DiagnosticError
 from compilerkit_core.source import Source, Span
-
-from caml_llvm.syntax import literals
 
 END = "$END"
 INVALID = "$INVALID"

@@ -5,10 +5,9 @@ from __future__ import annotations
 import math
 import re
 
+from caml_llvm.syntax.ast import Constant, ConstantKind
 from compilerkit_core.diagnostics import Diagnostic, DiagnosticError
 from compilerkit_core.source import Span
-
-from caml_llvm.syntax.ast import Constant, ConstantKind
 
 _SUFFIXES: dict[str, ConstantKind] = {"l": "int32", "L": "int64", "n": "nativeint"}
 _BITS = {"int": 63, "int32": 32, "int64": 64, "nativeint": 64}

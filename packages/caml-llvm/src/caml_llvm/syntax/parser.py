@@ -8,12 +8,11 @@ from itertools import accumulate
 from operator import itemgetter
 from typing import Any, NamedTuple, cast
 
-from compilerkit_core.source import Source, Span
-
 from caml_llvm.syntax import ast, builders
 from caml_llvm.syntax.lexer import END, Tokens, tokenize
 from caml_llvm.syntax.limits import MAX_BRACKETS, MAX_DEPTH, too_deep
 from caml_llvm.syntax.tables import RuleData, Tables, load_tables
+from compilerkit_core.source import Source, Span
 
 _BRACKETS = dict.fromkeys(("(", "[", "[|", "{", "begin", "struct", "sig", "object", "do"), 1)
 _BRACKETS |= dict.fromkeys(("[<", "[>", "[@", "[@@", "[@@@", "[%", "[%%"), 1)

@@ -6,11 +6,10 @@ from collections.abc import Callable
 from functools import cache
 from typing import Any
 
-from compilerkit_core.source import Span
-
 from caml_llvm.syntax import ast
 from caml_llvm.syntax.builders import classes, common, expressions, modules, patterns, types
 from caml_llvm.syntax.builders.common import attach
+from compilerkit_core.source import Span
 
 __all__ = ["attach", "named"]
 

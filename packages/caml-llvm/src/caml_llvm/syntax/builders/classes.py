@@ -4,12 +4,11 @@ from __future__ import annotations
 
 from typing import Any
 
-from compilerkit_core.source import Span
-
 from caml_llvm.syntax import ast
 from caml_llvm.syntax.ast import ClassExpr, ClassType, CoreType, Expr
 from caml_llvm.syntax.builders.common import refuse
 from caml_llvm.syntax.builders.expressions import annotated
+from compilerkit_core.source import Span
 
 Modifiers = tuple[str, ...]
 Head = tuple[bool, tuple[ast.TypeParameter, ...] | None, ast.Name]

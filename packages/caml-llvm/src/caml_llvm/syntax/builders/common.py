@@ -4,11 +4,10 @@ from __future__ import annotations
 
 from typing import Any, NoReturn, TypeVar
 
+from caml_llvm.syntax import ast
 from compilerkit_core.diagnostics import Diagnostic, DiagnosticError
 from compilerkit_core.nodes import N, replace
 from compilerkit_core.source import Span
-
-from caml_llvm.syntax import ast
 
 T = TypeVar("T")
 

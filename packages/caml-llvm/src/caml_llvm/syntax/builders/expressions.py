@@ -4,14 +4,13 @@ from __future__ import annotations
 
 from typing import Any, NamedTuple
 
-from compilerkit_core.source import Span
-
 from caml_llvm.syntax import ast
 from caml_llvm.syntax.ast import CoreType, Expr, Pattern
 from caml_llvm.syntax.builders.common import enclosed
 from caml_llvm.syntax.builders.operators import Chain, group_chain
 from caml_llvm.syntax.builders.patterns import negative
 from caml_llvm.syntax.limits import MAX_DEPTH, too_deep
+from compilerkit_core.source import Span
 
 Argument = tuple[str, Expr]
 

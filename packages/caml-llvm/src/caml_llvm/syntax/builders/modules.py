@@ -4,13 +4,12 @@ from __future__ import annotations
 
 from typing import Any
 
-from compilerkit_core.source import Span
-
 from caml_llvm.syntax import ast
 from caml_llvm.syntax.ast import CoreType, ModuleExpr, ModuleType
 from caml_llvm.syntax.builders.common import refuse
 from caml_llvm.syntax.builders.expressions import annotated
 from caml_llvm.syntax.builders.types import Equations
+from compilerkit_core.source import Span
 
 Params = list[ast.FunctorParam | None]
 TypeParams = tuple[ast.TypeParameter, ...]

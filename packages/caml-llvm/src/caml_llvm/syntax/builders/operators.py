@@ -5,12 +5,11 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any, TypeVar
 
-from compilerkit_core.nodes import Node
-from compilerkit_core.source import Span
-
 from caml_llvm.syntax import ast
 from caml_llvm.syntax.builders.common import attach
 from caml_llvm.syntax.limits import MAX_DEPTH, too_deep
+from compilerkit_core.nodes import Node
+from compilerkit_core.source import Span
 
 T = TypeVar("T", bound=Node)
 

@@ -4,13 +4,12 @@ from __future__ import annotations
 
 from typing import Any
 
-from compilerkit_core.source import Span
-
 from caml_llvm.syntax import ast
 from caml_llvm.syntax.ast import CoreType, Pattern
 from caml_llvm.syntax.builders.operators import Chain, group_chain
 from caml_llvm.syntax.limits import MAX_DEPTH, too_deep
 from caml_llvm.syntax.literals import wrap
+from compilerkit_core.source import Span
 
 Fields = tuple[tuple[ast.LongIdent, Pattern], ...]
 

@@ -4,11 +4,10 @@ from __future__ import annotations
 
 from typing import Any, NamedTuple
 
-from compilerkit_core.source import Span
-
 from caml_llvm.syntax import ast
 from caml_llvm.syntax.ast import CoreType
 from caml_llvm.syntax.builders.common import refuse
+from compilerkit_core.source import Span
 
 Rows = tuple[ast.RowTag | CoreType, ...]
 Methods = tuple[ast.MethodType | CoreType, ...]
