@@ -1,0 +1,260 @@
+-- Stops a script that passes a limit, and records where errors happen.
+--
+-- A count hook would slow every instruction, so scripts carry checkpoints instead (see
+-- checkpoints.py), which draw on `budget` and call `poll` when it runs out. The hook is
+-- armed only while much work could fit between two checkpoints: on a large heap, in deep
+-- recursion and in very long blocks.
+--
+-- The files in this folder run without debug information. That keeps them out of messages
+-- and tracebacks; they call `raw.name(...)` where a message should name the function.
+
+local core, host = ...
+local raw = core.raw
+local getinfo, sethook, time = debug.getinfo, debug.sethook, os.time
+local error, type, find, collectgarbage = error, type, string.find, collectgarbage
+local overdue, exceeded = host.overdue, host.exceeded
+
+local MAX_STEP, HOOK_COUNT, LARGE_HEAP_KB, DEEP, MAX_FRAMES = 256, 100, 32 * 1024, 1000, 24
+local STOP = "the script was stopped"
+local max_depth, notable_kb = host.depth, host.memory / 8192
+local probe_depth = math.min(DEEP, max_depth)
+
+local budget, step, polls, second = 0, 1, 0, 0
+local stopped, hooked, watchful, collected, swept = false, false, false, false, true
+local current, nesting = coroutine.running(), 0
+local main = current
+local finalizable, finalizing = {}, false
+local fault, growth -- The latest error, and the frames that last made the heap grow.
+local chunks = setmetatable({}, { __mode = "k" })
+core.chunks = chunks
+
+-- `return f(x)` drops the caller's frame when `f` is one of our wrappers, which are written
+-- in Lua. So scripts note the position of each such `return` in this upvalue.
+local last_return
+function core.last_return() return last_return end
+
+local entries = setmetatable({}, { __mode = "k" })
+function core.entry(wrapper)
+  entries[wrapper] = true
+  return wrapper
+end
+
+-- The source and line of a frame of script code, or of the frame that `info` replaced.
+local function position(info)
+  if info.currentline > 0 then return raw.sub(info.source, 1, 1024), info.currentline end
+  if info.istailcall and entries[info.func] and last_return then
+    local line, source = raw.match(last_return, "(%d+)(.*)")
+    return source, tonumber(line)
+  end
+end
+
+-- Appends source, line and description for each of the innermost frames of script code.
+local function trace(thread, frames)
+  for level = 0, 4 * MAX_FRAMES do
+    local info = getinfo(thread, level, "Slnft")
+    if not info or #frames >= 3 * MAX_FRAMES then break end
+    local source, line = position(info)
+    if source and (info.currentline > 0 or not frames[1]) then
+      local name = info.name and info.name ~= "?" and "function '" .. info.name .. "'"
+      frames[#frames + 1] = source
+      frames[#frames + 1] = line
+      frames[#frames + 1] = chunks[info.func] and "main chunk"
+        or name or info.currentline < 0 and "a tail call" or "function at line " .. info.linedefined
+    end
+  end
+  return frames
+end
+
+local function halt()
+  budget = -1
+  if not stopped then
+    stopped = true
+    fault = { frames = trace(current, {}) }
+  end
+  error(STOP, 0)
+end
+
+-- Only the host knows whether a stop still holds, or belonged to an earlier call.
+local function check()
+  second = time()
+  if overdue() then halt() end
+  stopped = false
+end
+
+function core.stop(limit)
+  exceeded(limit)
+  halt()
+end
+
+local function hook()
+  if collected or time() ~= second then
+    local kilobytes = collectgarbage("count") or 0
+    if collected and kilobytes > notable_kb then growth = trace(current, {}) end
+    collected, hooked = false, watchful or kilobytes > LARGE_HEAP_KB
+    if hooked then sethook(hook, "", HOOK_COUNT) else sethook() end
+    check()
+  elseif not hooked then
+    sethook()
+  end
+end
+
+-- Fires after each collection, so that no run of large allocations goes unchecked.
+-- Finalizers also run while the state closes, so none of ours may call the host.
+local cycle = {}
+function cycle.__gc()
+  collected, swept = true, false
+  sethook(hook, "", 1)
+  setmetatable({}, cycle)
+end
+setmetatable({}, cycle)
+
+local function watch()
+  watchful, hooked = true, true
+  sethook(hook, "", HOOK_COUNT)
+end
+
+-- Takes what a protected call returned, and goes on unwinding if that was a limit.
+local function settle(ok, ...)
+  if not ok then
+    if stopped then check() end
+    local problem = ...
+    if problem == "not enough memory" then core.stop("memory") end
+    if type(problem) == "userdata" and host.interrupted(problem) then halt() end
+    if type(problem) == "string" and #problem < 1024 and (
+      find(problem, "stack overflow$") or find(problem, "stack overflow %(")
+      or problem == "error in error handling"
+    ) then
+      core.stop("depth")
+    end
+  end
+  return ok, ...
+end
+core.settle = settle
+
+-- A script's `__gc` runs here, under the limits, rather than inside the collector.
+local function tidy()
+  if finalizing then return end
+  while finalizable[1] do
+    local objects = finalizable
+    finalizable = {}
+    for i = 1, #objects do
+      local metatable = debug.getmetatable(objects[i])
+      finalizing = true
+      local ok, problem = pcall(metatable and rawget(metatable, "__gc"), objects[i])
+      settle(ok, problem)
+      finalizing = false
+    end
+  end
+  swept = true
+  core.sweep()
+end
+core.tidy = tidy
+
+local watcher, watchers = {}, nil
+
+-- After a finalizer has passed a limit, the others must not stop every later call.
+local function forget_finalizers()
+  watcher.__gc, finalizable, finalizing = nil, {}, false
+  watcher = { __gc = function(self) finalizable[#finalizable + 1] = self[1] end }
+  watchers = setmetatable({}, { __mode = "k" })
+end
+forget_finalizers()
+
+function core.finalize_later(object)
+  watchers[object] = watchers[object] or setmetatable({ object }, watcher)
+end
+
+-- The step between polls starts again from 1 whenever the script seems to be slow.
+local function pace()
+  polls = polls + 1
+  if time() ~= second then step = 1 end
+  if stopped or step < MAX_STEP or polls & 31 == 0 then
+    check()
+    if step < MAX_STEP then step = step * 2 end
+  end
+  budget = step
+end
+
+function core.poll(long_block)
+  pace()
+  if long_block then watch() end
+  if getinfo(probe_depth + 2, "") then
+    if getinfo(max_depth + 2, "") then core.stop("depth") end
+    if not watchful then watch() end
+  end
+  if not swept then tidy() end
+end
+
+-- The checkpoint of library code. Its first upvalue is the one that scripts share.
+function core.spend(cost)
+  budget = budget - cost
+  if budget < 0 then pace() end
+end
+
+function core.begin()
+  budget, step, watchful, growth = 0, 1, false, nil
+end
+
+local function resumed(previous, ...)
+  current, nesting = previous, nesting - 1
+  return ...
+end
+
+-- Calls `action`, which runs `thread`, and keeps track of which thread that is.
+function core.inside(action, thread, ...)
+  if nesting >= 180 then core.stop("depth") end
+  local previous = current
+  if hooked then sethook(thread, hook, "", HOOK_COUNT) end
+  current, nesting = thread, nesting + 1
+  return resumed(previous, action(thread, ...))
+end
+
+-- Keeps the frames of a coroutine whose error is about to be raised again in its caller.
+function core.inherit(thread, problem)
+  if not stopped then
+    local inner = fault and fault.inherited and rawequal(fault.value, problem) and fault.frames
+    fault = { value = problem, frames = trace(thread, inner or {}), inherited = true }
+  end
+end
+
+function core.is_stopped() return stopped end
+
+-- Raises the failure of the host function that has just returned.
+function core.raise()
+  local message = host.failure()
+  if not message then halt() end
+  for level = 2, MAX_FRAMES do
+    local info = getinfo(level, "Slft")
+    if not info then break end
+    local source, line = position(info)
+    if source then
+      local file = raw.match(source, "^[@=](.*)") or info.short_src
+      error(file .. ":" .. line .. ": " .. message, 0)
+    end
+  end
+  error(message, 0)
+end
+
+-- lupa takes its message handler from the real globals, which scripts never see.
+function debug.traceback(problem)
+  if stopped and problem == STOP then return STOP end
+  local inner = fault and fault.inherited and rawequal(fault.value, problem) and fault.frames
+  local frames = trace(coroutine.running(), inner or {})
+  local text = problem
+  if type(problem) == "table" then
+    local metatable = debug.getmetatable(problem)
+    local ok, shown = pcall(tostring, problem)
+    text = ok and metatable and rawget(metatable, "__tostring") and shown or nil
+  end
+  fault = { value = problem, text = text, frames = frames }
+  return "error"
+end
+
+-- Hands over the latest error: its value, its text and its frames.
+function core.report(outermost, out_of_memory)
+  local last = not out_of_memory and fault or { frames = growth or {} }
+  if outermost or not stopped then fault = nil end
+  if outermost then current, nesting, stopped = main, 0, false end
+  if outermost and finalizing then forget_finalizers() end
+  return last.value, last.text, table.unpack(last.frames)
+end

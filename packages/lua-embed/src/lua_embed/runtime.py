@@ -1,0 +1,461 @@
+"""One Lua state under limits: the only module that touches lupa's runtime.
+
+lupa pushes values and takes references outside Lua's protected mode, where passing the
+memory limit would abort or hang the process. So each crossing either makes sure of room
+first (`make_room`), or lifts the limit (`push`, `fetch`).
+"""
+
+from __future__ import annotations
+
+import sys
+import traceback
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, suppress
+from functools import cache
+from importlib.resources import files
+from math import inf
+from time import monotonic, sleep
+from types import SimpleNamespace
+from typing import Any, NoReturn, TypeVar
+
+from lupa import lua54
+
+from compilerkit_core.depth import deep_recursion
+from compilerkit_core.diagnostics import DiagnosticError
+from compilerkit_core.source import Source
+from lua_embed.checkpoints import add_checkpoints
+from lua_embed.errors import (
+    Frame,
+    Halt,
+    LimitExceeded,
+    LuaError,
+    LuaTypeError,
+    Mismatch,
+    located,
+)
+from lua_embed.limits import Limits
+
+T = TypeVar("T")
+Raw = Any
+"""A Lua value as lupa shows it: None, bool, int, float, bytes, or a reference."""
+
+MAX_CHUNK_BYTES = 32 * 2**20
+PATTERN_STEPS = 2e8
+"""The most steps that a pattern may take in C, where it cannot be interrupted."""
+GLUE_FILE = "<lua-embed glue>"
+_FILES = ("boot", "guard", "boundary", "sandbox", "matcher", "strings", "environments")
+_MARGIN = 128 * 1024
+_BATCH = 4096
+_SHALLOW = 16
+_STOPPED = -1.0
+_SAME: Any = object()
+
+lua_type: Callable[[Raw], str | None] = lua54.lua_type
+
+
+class Passed(Exception):
+    """Python-side work for a script passed the limit that this names."""
+
+
+def text(raw: bytes) -> str:
+    """A Lua string for a message."""
+    return raw.decode(errors="backslashreplace")
+
+
+@cache
+def _bytecode() -> list[bytes]:
+    dump = lua54.LuaRuntime(encoding=None).eval(
+        "function(source, name) return string.dump(assert(load(source, name)), true) end"
+    )
+    folder = files("lua_embed") / "lua"
+    return [dump((folder / f"{name}.lua").read_bytes(), name.encode()) for name in _FILES]
+
+
+class Runtime:
+    """The state that types and generated wrappers work on."""
+
+    def __init__(self, limits: Limits, find_module: Callable[[str], Source]) -> None:
+        self.limits = limits
+        self.deadline: float | None = None
+        """None between calls; 0.0 in a call whose clock starts at its first poll."""
+        self.level = 0
+        self.spent = 0
+        """How deep, and how many bytes, the value now crossing has gone."""
+        self.memory = limits.memory or 2**62
+        self.sources: dict[str, Source] = {}
+        self.objects: dict[int, Any] = {}
+        """The Python objects behind userdata, by `id`."""
+        self.compiled: dict[object, Any] = {}
+        """What types have generated for this state."""
+        self.unlinked: list[Callable[[], object]] = []
+        self.describe_value: Callable[[Raw], object] = lambda raw: None
+        self._find_module = find_module
+        self._stop: BaseException | None = None
+        self._failure: tuple[bytes, BaseException | None] | None = None
+        self._references = 0
+        self._recursion = ExitStack()
+        self._ceiling = self.memory + _MARGIN
+
+        self._lua = lua54.LuaRuntime(
+            encoding=None,
+            attribute_filter=_no_attributes,
+            register_eval=False,
+            register_builtins=False,
+            unpack_returned_tuples=True,
+            max_memory=0,
+        )
+        self.used: Callable[[], int] = self._lua.get_memory_used
+        self._set_ceiling: Callable[[int], None] = self._lua.set_max_memory
+        core, host = self._lua.table(), self._lua.table_from(self._services())
+        for code in _bytecode():
+            self._lua.execute(code, core, host)
+        self.core = SimpleNamespace(**{name.decode(): value for name, value in core.items()})
+        """What the Lua files define."""
+        self.FAILED = core[b"raise"]
+        self._reserve_references()
+        self._set_ceiling(self._ceiling)
+
+    # Entering Lua.
+
+    def run(self, action: Callable[..., T], *arguments: Any) -> T:
+        """Do something that enters Lua, under the limits, and translate its errors."""
+        # No thread switch can fall between the last test of `deadline` and its assignment.
+        while self.deadline is not None:
+            if _is_reentry():
+                try:
+                    return action(*arguments)
+                except (lua54.LuaError, Passed, Mismatch) as error:
+                    problem = self.translate(error, outermost=False)
+                raise problem
+            sleep(0.0002)
+        self.deadline = 0.0
+        try:
+            self.deadline = monotonic() + (self.limits.time or inf)
+            result = action(*arguments)
+            if self.deadline == _STOPPED:
+                raise Passed
+        except BaseException as error:
+            problem = self.translate(error, outermost=True)
+        else:
+            return result
+        finally:
+            self.deadline = None
+        raise problem
+
+    def translate(self, error: BaseException, *, outermost: bool) -> BaseException:
+        """The exception that the host should see for one that came out of lupa or a type."""
+        out_of_memory = isinstance(error, lua54.LuaMemoryError)
+        if isinstance(error, Passed) and error.args:
+            self._exceeded(error.args[0].encode())
+        elif out_of_memory or isinstance(error, RecursionError):
+            self._exceeded(b"memory" if out_of_memory else b"depth")
+        stop = self._stop if self.deadline == _STOPPED else None
+        if isinstance(error, Mismatch) and not stop:
+            return located(LuaTypeError, str(error), (), {})
+        if not stop and not isinstance(error, lua54.LuaError):
+            return error
+        saved, self.deadline = self.deadline, None
+        try:
+            value, shown, *flat = self.push(self.core.report, outermost, out_of_memory)
+        finally:
+            self.deadline = saved
+        frames = [
+            Frame(self._file(source), line, text(name))
+            for source, line, name in zip(flat[::3], flat[1::3], flat[2::3], strict=True)
+        ]
+        if isinstance(value, BaseException) and not stop:
+            stop = self._halt(value)
+        if not stop and type(value) is bytes and _is_overflow(value):
+            stop = self._halt(Passed("depth"))
+        if outermost:
+            self._stop = None
+        if stop is None:
+            return self._script_error(value, shown, frames)
+        if not isinstance(stop, Passed):
+            return stop
+        if isinstance(error, LimitExceeded) and error.traceback:
+            return error
+        limit = stop.args[0]
+        message = self.limits.describe(limit)
+        hint = f"if the script is right, raise the {limit} limit"
+        exceeded = located(LimitExceeded, message, frames, self.sources, hint)
+        assert isinstance(exceeded, LimitExceeded)
+        exceeded.limit = limit
+        return exceeded
+
+    def _script_error(self, value: Raw, shown: Raw, frames: Sequence[Frame]) -> LuaError:
+        failure, self._failure = self._failure, None
+        converted = None
+        with suppress(Mismatch, Passed, lua54.LuaError):
+            converted = self.describe_value(value)
+        if type(shown) is bytes:
+            message = text(shown)
+        elif isinstance(converted, dict) and isinstance(converted.get("message"), str):
+            message = converted["message"]
+        else:
+            found = repr(converted)[:400] if converted else self.describe(value)
+            message = f"the script raised {found}"
+        kind, cause = LuaError, None
+        if failure and type(value) is bytes and failure[0] in value:
+            cause = failure[1]
+            kind = LuaError if cause else LuaTypeError
+        if isinstance(cause, LuaError):
+            # A script's error that went through a host function keeps its own position.
+            return cause
+        error = located(kind, message, frames, self.sources)
+        error.value, error.__cause__ = converted, cause
+        return error
+
+    @staticmethod
+    def _file(source: bytes) -> str:
+        name = source.decode(errors="surrogateescape")
+        return name[1:] if name[:1] in "@=" else f'[string "{name.splitlines()[0][:40]}"]'
+
+    # Limits.
+
+    def time_left(self) -> float:
+        if self._overdue():
+            raise Passed
+        return self.deadline - monotonic() if self.deadline else self.limits.time or inf
+
+    def restart_clock(self, seconds: float) -> None:
+        if self.deadline is not None and self.deadline != _STOPPED:
+            self.deadline = monotonic() + seconds
+
+    def _overdue(self) -> bool:
+        deadline = self.deadline
+        if deadline == 0.0:
+            self.deadline = monotonic() + (self.limits.time or inf)
+        elif deadline is not None and monotonic() > deadline:
+            self._exceeded(b"time")
+            return True
+        return False
+
+    def _exceeded(self, limit: bytes) -> None:
+        self._halt(Passed(limit.decode()))
+
+    def _halt(self, reason: BaseException) -> BaseException:
+        """Stop the running call for good. The first reason is the one that the host sees."""
+        if self.deadline != _STOPPED or self._stop is None:
+            self.deadline, self._stop = _STOPPED, reason
+        return self._stop
+
+    def make_room(self, size: int) -> None:
+        """Make sure that Lua can take this many bytes more."""
+        if self.used() + size > self.memory:
+            self._lua.gccollect()
+            if self.used() + size > self.memory:
+                raise Passed("memory")
+
+    def descend(self) -> None:
+        """Enter a table of the value now crossing. The caller must `ascend` afterwards."""
+        if not self.level:
+            self.spent = 0
+        elif self.level >= self.limits.nesting:
+            raise Passed("nesting")
+        self.level += 1
+        if self.level == _SHALLOW:
+            self._recursion.enter_context(deep_recursion())
+
+    def ascend(self) -> None:
+        if self.level == _SHALLOW:
+            self._recursion.close()
+        self.level -= 1
+
+    def charge(self, size: int) -> None:
+        """Count bytes that Python is taking: a small Lua value can share its way to a huge one."""
+        self.spent = size + (self.spent if self.level else 0)
+        if self.spent > self.memory:
+            raise Passed("memory")
+        if self._overdue():
+            raise Passed
+
+    # Moving values.
+
+    def push(self, helper: Raw, *values: Raw) -> Raw:
+        """Call Lua code that runs no script, with values of any size."""
+        self._set_ceiling(0)
+        try:
+            return helper(*values)
+        finally:
+            self._set_ceiling(self._ceiling)
+
+    def fetch(self, helper: Raw, *values: Raw) -> Raw:
+        """Call Lua code that may run a script's metamethods and return many references."""
+        previous, self._ceiling = self._ceiling, 2 * self.memory + 8 * _MARGIN
+        self._set_ceiling(self._ceiling)
+        try:
+            return helper(*values)
+        finally:
+            self._ceiling = previous
+            self._set_ceiling(previous)
+
+    def build(self, helper: Raw, slots: Sequence[Raw], width: int = 1) -> Raw:
+        """A table that `helper(table, items so far, ...)` fills from `slots`, in batches."""
+        table, size = None, _BATCH * width
+        for start in range(0, len(slots) or 1, size):
+            table = self.push(helper, table, start // width, *slots[start : start + size])
+            self.make_room(0)
+        return table
+
+    def table_of(self, slots: Sequence[Raw]) -> Raw:
+        """A list of values that need nothing done to them in Lua."""
+        table = self.push(self._lua.table_from, slots)
+        self.make_room(0)
+        return table
+
+    def read(
+        self, helper: Raw, table: Raw, count: int, *, strings: bool = True
+    ) -> Iterator[tuple[Raw, ...]]:
+        """The results of `helper(table, first, last)` for items 1 to `count`, in batches."""
+        self.charge(16 * count + 64)
+        # Every item could be one string as large as the heap, which Python would copy.
+        size = max(2, min(_BATCH, 2**29 // max(self.used(), 1)) & -2)
+        for first in range(1, count + 1, size):
+            batch = self.fetch(helper, table, first, min(count, first + size - 1))
+            if type(batch) is not tuple:
+                batch = (batch,)
+            self.charge(_string_bytes(batch) if strings else 0)
+            yield batch
+
+    def fields(self, table: Raw, keys: Sequence[bytes]) -> tuple[Raw, ...]:
+        """False and the values of these keys; or a description, if this is no table."""
+        found: tuple[Raw, ...] = self.fetch(self.core.fields, table, *keys)
+        self.charge(64 * len(keys) + _string_bytes(found))
+        return found
+
+    def keep(self, raw: Raw, binder: Raw = _SAME) -> Raw:
+        """A reference that may outlive the call: lupa ties its own to the current coroutine."""
+        self._references += 1
+        if self._references % 128 == 0:
+            self._reserve_references()
+        return self.push(self.core.identity if binder is _SAME else binder, raw)
+
+    def _reserve_references(self) -> None:
+        """Grow Lua's registry now, so that it never has to while arguments are crossing."""
+        self.push(self.core.fresh_tables, 384)
+
+    def describe(self, raw: Raw) -> str:
+        return text(self.push(self.core.describe, raw))
+
+    def mismatch(self, expected: str, raw: Raw) -> NoReturn:
+        raise Mismatch(expected, self.describe(raw))
+
+    # What the Lua files call.
+
+    def fail(self, error: BaseException, function: str) -> Raw:
+        """Record why a host function failed. Its Lua half raises that on seeing the result."""
+        # A reference in a frame that the exception keeps could outlive its coroutine.
+        for frame, _ in traceback.walk_tb(error.__traceback__):
+            if frame.f_globals.get("__name__", "").startswith("lua_embed."):
+                with suppress(RuntimeError):
+                    frame.clear()
+        if isinstance(error, lua54.LuaError):
+            error = self.translate(error, outermost=False)
+        if isinstance(error, RecursionError | MemoryError):
+            self._exceeded(b"memory" if isinstance(error, MemoryError) else b"depth")
+        elif isinstance(error, Passed | Halt | BrokenPipeError) or not isinstance(error, Exception):
+            self._halt(Passed(*error.args) if isinstance(error, Passed) else error)
+        elif isinstance(error, Mismatch):
+            error.owner = error.owner or function
+            self._failure = (str(error).encode(errors="replace"), None)
+        else:
+            message = _explain(error, function)[:8192]
+            self._failure = (message.encode(errors="replace"), error)
+        return self.FAILED
+
+    def _services(self) -> dict[bytes, object]:
+        def guarded(action: Callable[..., Raw], failed: Raw = None) -> Callable[..., Raw]:
+            def call(*arguments: Raw) -> Raw:
+                try:
+                    result = action(*arguments)
+                    parts = result if type(result) is tuple else (result,)
+                    self.make_room(_string_bytes(parts))
+                except BaseException as error:
+                    self.fail(error, "")
+                    return failed
+                return result
+
+            return call
+
+        def failure() -> bytes | None:
+            return None if self.deadline == _STOPPED or not self._failure else self._failure[0]
+
+        def interrupted(error: Raw) -> bool:
+            return isinstance(error, BaseException) and bool(self._halt(error))
+
+        def checked(source: bytes, name: bytes | None) -> bytes:
+            if len(source) > MAX_CHUNK_BYTES:
+                raise ValueError(f"a chunk is over the limit of {MAX_CHUNK_BYTES:,} bytes")
+            return add_checkpoints(source, name)
+
+        def find_module(name: bytes) -> tuple[bytes, bytes]:
+            return self.register(self._find_module(text(name)))
+
+        return {
+            b"odd": ...,
+            b"depth": min(self.limits.depth, 10**6),
+            b"memory": self.memory,
+            b"pattern_steps": PATTERN_STEPS,
+            b"overdue": self._overdue,
+            b"exceeded": self._exceeded,
+            b"interrupted": interrupted,
+            b"failure": guarded(failure),
+            b"add_checkpoints": guarded(checked),
+            b"find_module": guarded(find_module),
+            b"link": guarded(lambda number: self.unlinked[number]()),
+            b"sweep": guarded(self.sweep, failed=True),
+        }
+
+    def register(self, source: Source) -> tuple[bytes, bytes]:
+        """Remember a source for excerpts, and give its code and name as Lua wants them."""
+        self.sources[source.name] = source
+        code = source.text.encode(errors="surrogateescape")
+        shebang = b"--" if code.startswith(b"#") else b""
+        return shebang + code, source.name.encode(errors="surrogateescape")
+
+    def sweep(self) -> None:
+        """Let go of the objects whose userdata Lua has collected."""
+        table, count = self.push(self.core.live_ids)
+        live: set[int] = set()
+        for first in range(1, count + 1, _BATCH):
+            live.update(self.push(self.core.slice, table, first, first + _BATCH - 1))
+        for key in self.objects.keys() - live:
+            del self.objects[key]
+
+    def collect(self) -> None:
+        self._lua.gccollect()
+        self.sweep()
+
+
+def _string_bytes(values: Sequence[Raw]) -> int:
+    return sum([len(value) for value in values if type(value) is bytes])
+
+
+def _no_attributes(target: object, name: object, setting: bool) -> NoReturn:
+    raise AttributeError("scripts may not reach Python attributes")
+
+
+def _is_reentry() -> bool:
+    """Whether the call in progress is this thread's own, rather than another thread's."""
+    frame = sys._getframe(2).f_back
+    while frame:
+        code = frame.f_code
+        if code is Runtime.run.__code__ or code.co_filename == GLUE_FILE:
+            return True
+        frame = frame.f_back
+    return False
+
+
+def _is_overflow(message: bytes) -> bool:
+    return message.endswith(b"stack overflow") or b"stack overflow (" in message[:1024]
+
+
+def _explain(error: Exception, function: str) -> str:
+    """What a script sees of a host function's exception."""
+    if isinstance(error, LuaError):
+        return error.message
+    if isinstance(error, DiagnosticError):
+        return error.diagnostic.message
+    detail = f"{type(error).__name__}: {error}" if str(error) else type(error).__name__
+    return f"'{function}' failed: {detail}" if function else str(error)

@@ -1,0 +1,185 @@
+"""Booleans, numbers, strings and nothing."""
+
+from __future__ import annotations
+
+import numbers
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from typing import Any
+
+from lua_embed.errors import Mismatch
+from lua_embed.runtime import Raw, Runtime
+from lua_embed.types.base import Lane, Type, reject
+from lua_embed.types.glue import Glue, Place
+
+_SMALL = 2**30 - 1
+
+
+class _NativeLane(Lane):
+    def receive(self, glue: Glue, slots: Sequence[str], place: Place) -> str:
+        return self._either(slots[0], "", super().receive(glue, slots, place))
+
+    def send(self, glue: Glue, value: str, place: Place) -> list[str]:
+        fits = ""
+        if self.type.native is int and glue.check_range:
+            # Python compares small integers fastest.
+            fits = f" and ({value} < {_SMALL} and {value} > -{_SMALL} or {value}.bit_length() < 64)"
+        return [self._either(value, fits, super().send(glue, value, place)[0])]
+
+    def _either(self, value: str, condition: str, otherwise: str) -> str:
+        assert self.type.native
+        test = f"type({value}) is {self.type.native.__name__}{condition}"
+        return f"({value} if {test} else {otherwise})"
+
+
+class _Bool(Type[bool]):
+    name, native, may_be_string = "boolean", bool, False
+
+    def project(self, raw: Raw, runtime: Runtime) -> bool:
+        return raw if type(raw) is bool else runtime.mismatch(self.name, raw)
+
+    def embed(self, value: bool, runtime: Runtime) -> Raw:
+        return value if type(value) is bool else reject(self.name, value)
+
+    def lane(self, *, wide: bool = False) -> Lane:
+        return _NativeLane(self)
+
+
+class _Truthy(_Bool):
+    nullable = True
+
+    def project(self, raw: Raw, runtime: Runtime) -> bool:
+        return raw is not None and raw is not False
+
+
+class _Int(Type[int]):
+    name, native, may_be_string = "integer", int, False
+
+    def project(self, raw: Raw, runtime: Runtime) -> int:
+        if type(raw) is int:
+            return raw
+        if type(raw) is float and raw.is_integer() and -(2**63) <= raw < 2**63:
+            return int(raw)
+        runtime.mismatch(self.name, raw)
+
+    def embed(self, value: int, runtime: Runtime) -> Raw:
+        if not isinstance(value, int | numbers.Integral):
+            reject(self.name, value)
+        if not -(2**63) <= value < 2**63:
+            reject("an integer of 64 bits", value)
+        return int(value)
+
+    def lane(self, *, wide: bool = False) -> Lane:
+        return _NativeLane(self)
+
+
+class _Float(Type[float]):
+    name, native, may_be_string = "number", float, False
+
+    def project(self, raw: Raw, runtime: Runtime) -> float:
+        return float(raw) if type(raw) in (float, int) else runtime.mismatch(self.name, raw)
+
+    def embed(self, value: float, runtime: Runtime) -> Raw:
+        if isinstance(value, float | int | numbers.Real):
+            with suppress(OverflowError):
+                return float(value)
+        reject(self.name, value)
+
+    def lane(self, *, wide: bool = False) -> Lane:
+        return _NativeLane(self)
+
+
+class _Bytes(Type[bytes]):
+    name, native = "string", bytes
+
+    def project(self, raw: Raw, runtime: Runtime) -> bytes:
+        return raw if type(raw) is bytes else runtime.mismatch(self.name, raw)
+
+    def embed(self, value: bytes, runtime: Runtime) -> Raw:
+        if not isinstance(value, bytes | bytearray | memoryview):
+            reject("bytes", value)
+        return bytes(value)
+
+    def lane(self, *, wide: bool = False) -> Lane:
+        return _NativeLane(self)
+
+
+class _TextLane(Lane):
+    def receive(self, glue: Glue, slots: Sequence[str], place: Place) -> str:
+        otherwise, raw = super().receive(glue, slots, place), slots[0]
+        return f"({raw}.decode() if type({raw}) is bytes and {raw}.isascii() else {otherwise})"
+
+    def send(self, glue: Glue, value: str, place: Place) -> list[str]:
+        [otherwise] = super().send(glue, value, place)
+        return [
+            f"({value}.encode() if type({value}) is str and {value}.isascii() else {otherwise})"
+        ]
+
+
+class String(Type[str]):
+    """Text in UTF-8. `errors` is as for `bytes.decode`; `numbers`, if given, prints a number."""
+
+    name = "string"
+
+    def __init__(
+        self, errors: str = "strict", numbers: Callable[[float], str] | None = None
+    ) -> None:
+        self.errors, self.numbers = errors, numbers
+
+    def project(self, raw: Raw, runtime: Runtime) -> str:
+        if type(raw) is not bytes:
+            if self.numbers and type(raw) in (int, float):
+                return self.numbers(raw)
+            runtime.mismatch(self.name, raw)
+        try:
+            return raw.decode("utf-8", self.errors)
+        except UnicodeDecodeError as error:
+            found = f"a string whose byte {error.start + 1} (0x{raw[error.start]:02x}) is not UTF-8"
+            raise Mismatch("UTF-8 text", found) from None
+
+    def embed(self, value: str, runtime: Runtime) -> Raw:
+        if not isinstance(value, str):
+            reject(self.name, value)
+        try:
+            return str.encode(value, "utf-8", self.errors)
+        except UnicodeEncodeError:
+            raise Mismatch("UTF-8 text", "a string with a lone surrogate") from None
+
+    def project_list(self, table: Raw, length: int, runtime: Runtime) -> list[str] | None:
+        """A long list crosses as one string, unless an item holds the separator."""
+        joined = runtime.fetch(runtime.core.joined, table, length) if length > 16 else None
+        if joined is not None:
+            runtime.charge(len(joined) + 16 * length)
+            with suppress(UnicodeError):
+                items: list[str] = joined.decode().split("\0")
+                return items if len(items) == length else None
+        return None
+
+    def embed_all(self, values: Sequence[str]) -> Sequence[Raw] | None:
+        with suppress(TypeError, UnicodeError):
+            return list(map(str.encode, values))
+        return None
+
+    def lane(self, *, wide: bool = False) -> Lane:
+        return _TextLane(self)
+
+
+class _Unit(Type[None]):
+    name, may_be_string, nullable = "nil", False, True
+
+    def project(self, raw: Raw, runtime: Runtime) -> None:
+        if raw is not None:
+            runtime.mismatch(self.name, raw)
+
+    def embed(self, value: Any, runtime: Runtime) -> Raw:
+        return None if value is None else reject(self.name, value)
+
+
+BOOL: Type[bool] = _Bool()
+TRUTHY: Type[bool] = _Truthy()
+"""Takes any Lua value, as a condition does."""
+INT: Type[int] = _Int()
+FLOAT: Type[float] = _Float()
+STR: Type[str] = String()
+BYTES: Type[bytes] = _Bytes()
+UNIT: Type[None] = _Unit()

@@ -1,0 +1,84 @@
+"""Sandboxed Lua gives the same results as plain Lua 5.4."""
+
+import random
+
+import pytest
+from lupa import lua54
+
+from lua_embed import Interpreter, runtime
+
+SHOW = """
+local function show(...)
+  local parts = table.pack(...)
+  for i = 1, parts.n do parts[i] = type(parts[i]) .. ':' .. tostring(parts[i]) end
+  return table.concat(parts, ' ')
+end
+"""
+PROGRAMS = [
+    "local s = 'do end' --[==[ function ]] ]==] for i = 1, 2 do s = s .. [[ repeat ]] end return s",
+    "local t = {} for i = 1, 3 do if i == 2 then goto continue end t[#t + 1] = i ::continue:: end return #t",  # noqa: E501
+    "local function f(a --[[ ) ]], b) -- )\n return (a) end return f('\\'do', 2)",
+    "n = 0 repeat local m = n n = n + 1 until m > 2 do (function() n = -n end)() end return n",
+    "local _budget0, _budget0_poll, undo, do_ = 1, 2, 3, 4 return _budget0 + _budget0_poll",
+    "local function f(n) if n == 0 then return 'done' end return f(n - 1) end return f(500000)",
+    "local function f(...) return select('#', ...), ... end return f(nil, 1, nil)",
+    "return 'a\\z\n  b', 0x1p4, 1e2, 7 // 2 -- comment at the end",
+    "return pcall(error, {} == {}), pcall(error), pcall(math.max, 1, 2)",
+    "return xpcall(error, function(e) return e .. '!' end, 'x', 0)",
+    "local co = coroutine.wrap(function(a, b) return coroutine.yield(a + b), 1 end) return co(1, 2), co(5)",  # noqa: E501
+    "local co = coroutine.create(print) return coroutine.status(co), coroutine.close(co), coroutine.resume(co)",  # noqa: E501
+    "local co = coroutine.wrap(function() return pcall(coroutine.yield, 1) end) return co(), co(2)",
+    "return pcall(coroutine.wrap(function() error(7) end))",
+    "local n = 0 setmetatable({}, {__gc = function() n = n + 1 end}) collectgarbage() return n",
+    "local t = {3, 1, 2} table.sort(t) table.insert(t, 1, 0) return table.remove(t, 2), table.concat(t)",  # noqa: E501
+    "local t = setmetatable({}, {__index = {'a', 'b'}, __len = function() return 2 end}) return table.concat(t)",  # noqa: E501
+    "return table.move({1, 2, 3}, 1, 3, 2)[4], #('ab'):rep(2000, ','), (''):rep(1e4)",
+    "return load('return x', 'n', 't', {x = 1})(), load('x ='), load('return ...')(4)",
+    "return ('a.b'):find('.', 1, true), ('a1'):match(1), string.gsub(123, 2, 4)",
+]
+
+
+@pytest.mark.parametrize("program", PROGRAMS)
+def test_programs(lua, program):
+    code = f"{SHOW} return show((function() {program}\nend)())"
+    assert lua.dostring(code) == lua54.LuaRuntime().execute(code)
+
+
+PATTERN_CASE = f"""{SHOW}
+return function(s, p, init)
+  local function all()
+    local found = {{}}
+    for a, b in s:gmatch(p, init) do found[#found + 1] = show(a, b) end
+    return table.concat(found, '|')
+  end
+  return show(show(s:find(p, init)), show(s:match(p, init)), all(), show(s:gsub(p, '<%0%1%%>')),
+    show(s:gsub(p, {{a = 'A', b = false}}, 2)), s:gsub(p, function(a, b) return b end))
+end"""
+
+
+def random_pattern(rng):
+    atoms = ["a", "b", ".", "%a", "%S", "[ab]", "[^a]", "[]a]", "%(", " ", "[%a-]"]
+    fixed = ["()", "%b()", "%f[%a]", "$", "^"]
+
+    def items():
+        return "".join(
+            rng.choice(atoms) + rng.choice(["", "", "*", "+", "-", "?"])
+            if rng.random() < 0.85
+            else rng.choice(fixed)
+            for _ in range(rng.randint(0, 2))
+        )
+
+    middle = rng.choice([items(), f"(a{items()})", f"(.{items()})%1", f"(b*(a{items()}))"])
+    start = "" if "%1" in middle else items()
+    return rng.choice(["", "", "^"]) + start + middle + items() + rng.choice(["", "", "$"])
+
+
+@pytest.mark.parametrize("steps", [0, runtime.PATTERN_STEPS])
+def test_both_matchers_agree_with_the_c_library(monkeypatch, steps):
+    monkeypatch.setattr(runtime, "PATTERN_STEPS", steps)
+    ours, theirs = Interpreter().dostring(PATTERN_CASE), lua54.LuaRuntime().execute(PATTERN_CASE)
+    rng = random.Random(8)
+    for _ in range(1500):
+        subject = "".join(rng.choices("aab ()", k=rng.randrange(9)))
+        case = subject, random_pattern(rng), rng.randint(-3, 4)
+        assert ours(*case) == theirs(*case), case
