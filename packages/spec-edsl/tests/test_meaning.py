@@ -7,6 +7,7 @@ import subprocess
 import sys
 import traceback
 import types
+import warnings
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -318,3 +319,15 @@ def test_decorating_loads_no_compiler():
     code = "import sys, spec_edsl\n@spec_edsl.config_spec\ndef f(): a()\nprint(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert not {"bytecode", "lark", "libcst", "yaml", "compilerkit_core.nodes"} & set(loaded)
+
+
+def test_other_globals_are_not_touched(define, op):
+    class Lazy:
+        def __call__(self): ...
+
+        def __getattribute__(self, name):
+            raise RuntimeError("not ready")
+
+    spec = define("@config_spec\ndef spec(): paint(k=1)", settings=Lazy())["spec"]
+    with warnings.catch_warnings(action="error"):
+        assert spec() == [op("paint", k=1)]

@@ -31,8 +31,7 @@ from spec_edsl.versions import Op
 POP: Op = ("POP_TOP", UNSET)
 RETURN: Op = ("RETURN_VALUE", UNSET)
 
-OPERATION_SLOTS = 3
-"""The stack slots that `Generator.begin` fills."""
+HEADING_SLOTS = 2
 
 # CPython reserves room for 30 attributes in a class's first instance, and one less in each next.
 _INSTANCES_TO_SETTLE = 30
@@ -73,7 +72,7 @@ def _copy(template: _Template) -> list[Op]:
 
 
 class Generator:
-    """An operation is `begin`, the values of its `computed` arguments, `store`, then `attach`."""
+    """An operation is `begin`, the values of its `pushed` arguments, `store`, then `attach`."""
 
     def __init__(self, keys: Keys) -> None:
         self.keys = keys
@@ -87,25 +86,27 @@ class Generator:
         return [*_copy(self._headings[name]), ("LOAD_CONST", self.keys.args)]
 
     def begin(self, operation: Operation) -> list[Op]:
-        """Push the heading, and the arguments as far as they are constant."""
+        """Push the heading, and what goes below the values of the arguments."""
         arguments = operation.arguments
-        if not arguments:
-            return [*self.heading(operation), ("BUILD_MAP", 0)]
-        if _is_lone_computed(arguments):
-            return [*self.heading(operation), ("LOAD_CONST", arguments[0].name)]
-        known = {
-            a.name: a.value.value if isinstance(a.value, Constant) else None for a in arguments
-        }
-        return [*self.heading(operation), *_copy(_Template(known))]
+        if _has_template(operation):
+            known = {
+                a.name: a.value.value if isinstance(a.value, Constant) else None for a in arguments
+            }
+            return [*self.heading(operation), *_copy(_Template(known))]
+        lone_key = [("LOAD_CONST", arguments[0].name)] if len(arguments) == 1 else []
+        return [*self.heading(operation), *lone_key]
 
     def store(self, operation: Operation) -> list[Op]:
-        """Move the computed values into the arguments."""
-        if _is_lone_computed(operation.arguments):
-            return [("BUILD_MAP", 1)]
-        ops: list[Op] = []
-        for depth, argument in reversed(list(enumerate(computed(operation), 1))):
-            ops += [("LOAD_CONST", argument.name), ("SWAP", 2), ("MAP_ADD", depth)]
-        return ops
+        """Turn the values on the stack into the dict of arguments."""
+        names = [argument.name for argument in pushed(operation)]
+        if _has_template(operation):
+            ops: list[Op] = []
+            for depth, name in reversed(list(enumerate(names, 1))):
+                ops += [("LOAD_CONST", name), ("SWAP", 2), ("MAP_ADD", depth)]
+            return ops
+        if len(names) < 2:
+            return [("BUILD_MAP", len(names))]
+        return [("LOAD_CONST", tuple(names)), ("BUILD_CONST_KEY_MAP", len(names))]
 
     def attach(self, distance: int, *, opens: bool) -> list[Op]:
         """Append the operation to the list `distance` slots down. A block leaves its own list."""
@@ -122,15 +123,22 @@ class Generator:
         return [("MAP_ADD", 1), *nested, ("LIST_APPEND", distance + 1)]
 
 
-def computed(operation: Operation) -> list[Argument]:
-    return [
-        argument for argument in operation.arguments if not isinstance(argument.value, Constant)
-    ]
+def pushed(operation: Operation) -> list[Argument]:
+    """The arguments whose values go on the stack. A template holds the others."""
+    if _has_template(operation):
+        return [a for a in operation.arguments if not isinstance(a.value, Constant)]
+    return list(operation.arguments)
 
 
-def _is_lone_computed(arguments: tuple[Argument, ...]) -> bool:
-    """A template would save nothing here."""
-    return len(arguments) == 1 and not isinstance(arguments[0].value, Constant)
+def opening_slots(operation: Operation) -> int:
+    """The stack slots that `Generator.begin` fills."""
+    return HEADING_SLOTS + (len(operation.arguments) == 1 or _has_template(operation))
+
+
+def _has_template(operation: Operation) -> bool:
+    """Copying pays only for several arguments, some of them constant."""
+    constant = [isinstance(argument.value, Constant) for argument in operation.arguments]
+    return len(constant) > 1 and (any(constant) or not versions.HAS_CONST_KEY_MAP)
 
 
 def generate(spec: Spec, keys: Keys) -> CodeType:
@@ -142,12 +150,12 @@ def generate(spec: Spec, keys: Keys) -> CodeType:
         """Emit the code, and return a bound on the stack that it needs."""
         assert isinstance(operation, Operation)
         ops.extend(generator.begin(operation))
-        needs = [value(a.value) + len(operation.arguments) for a in computed(operation)]
+        needs = [value(a.value) + len(operation.arguments) for a in pushed(operation)]
         ops.extend(generator.store(operation) + generator.attach(1, opens=bool(operation.body)))
         needs += [statement(child) for child in operation.body]
         if operation.body:
             ops.append(POP)
-        return max(needs, default=0) + OPERATION_SLOTS + 1
+        return max(needs, default=0) + HEADING_SLOTS + 2
 
     def value(item: Value) -> int:
         needs = [0]

@@ -10,8 +10,9 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, redirect_stdout
 from dataclasses import dataclass
 from importlib.util import module_from_spec, spec_from_loader
+from inspect import getattr_static
 from pathlib import Path
-from types import FunctionType, ModuleType
+from types import FunctionType, MethodType, ModuleType
 
 from compilerkit_core.cli import report
 from compilerkit_core.diagnostics import Diagnostic, DiagnosticError, did_you_mean
@@ -19,7 +20,7 @@ from compilerkit_core.files import read_source
 from compilerkit_core.source import Source
 from spec_edsl.errors import SpecError, SpecWarning, with_excerpts
 from spec_edsl.keys import Keys, Operations
-from spec_edsl.runtime import spec_info
+from spec_edsl.runtime import MARK
 from spec_edsl.vocabulary import Vocabulary, as_vocabulary
 
 
@@ -113,13 +114,14 @@ def find_specs(source: Source, name: str | None = None, *, required: bool = True
     module = _execute(source)
     values = dict(vars(module))
     for outer, value in vars(module).items():
-        if isinstance(value, type) and value.__module__ == module.__name__:
+        if issubclass(type(value), type) and value.__module__ == module.__name__:
             for inner, member in vars(value).items():
-                is_bound = isinstance(member, staticmethod | classmethod)
+                is_bound = type(member) in (staticmethod, classmethod)
                 values[f"{outer}.{inner}"] = getattr(value, inner) if is_bound else member
     specs = {}
     for key, value in values.items():
-        info = spec_info(value) if callable(value) else None
+        # A static look-up, because a lazy proxy may raise when it is asked for an attribute.
+        info = getattr_static(value.__func__ if type(value) is MethodType else value, MARK, None)
         if info and info.function and info.keys:
             specs[key] = Found(key, value, info.function, info.keys, info.vocabulary)
     own = {f.spec: f for f in specs.values() if f.function.__globals__ is vars(module)}

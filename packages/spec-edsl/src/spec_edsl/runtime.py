@@ -57,6 +57,10 @@ setattr(include, MARK, SpecInfo(None))
 
 def splice(result: Any, callee: object, block: Operations, keys: Keys) -> None:
     """Follows each call statement that gave a result."""
+    info = getattr(callee, MARK, None)
+    if type(info) is SpecInfo and info.keys is keys and type(result) is list:
+        block += result
+        return
     info = spec_info(callee)
     if info is None:
         return

@@ -21,6 +21,8 @@ CALLEE_SLOT = 0 if _MINOR >= 13 else 1
 EXIT_SLOTS = 2 if _MINOR >= 14 else 1
 """The stack slots that a `with` block holds while it runs."""
 
+HAS_CONST_KEY_MAP = _MINOR < 14
+
 CALL_LEAD: list[Op] = [("NOP", UNSET)] if _MINOR >= 13 else []
 """Goes before a call that starts a handler's range: from 3.13 on, an exception
 from a Python callee is looked up at the instruction before the call."""

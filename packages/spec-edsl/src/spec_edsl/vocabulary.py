@@ -60,7 +60,7 @@ def as_vocabulary(given: VocabularyLike | None) -> Vocabulary | None:
     if given is None:
         return None
     if isinstance(given, ModuleType):
-        return tuple([value for value in vars(given).values() if isinstance(value, Declared)])
+        return tuple([value for value in vars(given).values() if type(value) is Declared])
     items = list(given)
     declared = tuple([item for item in items if isinstance(item, Declared)])
     if len(declared) != len(items):

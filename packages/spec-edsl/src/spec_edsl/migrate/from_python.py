@@ -9,6 +9,7 @@ import libcst as cst
 
 from compilerkit_core.depth import deep_recursion
 from compilerkit_core.diagnostics import Diagnostic
+from compilerkit_core.garbage import collector_paused
 from compilerkit_core.nodes import walk
 from compilerkit_core.source import Source, Span
 from spec_edsl.errors import SpecError
@@ -37,6 +38,7 @@ class _Place(NamedTuple):
     parameters: tuple[str, ...]
 
 
+@collector_paused()
 def literal_statements(source: Source, keys: Keys) -> list[Statement]:
     """The operations in a file's literals, side by side."""
     file = PythonFile(source)
@@ -49,6 +51,7 @@ def _operations(literal: _Literal) -> list[Operation]:
     return [Operation(o.name, o.arguments, (), o.unpacked) for o in found]
 
 
+@collector_paused()
 def migrate_python(source: Source, keys: Keys) -> tuple[str, list[Diagnostic]]:
     """The new text, and a warning for each literal that had to stay."""
     file = PythonFile(source)

@@ -11,8 +11,8 @@ from heapq import heappop, heappush
 from types import CodeType
 from typing import Any, NamedTuple
 
-from bytecode import Bytecode
-from bytecode.instr import Instr, InstrLocation, Label, TryBegin, TryEnd
+from bytecode import Bytecode, ConcreteBytecode, ConcreteInstr
+from bytecode.instr import UNSET, Instr, InstrLocation, Label, TryBegin, TryEnd
 
 from compilerkit_core.source import Span
 from spec_edsl import versions
@@ -61,7 +61,7 @@ class Flow:
     def __init__(self, code: CodeType) -> None:
         self.code = code
         self.source = CodeSource(code.co_filename)
-        self.bytecode = Bytecode.from_code(code, conserve_exception_block_stackdepth=True)
+        self.bytecode = _read(code)
         self.steps = _decode(self.bytecode)
         self.stacks: dict[int, Stack] = {0: (UNKNOWN,) * versions.initial_depth(code)}
         self._propagate()
@@ -141,6 +141,25 @@ def _after(step: Step, index: int, stack: Stack, *, jumped: bool) -> Stack:
     effect = step.effect(jumped)
     results = versions.results(step.name, step.arg, effect, jumped)
     return stack[: len(stack) + effect - results] + (index,) * results
+
+
+def _read(code: CodeType) -> Bytecode:
+    """`Bytecode.from_code`, which alone takes quadratic time to fold each `EXTENDED_ARG`."""
+    concrete = ConcreteBytecode.from_code(code, extended_arg=True)
+    folded = []
+    high = count = 0
+    for instr in concrete:
+        assert isinstance(instr, ConcreteInstr)
+        if instr.name == "EXTENDED_ARG":
+            high, count = (high | instr.arg) << 8, count + 1
+            continue
+        if count:
+            arg: Any = high | instr.arg if instr.require_arg() else UNSET
+            instr = ConcreteInstr(instr.name, arg, location=instr.location, extended_args=count)
+            high = count = 0
+        folded.append(instr)
+    concrete[:] = folded
+    return concrete.to_bytecode(conserve_exception_block_stackdepth=True)
 
 
 def _decode(bytecode: Bytecode) -> list[Step]:

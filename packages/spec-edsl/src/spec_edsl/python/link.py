@@ -10,6 +10,7 @@ from types import CodeType, FunctionType
 from typing import NamedTuple
 
 from compilerkit_core.diagnostics import Diagnostic
+from compilerkit_core.garbage import collector_paused
 from spec_edsl.errors import SpecWarning, UndefinedNameError
 from spec_edsl.keys import Keys
 from spec_edsl.python.calls import Name
@@ -91,6 +92,7 @@ def _compilations(*key: object) -> deque[_Compiled]:
     return deque(maxlen=4)
 
 
+@collector_paused()
 def link(function: FunctionType, keys: Keys, vocabulary: Vocabulary | None) -> Linked:
     code = function.__code__
     earlier = _compilations(code, code.co_filename, code.co_qualname, keys, vocabulary)

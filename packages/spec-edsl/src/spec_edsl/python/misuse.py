@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import partial
 from types import CodeType, FunctionType
 
 from compilerkit_core.diagnostics import Diagnostic, closest, did_you_mean
@@ -107,6 +108,8 @@ class Misuse:
         inner = [constant for constant in code.co_consts if isinstance(constant, CodeType)]
         may_be_specs = bool(inner) and self._mentions_decorator(code)
         for nested in inner:
+            if nested.co_name == "__annotate__":  # Lazy annotations may name what is never defined.
+                continue
             # An inner spec is checked when it is called.
             if nested.co_name.startswith("<") or not may_be_specs:
                 flow = Flow(nested)
@@ -117,9 +120,8 @@ class Misuse:
         names += [Name(Scope.CLOSURE, name) for name in code.co_freevars]
         values = [lookup(self.names.function, name) for name in names]
         # `config_spec(keys=...)` gives a partial of a function in the decorator's module.
-        modules = [
-            getattr(getattr(v, "func", v), "__module__", None) for v in values if callable(v)
-        ]
+        functions = [value.func if type(value) is partial else value for value in values]
+        modules = [function.__module__ for function in functions if type(function) is FunctionType]
         return config_spec.__name__ in code.co_names or config_spec.__module__ in modules
 
     def _check_helper(self, helper: object) -> None:
@@ -144,7 +146,7 @@ class Misuse:
             near = closest(name, [c for c, its in candidates.items() if len(its ^ letters) <= 6])
             if near is None:
                 continue
-            declared = isinstance(self.names.function.__globals__.get(near), Declared)
+            declared = type(self.names.function.__globals__.get(near)) is Declared
             report = Diagnostic.error if declared else Diagnostic.warning
             message = f"`{name}` is not defined" + ("" if declared else ", so it is an operation")
             self.diagnostics.append(

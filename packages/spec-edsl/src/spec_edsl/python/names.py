@@ -87,16 +87,19 @@ class Names:
         return name in self.vocabulary or not (site.positional or name in _USEFUL_AS_STATEMENTS)
 
     def callables(self) -> Iterator[str]:
-        """The names that an operation could be a misspelling of."""
+        """The names that an operation could be a misspelling of.
+
+        Values are judged by their `type` alone: `isinstance` would wake a lazy proxy.
+        """
         function = self.function
         names = [Name(Scope.GLOBAL, name) for name in list(function.__globals__)]
         names += [Name(Scope.CLOSURE, name) for name in function.__code__.co_freevars]
-        yield from _USEFUL_AS_STATEMENTS
         for name in names:
             value = lookup(function, name)
             # `stage` is no misspelling of a class `Stage`, nor of the spec `stages` around it.
-            if isinstance(value, type) or name.root == function.__name__:
+            if issubclass(type(value), type) or name.root == function.__name__:
                 continue
             # An alias exists precisely because a name near it means something else.
-            if callable(value) and not (isinstance(value, Declared) and value.name != name.root):
+            is_alias = type(value) is Declared and value.name != name.root
+            if callable(value) and not is_alias:
                 yield name.root

@@ -12,6 +12,7 @@ from types import CodeType, FunctionType
 from typing import NamedTuple
 
 from compilerkit_core.diagnostics import Diagnostic
+from compilerkit_core.garbage import collector_paused
 from spec_edsl import versions
 from spec_edsl.check import check
 from spec_edsl.errors import SpecError, definition_span, raise_errors
@@ -32,6 +33,7 @@ class Recovered(NamedTuple):
     """An error for each name and line at which an undefined global is read."""
 
 
+@collector_paused()
 def recover(function: FunctionType, vocabulary: Vocabulary | None) -> Recovered:
     """The checked tree of a function, with its names as they are now."""
     code = function.__code__

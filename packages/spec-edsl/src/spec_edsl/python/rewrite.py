@@ -16,15 +16,16 @@ from bytecode import Instr, Label
 from spec_edsl import runtime, versions
 from spec_edsl.assemble import NOWHERE, Assembly, Catch
 from spec_edsl.check import check_unpacked
-from spec_edsl.generate import OPERATION_SLOTS, POP, RETURN, Generator
+from spec_edsl.generate import HEADING_SLOTS, POP, RETURN, Generator, opening_slots, pushed
 from spec_edsl.keys import Keys
 from spec_edsl.python.calls import CallSite, Use
 from spec_edsl.python.flow import Flow, Handler
-from spec_edsl.tree import Call, Constant, Operation, Spec, Statement, operations
+from spec_edsl.tree import Call, Operation, Spec, Statement, operations
 from spec_edsl.versions import Op
 
 # The most that generated code puts on the stack above the code that it replaces.
 _EXTRA_STACK = 10
+_CALLEE_SLOTS = 2
 
 
 def rewrite(spec: Spec, flow: Flow, keys: Keys) -> CodeType:
@@ -72,14 +73,13 @@ class _Rewriter:
             )
             collect = versions.load_callee(runtime.collector(operation.name, check))
             self.replaced[callee] = self.generator.heading(operation) + collect
-            self.growth[callee] = OPERATION_SLOTS - 1
+            self.growth[callee] = HEADING_SLOTS
         else:
             self.replaced[callee] = self.generator.begin(operation)
-            self.growth[callee] = OPERATION_SLOTS - 2
-            for argument in operation.arguments:
-                if isinstance(argument.value, Constant):
-                    self.replaced[first.keywords[argument.name]] = ()
-                    self.growth[first.keywords[argument.name]] = -1
+            self.growth[callee] = opening_slots(operation) - _CALLEE_SLOTS
+            for name in first.keywords.keys() - {argument.name for argument in pushed(operation)}:
+                self.replaced[first.keywords[name]] = ()
+                self.growth[first.keywords[name]] = -1
         for site in operation.sites:
             original = self.flow.steps[site.step].instrs
             store = original if operation.unpacked else self.generator.store(operation)

@@ -9,11 +9,12 @@ from typing import Any
 
 from compilerkit_core.depth import deep_recursion
 from compilerkit_core.diagnostics import did_you_mean
+from compilerkit_core.garbage import collector_paused
 from compilerkit_core.nodes import walk
 from compilerkit_core.source import Source, Span
 from spec_edsl.check import check
 from spec_edsl.errors import SpecError, raise_errors
-from spec_edsl.generate import computed, generate
+from spec_edsl.generate import generate, pushed
 from spec_edsl.keys import Keys, Operations
 from spec_edsl.runtime import MARK, SpecInfo
 from spec_edsl.sexp.fold import fold
@@ -23,7 +24,7 @@ from spec_edsl.vocabulary import Vocabulary
 
 
 def read(source: Source, vocabulary: Vocabulary | None) -> Spec:
-    with deep_recursion():
+    with deep_recursion(), collector_paused():
         body = fold(parse(source), vocabulary)
         spec = Spec(
             PurePath(source.name).stem, tuple(_parameters(body)), body, span=source.span(0, 0)
@@ -36,7 +37,7 @@ def _parameters(body: tuple[Statement, ...]) -> dict[str, Span]:
     """Each parameter, with its first use."""
     found: dict[str, Span] = {}
     for operation in operations(body):
-        for argument in computed(operation):
+        for argument in pushed(operation):
             for value in walk(argument.value):
                 if isinstance(value, Parameter):
                     found.setdefault(value.name, value.span)
@@ -44,7 +45,7 @@ def _parameters(body: tuple[Statement, ...]) -> dict[str, Span]:
 
 
 def as_function(tree: Spec, keys: Keys) -> Callable[..., Operations]:
-    with deep_recursion():
+    with deep_recursion(), collector_paused():
         run = FunctionType(generate(tree, keys), {})
     expected = set(tree.parameters)
 
