@@ -39,8 +39,8 @@ OLD_BIT = 1 << 16
 FORWARDED_BIT = 1 << 17
 SIZE_SHIFT = 18
 
-FLOAT_BIAS = 5 << 58
-FLOAT_ROTATION = 5
+FLOAT_BIAS = 5 << 59
+FLOAT_ROTATION = 4
 
 MAX_YOUNG_BYTES = 2048
 """Larger blocks are born in the old space."""

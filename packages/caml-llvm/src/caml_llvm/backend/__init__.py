@@ -1,0 +1,1 @@
+"""From closure-converted IR to machine code: LLVM text, its optimiser, the JIT and the linker."""

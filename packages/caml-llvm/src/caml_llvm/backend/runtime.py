@@ -1,0 +1,40 @@
+"""The runtime, translated and compiled once and then kept in the cache."""
+
+from __future__ import annotations
+
+import pickle
+from functools import cache
+from typing import NamedTuple
+
+from caml_llvm.backend import llvm
+from caml_llvm.backend.symbols import BACKEND_FOLDER, RUNTIME_FOLDER, Symbol
+from caml_llvm.backend.text import METADATA
+from caml_llvm.ir import layout
+from compilerkit_core.cache import Cache, content_key, fingerprint
+
+_CACHE = Cache("caml-runtime", limit=16 * 2**20)
+
+
+class Runtime(NamedTuple):
+    symbols: dict[str, Symbol]
+    text: str
+    object_code: bytes
+
+
+@cache
+def load_runtime() -> Runtime:
+    constants = repr({name: value for name, value in vars(layout).items() if name.isupper()})
+    key = content_key(fingerprint(RUNTIME_FOLDER, BACKEND_FOLDER), constants, llvm.VERSION)
+    if (saved := _CACHE.get(key)) is not None:
+        return Runtime(*pickle.loads(saved))
+    from caml_llvm.backend.systems import translate_runtime
+
+    symbols = translate_runtime()
+    parts = [
+        s.definition if s.definition and not s.is_state else s.declaration for s in symbols.values()
+    ]
+    target = llvm.Target(optimise=True)
+    module = target.prepare(target.preamble + "\n".join([*parts, METADATA]))
+    runtime = Runtime(symbols, str(module), target.object_code(module))
+    _CACHE.put(key, pickle.dumps(tuple(runtime)))
+    return runtime

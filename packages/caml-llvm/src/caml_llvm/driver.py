@@ -1,0 +1,160 @@
+"""The whole pipeline, from source files to object code."""
+
+from __future__ import annotations
+
+import gc
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, TextIO, TypeVar
+
+from caml_llvm.ir import check, printer
+from caml_llvm.lower.program import lower
+from caml_llvm.optimise import pipeline
+from caml_llvm.options import Options
+from caml_llvm.syntax.parser import parse_implementation, parse_interface
+from caml_llvm.typer.printing import show_signature
+from caml_llvm.units.load import Checked, check_sources, find_sources
+from compilerkit_core.depth import deep_recursion
+from compilerkit_core.diagnostics import Diagnostic, DiagnosticError, did_you_mean
+from compilerkit_core.dump import dump
+from compilerkit_core.passes import Pass, PassRunner
+from compilerkit_core.source import Source
+
+if TYPE_CHECKING:
+    from caml_llvm.backend import llvm
+    from caml_llvm.ir.nodes import Program
+
+T = TypeVar("T")
+
+
+class Compilation:
+    """One program on its way through the stages. With `log`, each stage is shown there."""
+
+    def __init__(
+        self, sources: Sequence[Source], options: Options, log: TextIO | None = None
+    ) -> None:
+        self.sources = sources
+        self.options = options
+        self.runner = PassRunner(log=log, check=options.check_ir)
+        self.warnings: list[Diagnostic] = []
+        self.stages = [
+            Pass("types", self._check, _show_types),
+            Pass("lower", self._lower, printer.show, check.check),
+            *pipeline.passes(options.optimise),
+            Pass("llvm-raw", self._write, str),
+            Pass("llvm", self._optimise, str),
+        ]
+        self._done = 0
+        self._value: Any = sources
+
+    @classmethod
+    def of_files(
+        cls, paths: Sequence[str], options: Options, log: TextIO | None = None
+    ) -> Compilation:
+        with compiling():
+            return cls(find_sources(paths), options, log)
+
+    def result(self, stage: str) -> Any:
+        """Runs the stages up to this one, which must not have been passed."""
+        stop = [step.name for step in self.stages].index(stage) + 1
+        with compiling():
+            if self._done == 0 and self.runner.log:
+                self.runner.run([Pass("ast", _parse, _show_trees)], self.sources)
+            self._value = self.runner.run(self.stages[self._done : stop], self._value)
+        self._done = stop
+        return self._value
+
+    def text(self, stage: str) -> str:
+        """What `--emit` shows."""
+        shows = {step.name: step.show for step in self.stages}
+        with compiling():
+            if stage == "ast":
+                return _show_trees(_parse(self.sources))
+            if stage == "asm":
+                return self._last("asm", self.target.assembly)
+            if stage == "ir":
+                stage = self.stages[-3].name
+            if stage in shows:
+                return shows[stage](self.result(stage))
+        names = ["ast", *shows, "ir", "asm", "obj"]
+        raise DiagnosticError(
+            Diagnostic.error(
+                "unknown-stage",
+                f"there is no stage named `{stage}`",
+                note="the stages are " + ", ".join(names),
+                help=did_you_mean(stage, names),
+            )
+        )
+
+    def objects(self) -> list[bytes]:
+        """The program's object code, and the runtime's."""
+        from caml_llvm.backend.runtime import load_runtime
+
+        return [self._last("obj", self.target.object_code), load_runtime().object_code]
+
+    def single_object(self) -> bytes:
+        """One object file with the runtime in it, which needs only libc and libm."""
+        from caml_llvm.backend.runtime import load_runtime
+
+        return self.target.object_code(
+            self.target.combine(str(self.result("llvm")), load_runtime().text)
+        )
+
+    @cached_property
+    def target(self) -> llvm.Target:
+        # Loading LLVM takes a tenth of a second, which `check` and `types` are spared.
+        from caml_llvm.backend import llvm
+
+        return llvm.Target(optimise=self.options.optimise, native=self.options.native)
+
+    def _last(self, name: str, emit: Callable[[llvm.Module], T]) -> T:
+        emitted: T = self.runner.run([Pass(name, emit, lambda _: "")], self.result("llvm"))
+        return emitted
+
+    def _check(self, sources: Sequence[Source]) -> Checked:
+        checked = check_sources(sources)
+        self.warnings = list(checked.warnings)
+        return checked
+
+    def _lower(self, checked: Checked) -> Program:
+        log = self.runner.log
+        return lower(checked, None if log is None else lambda line: print(line, file=log))
+
+    def _write(self, program: Program) -> str:
+        from caml_llvm.backend.module import write_module
+        from caml_llvm.backend.runtime import load_runtime
+
+        return self.target.preamble + write_module(program, load_runtime().symbols)
+
+    def _optimise(self, text: str) -> llvm.Module:
+        return self.target.prepare(text, verify=self.options.check_ir)
+
+
+@contextmanager
+def compiling() -> Iterator[None]:
+    """Passes recurse deeply, and make so many lasting objects that collecting them is a waste."""
+    was_collecting = gc.isenabled()
+    gc.disable()
+    try:
+        with deep_recursion():
+            yield
+    finally:
+        if was_collecting:
+            gc.enable()
+
+
+def _parse(sources: Sequence[Source]) -> list[object]:
+    return [
+        (parse_interface if s.name.endswith(".mli") else parse_implementation)(s) for s in sources
+    ]
+
+
+def _show_trees(trees: list[object]) -> str:
+    return "".join([dump(tree) + "\n" for tree in trees])
+
+
+def _show_types(checked: Checked) -> str:
+    if len(checked.units) == 1:
+        return show_signature(checked.units[0])
+    return "".join([f"(* {unit.name} *)\n{show_signature(unit)}" for unit in checked.units])

@@ -1,0 +1,134 @@
+"""When to collect, and how large the nursery is."""
+
+from caml_llvm.runtime import bitmap, fibers, libc, major, memory, minor, nursery, old_space, state
+from caml_llvm.runtime.machine import (
+    address_of,
+    fill,
+    load8,
+    never_inline,
+    spill_registers,
+    stack_pointer,
+    store,
+)
+
+MB = 1 << 20
+SMALLEST_NURSERY = MB // 2
+USUAL_LARGEST_NURSERY = 32 * MB
+LARGEST_NURSERY = 256 * MB
+SMALLEST_OLD_BUDGET = 16 * MB
+POISON = 0xF0
+
+nursery_budget: int = 0
+old_budget: int = 0
+calm_streak: int = 0
+stress: int = 0
+"""Under `CAML_LLVM_GC_STRESS`, the state of a generator of tiny nursery budgets."""
+
+minor_count: int = 0
+major_count: int = 0
+young_total: int = 0
+promoted_total: int = 0
+old_total: int = 0
+
+
+def initialise() -> None:
+    global stress, nursery_budget, old_budget
+    setting = libc.getenv(address_of(b"CAML_LLVM_GC_STRESS"))
+    stress = int(setting != 0 and load8(setting) > ord("0"))
+    nursery_budget = 64 if stress != 0 else SMALLEST_NURSERY
+    old_budget = 0 if stress != 0 else SMALLEST_OLD_BUDGET
+    minor.remembered_next = memory.remembered
+    nursery.floor = state.young_start
+    nursery.frontier = state.young_start
+    nursery.restart()
+    old_space.restart()
+
+
+@never_inline
+def collect(fully: bool) -> None:
+    """Collects the nursery, and the old space too if asked or if it is due."""
+    spill_registers()
+    store(fibers.current + fibers.POINTER, stack_pointer())
+    _collect(fully)
+    spill_registers()
+
+
+@never_inline
+def _collect(fully: bool) -> None:
+    global minor_count, major_count, young_total, promoted_total, old_total, old_budget
+    fibers.touch(fibers.current)
+    minor.collect()
+    minor_count += 1
+    young_total += _young_bytes()
+    promoted_total += minor.survived
+    if stress != 0:
+        _poison(nursery.floor, state.young_next)
+
+    # Old blocks in the nursery waste the space around them until they are found dead.
+    waste = nursery.floor - state.young_start + nursery.skipped
+    if fully or old_space.allocated + waste > old_budget or waste > state.young_size >> 1:
+        old_total += old_space.allocated
+        major.collect()
+        major_count += 1
+        old_budget = max(SMALLEST_OLD_BUDGET, major.live + (major.live >> 1) + minor.scanned)
+        if stress != 0:
+            old_budget = 2 * old_space.BUFFER + (old_space.frontier - memory.young_stop >> 2)
+            _poison(memory.young_stop, old_space.frontier)
+    _resize_nursery()
+    nursery.restart()
+
+
+def _young_bytes() -> int:
+    return nursery.filled - (state.young_limit - state.young_next)
+
+
+def _resize_nursery() -> None:
+    """A small nursery stays in the cache; a large one gives blocks time to die."""
+    global nursery_budget, calm_streak, stress
+    if stress != 0:
+        stress = stress * 48271 % 2147483647
+        nursery_budget = max(64 + (stress & 0x1F8), minor.scanned >> 2 & -8)
+        return
+    cost = minor.survived + (minor.scanned >> 2)
+    calm_streak = calm_streak + 1 if cost < nursery_budget >> 10 else 0
+    if cost > nursery_budget >> 6:
+        nursery_budget *= 4
+    elif calm_streak == 4:
+        nursery_budget >>= 1
+        calm_streak = 0
+    largest = min(max(USUAL_LARGEST_NURSERY, major.live >> 1), LARGEST_NURSERY)
+    # Allocating at least a stack's worth between scans keeps deep recursion linear.
+    nursery_budget = max(min(nursery_budget, largest), SMALLEST_NURSERY, minor.scanned)
+    nursery_budget = min(nursery_budget, state.young_size >> 2) & -8
+
+
+def _poison(start: int, stop: int) -> None:
+    """Overwrites free memory, so that a missed root fails at once."""
+    while start < stop:
+        start = bitmap.find(memory.used, start, stop, -1)
+        end = bitmap.find(memory.used, start, stop, 0)
+        fill(start, POISON, end - start)
+        start = end
+
+
+def caml_gc_collect(fully: int) -> None:
+    collect(fully != 0)
+
+
+def caml_gc_statistic(which: int) -> int:
+    """The counters of `Gc.stat`, by the numbers that `gc.ml` gives them."""
+    if which == 0:
+        return young_total + _young_bytes() >> 3
+    if which == 1:
+        return promoted_total >> 3
+    if which == 2:
+        return minor_count
+    if which == 3:
+        return major_count
+    if which == 4:
+        return old_space.frontier - memory.young_stop >> 3
+    if which == 5:
+        return major.live + old_space.allocated >> 3
+    if which == 6:
+        return old_total + old_space.allocated >> 3
+    return max(nursery_budget - _young_bytes(), 0) >> 3

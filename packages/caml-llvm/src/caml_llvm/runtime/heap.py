@@ -1,0 +1,133 @@
+"""What running code asks of the collector: new blocks, and the write barrier."""
+
+from caml_llvm.ir.layout import (
+    FLOAT_BIAS,
+    FLOAT_ROTATION,
+    FLOAT_TAG,
+    MAX_YOUNG_BYTES,
+    OLD_BIT,
+    SIZE_SHIFT,
+)
+from caml_llvm.runtime import bitmap, collector, memory, minor, nursery, old_space, process, state
+from caml_llvm.runtime.machine import (
+    bits_of,
+    inline,
+    load,
+    never_inline,
+    rotate_left,
+    slow_path,
+    store_float,
+    store_header,
+    unlikely,
+)
+from caml_llvm.runtime.values import footprint, header, is_block
+
+REMEMBERED_BUDGET = 8 << 20
+
+
+@inline
+def bump(size: int) -> int:
+    """Room for `size` bytes in the nursery, which must be filled before anything else allocates."""
+    at = state.young_next
+    if unlikely(at + size > state.young_limit):
+        at = refill(size)
+    state.young_next = at + size
+    return at
+
+
+@slow_path
+def refill(size: int) -> int:
+    budget = collector.nursery_budget
+    if nursery.filled >= budget or not nursery.open_segment(size, min(budget, nursery.SEGMENT)):
+        collector.collect(False)
+        if not nursery.open_segment(size, min(budget, nursery.SEGMENT)):
+            process.out_of_memory()
+    return state.young_next
+
+
+@inline
+def allocate(tag: int, size: int) -> int:
+    """An unfilled block of at least one byte; or 0, with `Out_of_memory` raised."""
+    head = size << SIZE_SHIFT | tag
+    if unlikely(size > MAX_YOUNG_BYTES):
+        return allocate_old(tag, size)
+    at = bump(footprint(head))
+    store_header(at, head)
+    return at + 8
+
+
+@never_inline
+def allocate_old(tag: int, size: int) -> int:
+    at = 0
+    head = size << SIZE_SHIFT | OLD_BIT | tag
+    if size < memory.heap_stop - memory.young_stop:
+        if old_space.allocated + size > collector.old_budget:
+            collector.collect(True)
+        at = old_space.allocate(footprint(head))
+    if at == 0:
+        state.exception = state.out_of_memory
+        return 0
+    bitmap.add(memory.starts, at)
+    store_header(at, head)
+    return at + 8
+
+
+def allocate_literal(tag: int, size: int) -> int:
+    """For a block too large for the nursery that the program spells out."""
+    block = allocate_old(tag, size)
+    if block == 0:
+        process.out_of_memory()
+    return block
+
+
+@inline
+def box_float(number: float) -> int:
+    word = rotate_left(bits_of(number) + FLOAT_BIAS, FLOAT_ROTATION)
+    return _box_extreme_float(number) if unlikely(word & 3 != 2) else word
+
+
+@slow_path
+def _box_extreme_float(number: float) -> int:
+    block = allocate(FLOAT_TAG, 8)
+    store_float(block, number)
+    return block
+
+
+@inline
+def is_old(block: int) -> bool:
+    return header(block) & OLD_BIT != 0
+
+
+@inline
+def is_young(value: int) -> bool:
+    return memory.in_nursery(value) and is_block(value) and not is_old(value)
+
+
+@inline
+def barrier(block: int, slot: int, value: int) -> None:
+    """Must come just before `value` is stored at `slot`, in `block`."""
+    if is_old(block) and memory.in_nursery(value):
+        remember(slot, value)
+
+
+@slow_path
+def remember(slot: int, value: int) -> None:
+    # A slot that holds a young block is on the list already.
+    if is_young(load(slot)) or not is_young(value):
+        return
+    minor.note(slot)
+    limit_remembered()
+
+
+@inline
+def limit_remembered() -> None:
+    if unlikely(minor.remembered_next - memory.remembered > REMEMBERED_BUDGET):
+        collector.collect(False)
+
+
+def remember_range(start: int, stop: int) -> None:
+    """The barrier for many slots of an old block, after they have been written."""
+    for slot in range(start, stop, 8):
+        if is_young(load(slot)):
+            minor.note(slot)
+    limit_remembered()

@@ -1,0 +1,147 @@
+"""A major collection: marks every reachable block, right after a minor one has left none young."""
+
+from caml_llvm.ir.layout import ABSTRACT_TAG, CONTINUATION_TAG
+from caml_llvm.runtime import bitmap, fibers, memory, nursery, old_space, process, state
+from caml_llvm.runtime.machine import address_of, below, inline, load, prefetch, store, unlikely
+from caml_llvm.runtime.values import UNIT, footprint, is_block, tagged
+
+RING = 16 * 8
+"""Blocks wait in a ring of this many bytes between their prefetch and their visit."""
+
+# The records of `Gc.finalise`.
+WATCHED_VALUE = 0
+WATCHED_ACTION = 8
+WATCHED_IS_DEAD = 16
+WATCHED_NEXT = 24
+
+watched: int = UNIT
+"""The first such record."""
+live: int = 0
+top: int = 0
+
+
+def collect() -> None:
+    global live, top
+    live = 0
+    top = memory.work + RING
+    bitmap.clear(memory.used, state.young_start, nursery.frontier)
+    bitmap.clear(memory.used, memory.young_stop, old_space.frontier)
+
+    root = state.roots
+    while load(root) != 0:
+        _push(load(load(root)))
+        root += 8
+    _push_stack(fibers.main)
+    _push(load(fibers.current + fibers.HANDLE))
+    _mark()
+    _mark_watched()
+
+    fibers.release_unmarked()
+    bitmap.intersect(memory.starts, memory.used, state.young_start, nursery.frontier)
+    bitmap.intersect(memory.starts, memory.used, memory.young_stop, old_space.frontier)
+    old_space.restart()
+    nursery.floor = state.young_start
+
+
+@inline
+def _is_unmarked(value: int) -> bool:
+    in_heap = below(value - state.young_start, memory.heap_stop - state.young_start)
+    return is_block(value) and in_heap and not bitmap.test(memory.used, value)
+
+
+def _push(value: int) -> None:
+    global top
+    if _is_unmarked(value):
+        if top >= memory.work_stop:
+            process.out_of_memory()
+        store(top, value)
+        top += 8
+
+
+def _push_stack(fiber: int) -> None:
+    store(fiber + fibers.MARKED, 1)
+    for slot in range(load(fiber + fibers.POINTER), fiber, 8):
+        word = load(slot)
+        if state.young_start <= word < nursery.frontier:
+            at = bitmap.find_back(memory.starts, word, state.young_start)
+        elif memory.young_stop <= word < old_space.frontier:
+            at = bitmap.find_back(memory.starts, word, memory.young_stop)
+        else:
+            continue
+        if at != 0 and word < at + footprint(load(at)):
+            _push(at + 8)
+
+
+def _mark() -> None:
+    global live, top
+    used = memory.used
+    heap_start = state.young_start
+    heap_size = memory.heap_stop - heap_start
+    ring = memory.work
+    bottom = ring + RING
+    pending = top
+    entered = 0
+    left = 0
+    marked = 0
+    while True:
+        while pending != bottom and entered - left < RING:
+            pending -= 8
+            block = load(pending)
+            prefetch(block - 8)
+            store(ring + (entered & RING - 1), block)
+            entered += 8
+        if entered == left:
+            break
+        block = load(ring + (left & RING - 1))
+        left += 8
+        if bitmap.test(used, block - 8):
+            continue
+
+        head = load(block - 8)
+        size = footprint(head)
+        bitmap.add_range(used, block - 8, block - 8 + size)
+        marked += size
+        if head & 255 >= ABSTRACT_TAG:
+            continue
+        if unlikely(head & 255 == CONTINUATION_TAG):
+            top = pending
+            if load(block) != UNIT:
+                _push_stack(fibers.of_handle(block))
+            pending = top
+            continue
+        if unlikely(pending + size > memory.work_stop):
+            process.out_of_memory()
+        for field in range(block + size - 16, block - 8, -8):
+            word = load(field)
+            if is_block(word) and below(word - heap_start, heap_size):
+                store(pending, word)
+                pending += 8
+    top = bottom
+    live += marked
+
+
+def _mark_watched() -> None:
+    """Flags the values that only their finalisers can still reach, and keeps them for those."""
+    # A minor collection updates this root through its address.
+    first = load(address_of(watched))
+    record = first
+    while record != UNIT:
+        _push(load(record + WATCHED_ACTION))
+        record = load(record + WATCHED_NEXT)
+    _mark()
+    record = first
+    while record != UNIT:
+        if _is_unmarked(load(record + WATCHED_VALUE)):
+            store(record + WATCHED_IS_DEAD, tagged(1))
+        record = load(record + WATCHED_NEXT)
+    _push(first)
+    _mark()
+
+
+def caml_gc_watched() -> int:
+    return watched
+
+
+def caml_gc_set_watched(first: int) -> None:
+    global watched
+    watched = first

@@ -1,0 +1,131 @@
+"""A minor collection: pins what the stacks may point to, and copies the other survivors out.
+
+Stacks and registers are scanned conservatively and the heap precisely, after
+Shahriyar, Blackburn and McKinley, "Fast Conservative Garbage Collection" (2014).
+"""
+
+from caml_llvm.ir.layout import ABSTRACT_TAG, FORWARDED_BIT, OLD_BIT, SIZE_SHIFT
+from caml_llvm.runtime import bitmap, fibers, major, memory, nursery, old_space, state
+from caml_llvm.runtime.machine import (
+    address_of,
+    below,
+    inline,
+    load,
+    prefetch,
+    shift_right,
+    store,
+    unlikely,
+)
+from caml_llvm.runtime.values import footprint, is_block
+
+FORWARD_SHIFT = SIZE_SHIFT - 3
+"""A moved block's header holds its new address, shifted clear of the collector's bits."""
+
+remembered_next: int = 0
+"""`memory.remembered` lists, up to here, the fields of old blocks that may hold young ones."""
+survived: int = 0
+scanned: int = 0
+"""Bytes of stack that this collection read."""
+
+
+@inline
+def note(slot: int) -> None:
+    global remembered_next
+    store(remembered_next, slot)
+    remembered_next += 8
+
+
+def collect() -> None:
+    global remembered_next, survived, scanned
+    survived = 0
+    scanned = 0
+    nursery.seal()
+    # All pins come first: a block that has moved can no longer stay.
+    fiber = fibers.next_dirty()
+    while fiber != 0:
+        _pin_from(load(fiber + fibers.POINTER), fiber)
+        fiber = fibers.next_dirty()
+    nursery.forget_starts()
+
+    root = state.roots
+    while load(root) != 0:
+        note(load(root))
+        root += 8
+    note(fibers.current + fibers.HANDLE)
+    note(address_of(major.watched))
+    _evacuate()
+    remembered_next = memory.remembered
+
+
+def _pin_from(start: int, stop: int) -> None:
+    global survived, scanned
+    scanned += stop - start
+    for slot in range(start, stop, 8):
+        word = load(slot)
+        if not memory.in_nursery(word) or bitmap.test(memory.used, word):
+            continue
+        at = nursery.header_around(word)
+        if at == 0:
+            continue
+        head = load(at)
+        end = at + footprint(head)
+        store(at, head | OLD_BIT)
+        bitmap.add_range(memory.used, at, end)
+        survived += end - at
+        old_space.allocated += end - at
+        if head & 255 < ABSTRACT_TAG:
+            for field in range(at + 8, end, 8):
+                if memory.in_nursery(load(field)):
+                    note(field)
+
+
+def _evacuate() -> None:
+    """Empties the remembered set, which doubles as the stack of fields to update.
+
+    Going depth first, from the left, lays a list or tree out in the order of its traversal.
+    """
+    global survived
+    young_start = state.young_start
+    young_size = state.young_size
+    starts = memory.starts
+    bottom = memory.remembered
+    top = remembered_next
+    free = old_space.buffer_next
+    free_stop = old_space.buffer_stop
+    copied = 0
+    while top != bottom:
+        top -= 8
+        slot = load(top)
+        block = load(slot)
+        if not (is_block(block) and below(block - young_start, young_size)):
+            continue
+        head = load(block - 8)
+        if head & (FORWARDED_BIT | OLD_BIT) != 0:
+            if head & FORWARDED_BIT != 0:
+                store(slot, shift_right(head, SIZE_SHIFT) << 3)
+            continue
+
+        size = footprint(head)
+        at = free
+        free += size
+        if unlikely(free > free_stop):
+            old_space.buffer_next = at
+            at = old_space.allocate_survivor(size)
+            free = old_space.buffer_next
+            free_stop = old_space.buffer_stop
+        copied += size
+        bitmap.add(starts, at)
+        store(at, head | OLD_BIT)
+        store(block - 8, at + 8 << FORWARD_SHIFT | FORWARDED_BIT)
+        store(slot, at + 8)
+
+        reach = young_size if head & 255 < ABSTRACT_TAG else 0
+        for offset in range(size - 8, 0, -8):
+            word = load(block - 8 + offset)
+            store(at + offset, word)
+            if below(word - young_start, reach):
+                prefetch(word - 8)
+                store(top, at + offset)
+                top += 8
+    old_space.buffer_next = free
+    survived += copied
