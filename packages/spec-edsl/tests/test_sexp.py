@@ -61,6 +61,7 @@ CHAIN = [f"s{i} = (a s{i + 1})\n" for i in range(300)] + ["s300 = (a)\n"]
         ("x = (a) x = (b)", "duplicate-spec", (1, 9)),
         ("(a inenr) inner = (b)", "unknown-reference", (1, 4)),
         ("x = (a y)\ny = (b (c x))", "cycle", (2, 11)),
+        ("(a (x)) x = (b)", "ambiguous-name", (1, 5)),
         ("(a :k $n)", "missing-parameter", (1, 7)),
         pytest.param("(a " * 100_000, "too-deep", (1, 601), id="brackets"),
         pytest.param("".join(CHAIN), "too-deep", (200, 11), id="chain"),

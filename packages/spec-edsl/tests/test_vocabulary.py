@@ -1,4 +1,5 @@
 import json
+import os
 import subprocess
 import sys
 import types
@@ -105,11 +106,13 @@ def flagged(tool, folder, files):
     arguments = {
         "mypy": ["--strict", "--output=json"],
         "ruff": ["check", "--isolated", "--output-format=json"],
-        "basedpyright": ["--outputjson", "--pythonpath", sys.executable],
+        "pyright": ["--outputjson", "--pythonpath", sys.executable],
     }[tool]
     (folder / "pyrightconfig.json").write_text('{"typeCheckingMode": "strict"}')
     command = [sys.executable, "-m", tool, *arguments, *files]
-    output = subprocess.run(command, cwd=folder, capture_output=True, text=True).stdout
+    # Otherwise pyright's launcher looks for a newer release.
+    env = os.environ | {"PYRIGHT_PYTHON_IGNORE_WARNINGS": "1"}
+    output = subprocess.run(command, cwd=folder, env=env, capture_output=True, text=True).stdout
     if tool == "mypy":
         paths = [json.loads(line)["file"] for line in output.splitlines() if line]
     elif tool == "ruff":
@@ -119,7 +122,7 @@ def flagged(tool, folder, files):
     return {(folder / path).name for path in paths}
 
 
-@pytest.mark.parametrize("tool", ["mypy", "ruff", "basedpyright"])
+@pytest.mark.parametrize("tool", ["mypy", "ruff", "pyright"])
 def test_editors_pass_right_specs_and_flag_wrong_ones(tool, tmp_path, cli):
     pytest.importorskip(tool)
     edits = {

@@ -167,6 +167,9 @@ def _replace(
     margin = source.text[at : first.start]
     gap = "\n" if margin else "\n\n"
     spec = printer.spec(name, literal.body, place.parameters, margin, literal.comments)
+    above = source.line_text(first.line - 1).strip()
+    if above and not above.startswith("#") and not above.endswith(":"):
+        spec = gap + spec
     call = f"{name}({', '.join(place.parameters)})" + "[0]" * isinstance(literal.node, cst.Dict)
     span = file.span(literal.node)
     # As in `return[...]`, a bracket needs no space before it, but a name does.

@@ -86,6 +86,11 @@ class _Folder:
             raise SpecError.at(reference.span, "cycle", f"`{name}` contains itself: {cycle}")
 
     def operation(self, old: Operation, depth: int) -> _Folded:
+        namesake = self.definitions.get(old.name)
+        if namesake and namesake.operation.name != old.name and not (old.arguments or old.body):
+            message = f"`{old.name}` names a spec, but in parentheses it would be an operation"
+            hint = f"to refer to the spec, write `{old.name}` alone"
+            raise SpecError.at(old.span, "ambiguous-name", message, hint)
         children = [self.statement(child, depth + 1) for child in old.body]
         body = tuple([child.operation for child in children])
         new = Operation(
