@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import argparse
-import gc
 import sys
 from collections.abc import Sequence
 
 from compilerkit_core.cli import Command
+from compilerkit_core.garbage import collector_paused
 from py_astgen import __version__
 
 _LANGUAGES = ("fsharp", "ocaml", "rust", "haskell", "typescript", "json-schema")
@@ -38,9 +38,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     _add_files(parse, "FILE.py")
     parse.add_argument(
         "--style",
-        choices=("case", "array", "serde", "aeson", "named"),
+        choices=("case", "newtonsoft", "array", "serde", "aeson", "named"),
         default="case",
-        help="as read by F#, OCaml, Rust, Haskell or TypeScript, in this order (default: case)",
+        help="how to spell unions, for the library that reads them (default: case)",
     )
     parse.add_argument("--comments", action="store_true", help="keep comments, as statements")
 
@@ -92,18 +92,17 @@ def _render(arguments: argparse.Namespace) -> int:
     options = Options(arguments.rename, arguments.width, arguments.min_version)
     if arguments.lines:
         return serve(arguments.file, arguments.output, options)
-    gc.disable()
     text = render(read_source(arguments.file, limit=MAX_JSON_BYTES), options)
     _emit(text if not text or text.endswith("\n") else text + "\n", arguments)
     return 0
 
 
+@collector_paused()
 def _parse(arguments: argparse.Namespace) -> None:
     from py_astgen.files import read_bytes
     from py_astgen.readers.python import parse, source_of, syntax_tree
     from py_astgen.targets.json_tree import write
 
-    gc.disable()
     data, name = read_bytes(arguments.file), "<stdin>" if arguments.file == "-" else arguments.file
     if arguments.comments:
         tree: object = parse(data, name, comments=True)

@@ -9,11 +9,11 @@ from typing import BinaryIO, NamedTuple, TextIO
 
 from compilerkit_core.diagnostics import DiagnosticError
 from compilerkit_core.files import decode_source, file_error, replacing
+from compilerkit_core.garbage import collector_paused
 from compilerkit_core.source import Source
 from py_astgen.errors import TreeError
 from py_astgen.readers.json_text import load
 from py_astgen.readers.json_tree import at_json_path, from_data
-from py_astgen.readers.reader import collector_paused
 from py_astgen.source import to_source
 
 MAX_JSON_BYTES = 512 * 2**20

@@ -165,10 +165,10 @@ def _print(
         prepare(p)
     try:
         roots.print_root(p, root is not tree or SHAPE_OF[type(root)].kind != "mod", margin)
-        if too_deep := roots.overnested_lines(p):
+        if (line := roots.overnested_line(p)) is not None:
             if p.owners is None:
                 return _print(tree, rename, min_version, roots.record_owners, margin)
-            owners = [owner for first, end, owner in p.owners if first <= too_deep[0] < end]
+            owners = [owner for first, end, owner in p.owners if first <= line < end]
             reason = f"Python allows {roots.MAX_BRACKETS} nested brackets"
             raise Refusal("too-deep", reason, owners[0])
     except Refusal as refusal:

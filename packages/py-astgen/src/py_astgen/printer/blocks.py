@@ -6,98 +6,110 @@ from collections.abc import Sequence
 from typing import Any
 
 from py_astgen import nodes as n
-from py_astgen.printer.literals import comment_lines, docstring
+from py_astgen.printer.literals import SURROGATE, comment_lines, docstring
 from py_astgen.printer.marks import REMARK
 from py_astgen.printer.state import Printer, Refusal
-from py_astgen.schema import SHAPES, by_class, classes
+from py_astgen.schema import SHAPE_OF, classes
 
 DEFINITIONS = classes("FunctionDef", "AsyncFunctionDef", "ClassDef")
 TRIVIA = classes("Comment", "BlankLine")
+_IMPORTS = classes("Import", "ImportFrom")
 _EXPR, _CONSTANT = classes("Expr"), classes("Constant")
+
+# Statements that ask for no blank lines. Only ours can carry comments.
+_PLAIN = {cls for cls, s in SHAPE_OF.items() if s.kind == "stmt"} - DEFINITIONS - TRIVIA - _IMPORTS
+_OURS = {cls for cls in SHAPE_OF if issubclass(cls, n.stmt)}
+_OUR_PLAIN, _AST_PLAIN = _PLAIN & _OURS, _PLAIN - _OURS
 
 _MAX_INDENTS = 99
 _MAX_BLOCKS = 20
 
-# What decides the blank lines beside a statement.
-_PLAIN, _IMPORT, _DEFINITION, _TRIVIA = range(4)
-_SPACING = (
-    by_class({name: _PLAIN for name, shape in SHAPES.items() if shape.kind == "stmt"})
-    | dict.fromkeys(classes("Import", "ImportFrom"), _IMPORT)
-    | dict.fromkeys(DEFINITIONS, _DEFINITION)
-    | dict.fromkeys(TRIVIA, _TRIVIA)
-)
 
-
-def block(p: Printer, body: Sequence[Any], outer: str, opens_scope: bool = False) -> None:
-    """The body of a compound statement whose header is indented by `outer`."""
-    margin = outer + p.indent
-    if len(margin) > _MAX_INDENTS and len(margin) > _MAX_INDENTS * len(p.indent):
-        raise Refusal("too-deep", f"Python allows {_MAX_INDENTS} levels of indentation")
-    if not run(p, body, margin, opens_scope):
+def block(
+    p: Printer, body: Sequence[Any], margin: str, opens_scope: bool = False, is_root: bool = False
+) -> None:
+    """The body of a compound statement whose header is indented by `margin`, or of the root."""
+    if not is_root:
+        margin += p.indent
+        if len(margin) > _MAX_INDENTS and len(margin) > _MAX_INDENTS * len(p.indent):
+            raise Refusal("too-deep", f"Python allows {_MAX_INDENTS} levels of indentation")
+    table = p.statements
+    has_code = False
+    for node in body:
+        kind = type(node)
+        if p.owed or not (
+            kind in _AST_PLAIN
+            or (kind in _OUR_PLAIN and node.comment is node.trailing_comment is None)
+        ):
+            _laid_out(p, node, margin, opens_scope, has_code)
+            if kind in TRIVIA:
+                continue
+        elif opens_scope and not has_code and kind in _EXPR and is_docstring(node):
+            _docstring(p, node, margin)
+        else:
+            table[kind](p, node, margin)
+        has_code = True
+    if p.owed and p.owed != "definition":
+        p.owed = ""
+    if not has_code and not is_root:
         p.lines.append(f"{margin}pass")
 
 
-def nested_block(p: Printer, body: Sequence[Any], outer: str, cost: int = 1) -> None:
+def _laid_out(p: Printer, node: Any, margin: str, opens_scope: bool, has_code: bool) -> None:
+    """A statement with the blank lines and comments around it."""
+    kind, lines = type(node), p.lines
+    print_statement = p.statements[kind]
+    if kind is n.BlankLine or (kind is n.Comment and node.trailing):
+        print_statement(p, node, margin)
+        return
+    is_definition = kind in DEFINITIONS
+    wide = 1 if margin else 2
+    if p.owed == "definition":
+        blank_lines(p, wide)
+    elif is_definition and p.owed == "comment":
+        if has_code:
+            _space_above_comments(p, wide)
+    elif is_definition and (has_code or not opens_scope):
+        blank_lines(p, wide)
+    elif p.owed == "docstring" or (p.owed == "import" and kind not in _IMPORTS):
+        blank_lines(p, 1)
+    p.owed = ""
+    is_ours = kind in _OURS
+    if is_ours and node.comment is not None:
+        comment(p, n.Comment(node.comment), margin)
+    first = len(lines)
+    if opens_scope and not has_code and is_docstring(node):
+        _docstring(p, node, margin)
+    else:
+        print_statement(p, node, margin)
+    if is_ours and node.trailing_comment is not None:
+        remark(p, node.trailing_comment, first + len(getattr(node, "decorator_list", ())))
+    if is_definition:
+        p.owed = "definition"
+    elif kind in _IMPORTS:
+        p.owed = "import"
+    elif kind is n.Comment:
+        p.owed = "comment"
+
+
+def _space_above_comments(p: Printer, count: int) -> None:
+    """The blank lines before a definition go above the comments that introduce it."""
+    comments = []
+    while p.lines[-1].lstrip().startswith("#"):
+        comments.append(p.lines.pop())
+    blank_lines(p, count)
+    p.lines += reversed(comments)
+
+
+def nested_block(p: Printer, body: Sequence[Any], margin: str, cost: int = 1) -> None:
     """A body that takes `cost` of the loops and handlers that one scope may nest."""
     scope = p.scope
     scope.blocks += cost
     if scope.blocks > _MAX_BLOCKS:
         reason = f"Python allows {_MAX_BLOCKS} nested loops, `with` items and `try` parts"
         raise Refusal("too-deep", reason)
-    block(p, body, outer)
+    block(p, body, margin)
     scope.blocks -= cost
-
-
-def run(p: Printer, body: Sequence[Any], margin: str, opens_scope: bool) -> bool:
-    """Print statements, and tell whether any of them is code."""
-    lines, table = p.lines, p.statements
-    has_code = False
-    gap = 0
-    start = len(lines)
-    previous = _PLAIN
-    for node in body:
-        spacing = _SPACING[type(node)]
-        if spacing or previous or gap or p.after_definition:
-            if spacing == _TRIVIA and (type(node) is n.BlankLine or node.trailing):
-                table[type(node)](p, node, margin)
-                continue
-            if p.after_definition or (spacing == _DEFINITION and previous != _TRIVIA):
-                gap = (1 if margin else 2) if len(lines) > start else not opens_scope
-            elif previous == _IMPORT != spacing:
-                gap = 1
-            if gap:
-                blank_lines(p, gap)
-            gap, previous, p.after_definition = 0, spacing, False
-            if spacing == _TRIVIA:
-                p.open_comment = len(lines) if p.last_comment != len(lines) else p.open_comment
-                table[type(node)](p, node, margin)
-                p.last_comment = len(lines)
-                continue
-            if spacing == _DEFINITION and p.last_comment == len(lines) and p.open_comment > start:
-                _space_above_comment(p, 1 if margin else 2)
-        is_ours = isinstance(node, n.stmt)
-        if is_ours and node.comment is not None:
-            comment(p, n.Comment(node.comment), margin)
-        first = len(lines)
-        if opens_scope and not has_code and is_docstring(node):
-            _docstring(p, node, margin)
-            gap = p.scope.kind in ("module", "class")
-        else:
-            table[type(node)](p, node, margin)
-        if is_ours and node.trailing_comment is not None:
-            remark(p, node.trailing_comment, first + len(getattr(node, "decorator_list", ())))
-        if spacing == _DEFINITION:
-            p.after_definition = True
-        has_code = True
-    return has_code
-
-
-def _space_above_comment(p: Printer, count: int) -> None:
-    """The blank lines before a definition go above the comment that introduces it."""
-    at = p.open_comment
-    missing = count - (p.lines[at - 1] == "") - (at > 1 and p.lines[at - 2 : at] == ["", ""])
-    if missing > 0:
-        p.lines[at] = "\n" * missing + p.lines[at]
 
 
 def blank_lines(p: Printer, count: int) -> None:
@@ -112,9 +124,9 @@ def blank_lines(p: Printer, count: int) -> None:
 
 def clause(p: Printer, header: str, margin: str) -> None:
     """A later header of a compound statement, such as `else:`."""
-    if p.after_definition:
+    if p.owed:
         blank_lines(p, 1)
-        p.after_definition = False
+        p.owed = ""
     p.lines.append(margin + header)
 
 
@@ -124,8 +136,14 @@ def is_docstring(node: Any) -> bool:
 
 def _docstring(p: Printer, node: Any, margin: str) -> None:
     prefix = "u" if node.value.kind == "u" else ""
-    p.lines.append(f"{margin}{prefix}{docstring(node.value.value)}")
-    p.own(len(p.lines) - 1, node)
+    value = node.value.value
+    if not value.isascii() and p.reads((3, 13)) and SURROGATE.search(value):
+        raise Refusal("bad-constant", "Python 3.13 allows no surrogate in a docstring", node)
+    p.lines.append(f"{margin}{prefix}{docstring(value)}")
+    if p.owners is not None:
+        p.own(len(p.lines) - 1, node)
+    if p.scope.kind == "class" or p.scope.kind == "module":
+        p.owed = "docstring"
 
 
 def comment(p: Printer, node: n.Comment, margin: str) -> None:

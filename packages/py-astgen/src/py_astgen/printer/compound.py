@@ -10,7 +10,6 @@ from py_astgen.printer.functions import allow_await, annotation, parameters, typ
 from py_astgen.printer.literals import comment_lines
 from py_astgen.printer.marks import (
     CALL,
-    COMMA,
     END,
     END_MAYBE,
     GROUP,
@@ -18,6 +17,7 @@ from py_astgen.printer.marks import (
     PARAMETERS,
     TUPLE,
     flatten,
+    listed,
 )
 from py_astgen.printer.patterns import is_irrefutable, pattern
 from py_astgen.printer.primaries import call_arguments, target
@@ -37,6 +37,7 @@ from py_astgen.schema import classes, members
 _ASYNC = classes("AsyncFunctionDef", "AsyncFor", "AsyncWith")
 _IF, _TRY_STAR, _HANDLER = classes("If"), classes("TryStar"), classes("ExceptHandler")
 _WITH_ITEM, _CASE = classes("withitem"), classes("match_case")
+_STUB = f"{MAYBE}...{END_MAYBE}"
 _TUPLE_OR_CONSTANT = classes("Tuple", "Constant")
 
 
@@ -102,7 +103,7 @@ def with_(p: Printer, node: n.With, margin: str) -> None:
     texts = [_with_item(p, item) for item in node.items]
     if not texts:
         raise too_few(node, "items")
-    text = COMMA.join(texts)
+    text = listed(texts)
     if len(texts) > 1 and p.spelling >= (3, 9):
         text = f"{MAYBE}{text}{END_MAYBE}"
     p.lines.append(f"{margin}{_opening(p, node, 'with')} {text}:")
@@ -152,7 +153,7 @@ def _handler(p: Printer, node: n.ExceptHandler, margin: str, text: str, cost: in
     if node.type is not None:
         text += f" {expression(p, node.type)}"
     if node.name is not None:
-        text += f" as {p.bound(node.name)}"
+        text += f" as {p.name(node.name, is_bound=True)}"
     clause(p, f"{text}:", margin)
     first = len(p.lines) - 1
     nested_block(p, node.body, margin, cost)
@@ -194,18 +195,22 @@ def _definition_head(p: Printer, node: n.FunctionDef | n.ClassDef, margin: str) 
         p.lines.append(f"{margin}@{text}")
         p.own(len(p.lines) - 1, decorator)
     generic = getattr(node, "type_params", None)
-    return p.bound(node.name) + type_parameters(p, generic) if generic else p.bound(node.name)
+    return (
+        p.name(node.name, is_bound=True) + type_parameters(p, generic)
+        if generic
+        else p.name(node.name, is_bound=True)
+    )
 
 
 def _definition_body(p: Printer, node: n.FunctionDef | n.ClassDef, margin: str, kind: str) -> None:
     outer, lines = p.scope, p.lines
-    scope = p.scope = Scope(kind, node, outer)
     header = len(lines) - 1
-    block(p, node.body, margin, opens_scope=True)
+    scope = p.scope = Scope(kind, node, outer, header)
+    block(p, node.body, margin, True)
     p.scope = outer
     if scope.yields and kind == "async function" and scope.returned is not None:
         raise Refusal("misplaced", "an async generator cannot return a value", scope.returned)
-    is_stub = len(lines) == header + 2 and lines[-1] == f"{margin}{p.indent}{MAYBE}...{END_MAYBE}"
+    is_stub = len(lines) == header + 2 and lines[-1][-5:] == _STUB == lines[-1].lstrip(" \t")
     if is_stub and "#" not in lines[header]:
         lines[header:] = [f"{lines[header]} ..."]
         if p.owners:
@@ -214,13 +219,12 @@ def _definition_body(p: Printer, node: n.FunctionDef | n.ClassDef, margin: str, 
 
 def function(p: Printer, node: n.FunctionDef, margin: str) -> None:
     head = _definition_head(p, node, margin)
-    lazy = p.lazy_annotations
-    p.lazy_annotations = lazy or bool(getattr(node, "type_params", None))
+    p.in_generic = getattr(node, "type_params", None)
     p.parameter_comments = False
     texts = parameters(p, node.args)
     returns = "" if node.returns is None else f" -> {annotation(p, node.returns)}"
-    p.lazy_annotations = lazy
-    inside = _commented(p, node, texts, margin) if p.parameter_comments else COMMA.join(texts)
+    p.in_generic = None
+    inside = _commented(p, node, texts, margin) if p.parameter_comments else listed(texts)
     is_async = type(node) in _ASYNC
     word = "async def" if is_async else "def"
     p.lines.append(f"{margin}{word} {head}{PARAMETERS}{inside}{END}{returns}:")
@@ -244,7 +248,7 @@ def class_(p: Printer, node: n.ClassDef, margin: str) -> None:
     head = _definition_head(p, node, margin)
     outer = p.scope
     if getattr(node, "type_params", None):
-        p.scope = Scope("annotation", node, outer)
+        p.scope = Scope("type definition", node, outer)
     bases = call_arguments(p, node.bases, node.keywords)
     p.scope = outer
     p.lines.append(

@@ -25,6 +25,7 @@ from py_astgen.printer.marks import (
     SHALLOWER,
     flatten,
     freeze,
+    listed,
 )
 from py_astgen.printer.state import ATOM, Printer, Refusal, expression
 from py_astgen.schema import classes
@@ -160,7 +161,7 @@ def _within_depth(p: Printer, parts: _Parts, room: int) -> _Parts:
         if not isinstance(part, str) and part.spec:
             if room:
                 part = part._replace(spec=_within_depth(p, part.spec, room - 1))
-            elif _codes(part.spec):
+            elif _codes(part.spec or []):
                 outer, p.in_hole = p.in_hole, True
                 part = _Hole(freeze(_string(p, "f", [part])), "", None)
                 p.in_hole = outer
@@ -202,4 +203,4 @@ def _calls(p: Printer, parts: _Parts) -> str:
             pieces.append(f"{form}.format{CALL}{part.code}{spec}{END}")
     if len(pieces) == 1:
         return pieces[0]
-    return f"{text('')}.join{CALL}{LIST}{COMMA.join(pieces)}{END_SQUARE}{END}"
+    return f"{text('')}.join{CALL}{LIST}{listed(pieces)}{END_SQUARE}{END}"

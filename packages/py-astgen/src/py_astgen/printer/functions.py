@@ -10,7 +10,6 @@ from py_astgen.printer import state as s
 from py_astgen.printer.marks import (
     AT_CLAUSE,
     BRACE,
-    COMMA,
     END,
     END_BRACE,
     END_MAYBE,
@@ -19,6 +18,7 @@ from py_astgen.printer.marks import (
     INDEX,
     LIST,
     MAYBE,
+    listed,
 )
 from py_astgen.printer.primaries import NAME, STARRED, target
 from py_astgen.printer.state import ITEMS, OR, TEST, Printer, Refusal, Scope, expression
@@ -73,8 +73,8 @@ def _parameter(
 ) -> str:
     if type(node) not in _ARG:
         raise TypeError
-    text = p.bound(node.arg)
-    key = p.scope.mangled(text) if text[0] == "_" else text
+    text = p.names.get(node.arg) or p.name(node.arg, is_bound=True)
+    key = p.scope.mangled(text) if "__" in text else text
     if key in seen:
         raise Refusal("repeated-name", f"the parameter `{text}` is repeated", node)
     seen.add(key)
@@ -91,8 +91,8 @@ def _parameter(
 def annotation(p: Printer, node: n.expr, may_unpack: bool = False, lazy: bool = False) -> str:
     """Lazy annotations, which all are from Python 3.14 on, can't yield, await or assign."""
     outer = p.scope
-    if type(node) not in NAME and (lazy or p.lazy_annotations or p.reads((3, 14))):
-        p.scope = Scope("annotation", node, outer)
+    if type(node) not in NAME and (lazy or p.in_generic or p.lazy_annotations):
+        p.scope = Scope("type definition" if lazy or p.in_generic else "annotation", node, outer)
     if may_unpack and type(node) in STARRED:
         p.require((3, 11), "`*` in an annotation", node)
     text = (ITEMS if may_unpack else s.EXPRESSIONS)[type(node)](p, node, TEST)
@@ -105,7 +105,7 @@ def type_parameters(p: Printer, items: Sequence[Any]) -> str:
     texts, seen, has_default = [], set(), False
     for node in items:
         prefix = _TYPE_PARAMETER_PREFIXES[type(node)]
-        text = p.bound(node.name)
+        text = p.name(node.name, is_bound=True)
         if text in seen:
             raise Refusal("repeated-name", f"the type parameter `{text}` is repeated", node)
         seen.add(text)
@@ -118,14 +118,24 @@ def type_parameters(p: Printer, items: Sequence[Any]) -> str:
         elif has_default:
             raise Refusal("misplaced", "a type parameter after a default needs one too", node)
         texts.append(prefix + text)
-    return f"{INDEX}{COMMA.join(texts)}{END_SQUARE}"
+    return f"{INDEX}{listed(texts)}{END_SQUARE}"
+
+
+def _inner_scope(p: Printer, kind: str, node: object) -> Scope:
+    outer = p.scope
+    in_class = outer.kind == "type definition" and outer.parent and outer.parent.kind == "class"
+    if in_class and not p.reads((3, 13)):
+        reason = "Python 3.12 allows no lambda or comprehension in a class's type definitions"
+        raise Refusal("too-new", reason, node)
+    inner = Scope(kind, node, outer)
+    inner.in_iterable = outer.in_iterable
+    return inner
 
 
 def lambda_(p: Printer, node: n.Lambda, level: int) -> str:
     head = ", ".join(parameters(p, node.args, annotated=False))
     outer = p.scope
-    p.scope = Scope("function", node, outer)
-    p.scope.in_iterable = outer.in_iterable
+    p.scope = _inner_scope(p, "function", node)
     text = f"lambda{' ' if head else ''}{head}: {MAYBE}{expression(p, node.body)}{END_MAYBE}"
     p.scope = outer
     return f"{GROUP}{text}{END}" if level > TEST else text
@@ -135,8 +145,7 @@ def comprehension(p: Printer, node: Any, level: int) -> str:
     if not node.generators:
         raise s.too_few(node, "generators", "one `for` clause")
     outer = p.scope
-    inner = Scope("comprehension", node, outer)
-    inner.in_iterable = outer.in_iterable
+    inner = _inner_scope(p, "comprehension", node)
     clauses = ""
     for clause in node.generators:
         if type(clause) not in _CLAUSE or clause.is_async not in (0, 1):
@@ -179,7 +188,7 @@ def await_(p: Printer, node: n.Await, level: int) -> str:
 
 def yield_(p: Printer, node: n.Yield | n.YieldFrom, level: int) -> str:
     kind = p.scope.kind
-    if kind in ("comprehension", "annotation"):
+    if kind in ("comprehension", "annotation", "type definition"):
         raise Refusal("misplaced", f"`yield` is not allowed in this {kind}")
     if kind in ("module", "class"):
         raise Refusal("misplaced", "`yield` is outside a function")
@@ -210,9 +219,9 @@ def named(p: Printer, node: n.NamedExpr, level: int) -> str:
             if any([type(x) in NAME and x.id == name.id for x in descendants(clause.target)]):
                 raise Refusal("bad-target", "`:=` cannot rebind a comprehension's variable")
         scope = scope.parent
-    if scope.kind == "annotation":
-        raise Refusal("misplaced", "`:=` is not allowed in this annotation")
+    if scope.kind in ("annotation", "type definition"):
+        raise Refusal("misplaced", f"`:=` is not allowed in this {scope.kind}")
     if scope.kind == "class" and scope is not p.scope:
         raise Refusal("misplaced", "`:=` is not allowed in a comprehension in a class body")
-    text = f"{p.bound(name.id)} := {expression(p, node.value)}"
+    text = f"{p.name(name.id, is_bound=True)} := {expression(p, node.value)}"
     return text if level == s.ARGUMENT else f"{GROUP}{text}{END}"

@@ -8,33 +8,40 @@ from contextlib import suppress
 
 from py_astgen import nodes as n
 from py_astgen.errors import brief
-from py_astgen.printer.marks import COMMA, END, GROUP, TUPLE
+from py_astgen.printer.marks import END, GROUP, TUPLE, listed
 from py_astgen.printer.state import ATOM, PRODUCT, SUM, UNARY, Printer, Refusal
 
 QUOTES = ("'", '"', "'''", '"""')
+SURROGATE = re.compile("[\ud800-\udfff]")
 
 _LARGEST_DECIMAL = 10**4300 - 1
+_PLAIN_IN_DOCSTRING = b"\n\t" + bytes(range(32, 127)).replace(b"\\", b"")
 _CLOSING_QUOTE = re.compile(r'"(?=""|\Z)')
 
 
 def constant(p: Printer, node: n.Constant, level: int) -> str:
     value = node.value
     if type(value) is not str:
+        if value is None:
+            return "None"
+        if type(value) is int and 0 <= value <= 0x3FFFFFFF:
+            return f"{value}"
         return _value(p, value, level)
     if p.in_hole:
         text = _quoted_in_hole(value)
+    elif '"' in value:
+        text = _quoted(repr(value))
+    elif "\\" not in value and value.isprintable():
+        text = f'"{value}"'
     else:
-        text = repr(value)
-        text = f'"{text[1:-1]}"' if '"' not in value else _quoted(text)
+        text = f'"{repr(value)[1:-1]}"'
     return f"u{text}" if node.kind == "u" else text
 
 
 def _value(p: Printer, value: object, level: int) -> str:
-    if value is None or value is True or value is False:
-        return str(value)
+    if type(value) is bool:
+        return f"{value}"
     if type(value) is int:
-        if 0 <= value <= 0xFFFFFFFF:
-            return str(value)
         text, own = _integer(value), UNARY if value < 0 else ATOM
     elif type(value) is float:
         text = _real(value)
@@ -50,7 +57,7 @@ def _value(p: Printer, value: object, level: int) -> str:
         return "..."
     elif type(value) is tuple:
         items = [constant(p, n.Constant(item), SUM) for item in value]
-        return f"{TUPLE}{COMMA.join(items)}{',' * (len(items) == 1)}{END}"
+        return f"{TUPLE}{listed(items)}{',' * (len(items) == 1)}{END}"
     else:
         reason = f"Python has no literal for a value of type `{type(value).__name__}`"
         raise Refusal("bad-constant", reason, help="`literal` builds lists, sets and dicts")
@@ -122,8 +129,9 @@ def escape(text: str, kept: str = "") -> str:
 
 def docstring(value: str) -> str:
     """Not indented or trimmed, since that would change the value."""
-    text = escape(value, "\n\t")
-    if '"' in text:
+    is_plain = value.isascii() and not value.encode().translate(None, _PLAIN_IN_DOCSTRING)
+    text = value if is_plain else escape(value, "\n\t")
+    if '"""' in text or text.endswith('"'):
         text = _CLOSING_QUOTE.sub(r'\\"', text)
     return f'"""{text}"""'
 

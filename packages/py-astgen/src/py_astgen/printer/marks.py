@@ -23,6 +23,7 @@ BREAKS = "\x0e\x0f\x10\x11\x12\x13\x14\x15\x16\x17\x18\x19"
 AT_COMMA, AT_CLAUSE, AT_IF, AT_BOOLEAN, AT_COMPARE = tuple(BREAKS[:5])
 AT_BIT_OR, AT_BIT_XOR, AT_BIT_AND, AT_SHIFT, AT_SUM, AT_PRODUCT, AT_POWER = tuple(BREAKS[5:])
 COMMA = "," + AT_COMMA
+listed = COMMA.join
 
 # The remaining marks print as nothing.
 MAYBE = "\x1b"

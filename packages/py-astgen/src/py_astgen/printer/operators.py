@@ -104,7 +104,10 @@ def boolean(p: Printer, node: n.BoolOp, level: int) -> str:
     values = node.values
     if type(values[0]) in _BOOL_OP or type(values[-1]) in _BOOL_OP:
         values = _regrouped(node, own)
-    text = sign.join([EXPRESSIONS[type(value)](p, value, own + 1) for value in values])
+    texts = []
+    for value in values:
+        texts.append(EXPRESSIONS[type(value)](p, value, own + 1))
+    text = sign.join(texts)
     return f"{GROUP}{text}{END}" if level > own else text
 
 
@@ -132,8 +135,10 @@ def unary(p: Printer, node: n.UnaryOp, level: int) -> str:
 
 
 def compare(p: Printer, node: n.Compare, level: int) -> str:
-    left, ops, comparators = node.left, node.ops, node.comparators
-    text = EXPRESSIONS[type(left)](p, left, s.BIT_OR)
+    left: Any = node.left
+    ops, comparators = node.ops, node.comparators
+    kind = type(left)
+    text = (kind in _NAME and p.names.get(left.id)) or EXPRESSIONS[kind](p, left, s.BIT_OR)
     if len(ops) == 1 == len(comparators):
         right = comparators[0]
         text = f"{text}{_COMPARISONS[type(ops[0])]}{EXPRESSIONS[type(right)](p, right, s.BIT_OR)}"

@@ -10,7 +10,7 @@ from typing import Any
 from py_astgen import nodes as n
 from py_astgen.errors import brief
 from py_astgen.printer import marks as m
-from py_astgen.printer.marks import COMMA, END, GROUP, flatten
+from py_astgen.printer.marks import END, GROUP, flatten, listed
 from py_astgen.printer.state import Printer, Refusal, expression, same_length, too_few
 from py_astgen.schema import by_class, classes
 
@@ -32,7 +32,7 @@ def is_irrefutable(node: Any) -> bool:
 
 
 def _capture(p: Printer, name: str, bound: list[str]) -> str:
-    text = p.bound(name)
+    text = p.name(name, is_bound=True)
     if text == "_":
         raise Refusal("bad-pattern", "`_` captures nothing", help="None stands for the wildcard")
     if text in bound:
@@ -83,7 +83,7 @@ def _sequence(p: Printer, node: n.MatchSequence, bound: list[str]) -> str:
         else pattern(p, item, bound)
         for item in items
     ]
-    return f"{m.LIST}{COMMA.join(texts)}{m.END_SQUARE}"
+    return f"{m.LIST}{listed(texts)}{m.END_SQUARE}"
 
 
 def _star(p: Printer, node: n.MatchStar, bound: list[str]) -> str:
@@ -102,7 +102,7 @@ def _mapping(p: Printer, node: n.MatchMapping, bound: list[str]) -> str:
         texts.append(f"{text}: {pattern(p, node.patterns[index], bound)}")
     if node.rest is not None:
         texts.append("**" + _capture(p, node.rest, bound))
-    return f"{m.BRACE}{COMMA.join(texts)}{m.END_BRACE}"
+    return f"{m.BRACE}{listed(texts)}{m.END_BRACE}"
 
 
 def _class(p: Printer, node: n.MatchClass, bound: list[str]) -> str:
@@ -113,14 +113,14 @@ def _class(p: Printer, node: n.MatchClass, bound: list[str]) -> str:
     if not _is_dotted(node.cls) or head.partition(".")[0] == "_":
         raise Refusal("bad-pattern", "expected a dotted name other than `_`", node, "cls")
     texts = [pattern(p, item, bound) for item in node.patterns]
-    keys = [p.bound(key) for key in node.kwd_attrs]
+    keys = [p.name(key, is_bound=True) for key in node.kwd_attrs]
     if texts and keys[:1] == ["_"]:
         raise Refusal("bad-pattern", "Python reads this `_` as a wildcard", node, "kwd_attrs", 0)
     for index, key in enumerate(keys):
         if keys.index(key) < index:
             raise Refusal("repeated-name", f"`{key}` is repeated", node, "kwd_attrs", index)
         texts.append(f"{key}={pattern(p, node.kwd_patterns[index], bound)}")
-    return f"{head}{m.CALL}{COMMA.join(texts)}{END}"
+    return f"{head}{m.CALL}{listed(texts)}{END}"
 
 
 def _operand(p: Printer, node: Any, bound: list[str], grouped: bool = False) -> str:

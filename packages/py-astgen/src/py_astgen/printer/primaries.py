@@ -10,7 +10,6 @@ from py_astgen.printer.marks import (
     AT_COMMA,
     BRACE,
     CALL,
-    COMMA,
     END,
     END_BRACE,
     END_SQUARE,
@@ -18,6 +17,7 @@ from py_astgen.printer.marks import (
     INDEX,
     LIST,
     TUPLE,
+    listed,
 )
 from py_astgen.printer.operators import is_simple
 from py_astgen.printer.state import (
@@ -38,7 +38,7 @@ from py_astgen.schema import classes
 NAME, STARRED, TUPLES = classes("Name"), classes("Starred"), classes("Tuple")
 _ATTRIBUTE, _SUBSCRIPT = classes("Attribute"), classes("Subscript")
 _SLICE, _LIST, _GENERATOR = classes("Slice"), classes("List"), classes("GeneratorExp")
-_KEYWORD = classes("keyword")
+_KEYWORD, _CONSTANT = classes("keyword"), classes("Constant")
 
 _MAX_BEFORE_STAR = 255
 
@@ -48,33 +48,35 @@ def name(p: Printer, node: n.Name, level: int) -> str:
 
 
 def attribute(p: Printer, node: n.Attribute, level: int) -> str:
-    value = node.value
+    value: Any = node.value
+    names = p.names
     if type(value) in NAME:
-        text = p.names.get(value.id) or name(p, value, ATOM)  # type: ignore[attr-defined,arg-type]
+        text = names.get(value.id) or name(p, value, ATOM)
     else:
         text = EXPRESSIONS[type(value)](p, value, ATOM)
-        if text[0].isdigit() and isinstance(getattr(value, "value", None), int | float | complex):
+        if type(value) in _CONSTANT and text[0].isdigit():
             text = f"{GROUP}{text}{END}"
-    return f"{text}.{p.names.get(node.attr) or p.name(node.attr)}"
+    return f"{text}.{names.get(node.attr) or p.name(node.attr)}"
 
 
 def call(p: Printer, node: n.Call, level: int) -> str:
-    func, args = node.func, node.args
-    callee = EXPRESSIONS[type(func)](p, func, ATOM)
+    """Names, which are a third of all nodes, are looked up here to save a call each."""
+    func: Any = node.func
+    args: Sequence[Any] = node.args
+    names = p.names
+    callee = (type(func) in NAME and names.get(func.id)) or EXPRESSIONS[type(func)](p, func, ATOM)
     if node.keywords:
         return f"{callee}{CALL}{call_arguments(p, args, node.keywords)}{END}"
     if len(args) == 1:
-        only = args[0]
-        text = ITEMS[type(only)](p, only, ARGUMENT)
-        return f"{callee}{CALL}{text[1:-1] if type(only) in _GENERATOR else text}{END}"
-    texts = []
-    for item in args:
-        texts.append(ITEMS[type(item)](p, item, ARGUMENT))
-    return f"{callee}{CALL}{COMMA.join(texts)}{END}"
+        item = args[0]
+        kind = type(item)
+        text = (kind in NAME and names.get(item.id)) or ITEMS[kind](p, item, ARGUMENT)
+        return f"{callee}{CALL}{text[1:-1] if kind in _GENERATOR else text}{END}"
+    return f"{callee}{CALL}{listed(_items(p, args, ARGUMENT)) if args else ''}{END}"
 
 
 def call_arguments(p: Printer, args: Sequence[n.expr], keywords: Sequence[n.keyword]) -> str:
-    texts = [ITEMS[type(item)](p, item, ARGUMENT) for item in args]
+    texts = _items(p, args, ARGUMENT)
     seen = set()
     for node in keywords:
         if type(node) not in _KEYWORD:
@@ -83,12 +85,12 @@ def call_arguments(p: Printer, args: Sequence[n.expr], keywords: Sequence[n.keyw
         if node.arg is None:
             texts.append(f"**{value}")
             continue
-        key = p.bound(node.arg)
+        key = p.names.get(node.arg) or p.name(node.arg, is_bound=True)
         if key in seen:
             raise Refusal("repeated-name", f"the keyword argument `{key}` is repeated", node)
         seen.add(key)
         texts.append(f"{key}={value}")
-    return COMMA.join(texts)
+    return listed(texts)
 
 
 def starred(p: Printer, node: n.Starred, level: int) -> str:
@@ -102,9 +104,10 @@ def misplaced(p: Printer, node: n.expr, level: int) -> str:
 
 
 def subscript(p: Printer, node: n.Subscript, level: int) -> str:
-    value = node.value
+    value: Any = node.value
     index: Any = node.slice
-    text = EXPRESSIONS[type(value)](p, value, ATOM)
+    kind = type(value)
+    text = (kind in NAME and p.names.get(value.id)) or EXPRESSIONS[kind](p, value, ATOM)
     if type(index) in _SLICE:
         inside = _slice(p, index)
     elif type(index) in TUPLES and index.elts:
@@ -121,7 +124,7 @@ def _indexes(p: Printer, node: n.Tuple) -> str:
             return tuple_display(p, node, ATOM)
         p.require((3, 11), "`*` beside a slice", node)
     texts = [_slice(p, x) if type(x) in _SLICE else ITEMS[type(x)](p, x, TEST) for x in items]
-    return COMMA.join(texts) + "," * (len(texts) == 1)
+    return listed(texts) + "," * (len(texts) == 1)
 
 
 def _slice(p: Printer, node: n.Slice) -> str:
@@ -134,22 +137,30 @@ def _slice(p: Printer, node: n.Slice) -> str:
 
 
 def tuple_display(p: Printer, node: n.Tuple, level: int) -> str:
-    return _tuple([ITEMS[type(item)](p, item, TEST) for item in node.elts], level)
+    return _tuple(_items(p, node.elts, TEST), level)
+
+
+def _items(p: Printer, items: Sequence[Any], level: int) -> list[str]:
+    names, texts = p.names, []
+    for item in items:
+        kind = type(item)
+        texts.append((kind in NAME and names.get(item.id)) or ITEMS[kind](p, item, level))
+    return texts
 
 
 def _tuple(texts: list[str], level: int) -> str:
     if len(texts) == 1:
         return f"{TUPLE}{texts[0]},{END}"
-    text = COMMA.join(texts)
+    text = listed(texts)
     return text if level <= BARE_TUPLE and texts else f"{TUPLE}{text}{END}"
 
 
 def list_display(p: Printer, node: n.List, level: int) -> str:
-    return f"{LIST}{COMMA.join([ITEMS[type(x)](p, x, TEST) for x in node.elts])}{END_SQUARE}"
+    return f"{LIST}{listed(_items(p, node.elts, TEST))}{END_SQUARE}"
 
 
 def set_display(p: Printer, node: n.Set, level: int) -> str:
-    text = COMMA.join([ITEMS[type(item)](p, item, TEST) for item in node.elts])
+    text = listed(_items(p, node.elts, TEST))
     return f"{BRACE}{text or f'*{TUPLE}{END}'}{END_BRACE}"
 
 
@@ -161,17 +172,17 @@ def dict_display(p: Printer, node: n.Dict, level: int) -> str:
         else f"{EXPRESSIONS[type(key)](p, key, TEST)}: {EXPRESSIONS[type(value)](p, value, TEST)}"
         for key, value in zip(node.keys, node.values, strict=True)
     ]
-    return f"{BRACE}{COMMA.join(texts)}{END_BRACE}"
+    return f"{BRACE}{listed(texts)}{END_BRACE}"
 
 
 def target(p: Printer, node: Any, level: int = BARE_TUPLE, verb: str = "assign to") -> str:
     """What an assignment, a loop, `with` or `del` binds. Only `ATOM` forbids a bare tuple."""
     kind = type(node)
     if kind in NAME:
-        return p.bound(node.id)
+        return p.names.get(node.id) or p.name(node.id, is_bound=True)
     if kind in _ATTRIBUTE:
         if node.attr == "__debug__":
-            p.bound(node.attr)
+            p.name(node.attr, is_bound=True)
         return attribute(p, node, ATOM)
     if kind in _SUBSCRIPT:
         return subscript(p, node, ATOM)
@@ -190,7 +201,7 @@ def target(p: Printer, node: Any, level: int = BARE_TUPLE, verb: str = "assign t
         else:
             texts.append(target(p, item, ATOM, verb))
     if kind in _LIST:
-        return f"{LIST}{COMMA.join(texts)}{END_SQUARE}"
+        return f"{LIST}{listed(texts)}{END_SQUARE}"
     text = _tuple(texts, level)
     return text if level == ATOM else text.replace(AT_COMMA, " ")
 

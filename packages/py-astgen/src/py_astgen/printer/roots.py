@@ -8,9 +8,9 @@ from typing import Any
 
 from py_astgen import nodes as n
 from py_astgen.printer import dispatch
-from py_astgen.printer.blocks import TRIVIA, is_docstring, remark, run
+from py_astgen.printer.blocks import TRIVIA, block, is_docstring, remark
 from py_astgen.printer.declarations import check_declarations
-from py_astgen.printer.marks import COMMA, END_MAYBE, MAYBE, nesting
+from py_astgen.printer.marks import END_MAYBE, MAYBE, listed, nesting
 from py_astgen.printer.state import EXPRESSIONS, STATEMENTS, Printer, Refusal, expression
 from py_astgen.schema import classes
 
@@ -52,7 +52,7 @@ def print_root(p: Printer, is_fragment: bool, margin: str = "") -> None:
     else:
         _expression(p, node)
     if p.declaring:
-        check_declarations(p.declaring, p.lazy_annotations or p.reads((3, 14)))
+        check_declarations(list(p.declaring), p.lazy_annotations)
 
 
 def _expression(p: Printer, node: Any) -> None:
@@ -78,7 +78,7 @@ def _module(p: Printer, node: n.Module, margin: str, is_fragment: bool) -> None:
         elif not (first and is_docstring(statement)):
             break
         first = False
-    run(p, body, margin, opens_scope=True)
+    block(p, body, margin, opens_scope=True, is_root=True)
     for ignore in getattr(node, "type_ignores", None) or ():
         _type_ignore(p, ignore)
     if not is_fragment and any([_CODING.match(line) for line in p.lines[:2]]):
@@ -101,12 +101,11 @@ def _type_ignore(p: Printer, node: n.TypeIgnore) -> None:
     remark(p, "type: ignore" + node.tag, -1)
 
 
-def overnested_lines(p: Printer) -> list[int]:
-    """The lines that have more nested brackets than Python's tokenizer allows."""
-    if max(map(len, p.lines), default=0) <= 2 * MAX_BRACKETS:
-        return []
-    long = [(i, line) for i, line in enumerate(p.lines) if len(line) > 2 * MAX_BRACKETS]
-    return [index for index, line in long if nesting(line) > MAX_BRACKETS]
+def overnested_line(p: Printer) -> int | None:
+    """The first line that has more nested brackets than Python's tokenizer allows."""
+    longest = 2 * MAX_BRACKETS
+    found = [line for line in p.lines if len(line) > longest and nesting(line) > MAX_BRACKETS]
+    return p.lines.index(found[0]) if found else None
 
 
 def import_lines(p: Printer) -> list[str]:
@@ -121,7 +120,7 @@ def import_lines(p: Printer) -> list[str]:
         else:
             modules.append(f"import {text}")
     return modules + [
-        f"from {module} import {MAYBE}{COMMA.join(texts)}{END_MAYBE}"
+        f"from {module} import {MAYBE}{listed(texts)}{END_MAYBE}"
         for module, texts in members.items()
     ]
 

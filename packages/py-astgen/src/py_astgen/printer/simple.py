@@ -4,13 +4,15 @@ from __future__ import annotations
 import __future__
 
 from collections.abc import Sequence
+from itertools import pairwise
+from string import ascii_letters
 from typing import Any
 
 from py_astgen import nodes as n
 from py_astgen.names import objection
 from py_astgen.printer.blocks import type_comment
 from py_astgen.printer.functions import annotation, type_parameters
-from py_astgen.printer.marks import COMMA, END_MAYBE, MAYBE
+from py_astgen.printer.marks import END_MAYBE, MAYBE, listed
 from py_astgen.printer.operators import SIGNS
 from py_astgen.printer.primaries import NAME, single_target, target
 from py_astgen.printer.state import (
@@ -27,7 +29,9 @@ from py_astgen.printer.state import (
 from py_astgen.schema import classes
 
 _ALIAS = classes("alias")
+_IN_WORDS = frozenset(ascii_letters + "_")
 _MAX_IMPORT_LEVEL = 10_000
+_LINES_SEARCHED = 200
 # That one changes the grammar, and with it the meaning of `!=`.
 _FEATURES = set(__future__.all_feature_names) - {"barry_as_FLUFL"}
 
@@ -40,7 +44,11 @@ def expression_statement(p: Printer, node: n.Expr, margin: str) -> None:
 def assign(p: Printer, node: n.Assign, margin: str) -> None:
     targets, value = node.targets, node.value
     if len(targets) == 1:
-        left = target(p, targets[0])
+        only: Any = targets[0]
+        is_name = type(only) in NAME
+        left = (
+            (p.names.get(only.id) or p.name(only.id, is_bound=True)) if is_name else target(p, only)
+        )
     elif targets:
         left = " = ".join([target(p, item) for item in targets])
     else:
@@ -58,6 +66,8 @@ def augmented_assign(p: Printer, node: n.AugAssign, margin: str) -> None:
 
 def annotated_assign(p: Printer, node: n.AnnAssign, margin: str) -> None:
     left = single_target(p, node.target)
+    if p.scope.declares:
+        p.declaring[p.scope] = None
     if not node.simple and type(node.target) in NAME:
         left = f"({left})"
     right = "" if node.value is None else f" = {MAYBE}{expression(p, node.value)}{END_MAYBE}"
@@ -130,10 +140,43 @@ def declaration(p: Printer, node: n.Global | n.Nonlocal, margin: str) -> None:
     names = [p.name(name) for name in node.names]
     if not names:
         raise too_few(node, "names")
-    if not p.scope.declares:
-        p.scope.declares = True
-        p.declaring.append(p.scope)
-    p.lines.append(f"{margin}{type(node).__name__.lower()} {', '.join(names)}")
+    scope, word = p.scope, type(node).__name__.lower()
+    scope.declares = True
+    if scope not in p.declaring:
+        # A name that the scope has not mentioned yet is seldom wrong, which spares a walk.
+        earlier = p.lines[scope.first_line : scope.first_line + _LINES_SEARCHED]
+        text = "\n".join(earlier)
+        is_new = not any(
+            ["__" in name or (name in text and _mentions(text, name)) for name in names]
+        )
+        if (
+            len(earlier) == _LINES_SEARCHED
+            or not is_new
+            or (word == "nonlocal" and not _are_assigned_outside(p, names))
+        ):
+            p.declaring[scope] = None
+    p.lines.append(f"{margin}{word} {', '.join(names)}")
+
+
+def _mentions(text: str, name: str) -> bool:
+    """Errs towards yes: a word in a string or after a dot counts too."""
+    for before, after in pairwise(text.split(name)):
+        if before[-1:] not in _IN_WORDS and after[:1] not in _IN_WORDS:
+            return True
+    return False
+
+
+def _are_assigned_outside(p: Printer, names: list[str]) -> bool:
+    """Whether the enclosing function, which declares nothing, plainly assigns these names."""
+    scope, outer = p.scope, p.scope.parent
+    if not outer or outer.declares or not outer.kind.endswith("function"):
+        return False
+    header = p.lines[outer.first_line]
+    start = header[: len(header) - len(header.lstrip(" \t"))] + p.indent
+    lines = p.lines[outer.first_line : outer.first_line + _LINES_SEARCHED]
+    assigned = {line.partition(" = ")[0] for line in lines[: scope.first_line - outer.first_line]}
+    is_generic = getattr(scope.node, "type_params", None)
+    return not is_generic and all([start + name in assigned for name in names])
 
 
 def _module(name: str) -> str:
@@ -156,8 +199,8 @@ def _aliases(node: n.Import | n.ImportFrom) -> Sequence[n.alias]:
 def _imported_module(p: Printer, node: n.alias) -> str:
     text = _module(node.name)
     if node.asname is not None:
-        return f"{text} as {p.bound(node.asname)}"
-    p.bound(text.partition(".")[0])
+        return f"{text} as {p.name(node.asname, is_bound=True)}"
+    p.name(text.partition(".")[0], is_bound=True)
     return text
 
 
@@ -165,8 +208,8 @@ def _imported_member(p: Printer, node: n.alias) -> str:
     if node.name == "*":
         raise Refusal("misplaced", "`*` must be the only name of an import, without `as`")
     if node.asname is None:
-        return p.bound(node.name)
-    return f"{p.name(node.name)} as {p.bound(node.asname)}"
+        return p.name(node.name, is_bound=True)
+    return f"{p.name(node.name)} as {p.name(node.asname, is_bound=True)}"
 
 
 def import_(p: Printer, node: n.Import, margin: str) -> None:
@@ -185,7 +228,7 @@ def import_from(p: Printer, node: n.ImportFrom, margin: str) -> None:
             raise Refusal("misplaced", "`import *` is only allowed at module level")
         text = "*"
     else:
-        text = f"{MAYBE}{COMMA.join([_imported_member(p, item) for item in names])}{END_MAYBE}"
+        text = f"{MAYBE}{listed([_imported_member(p, item) for item in names])}{END_MAYBE}"
     p.lines.append(f"{margin}from {module} import {text}")
 
 

@@ -18,6 +18,8 @@ Version = tuple[int, int]
 
 OLDEST, DEFAULT, NEWEST = (3, 8), (3, 11), (3, 14)
 
+_SPECIAL = KEYWORDS | {"__debug__"}
+
 MAX_CHAIN = 2_000_000
 """The longest chain that is followed by a loop; a tree that holds itself ends here."""
 
@@ -48,22 +50,22 @@ class Refusal(Exception):
 class Scope:
     """A module, class, function, comprehension or annotation, or a fragment of any of them."""
 
-    blocks = 0
-    in_loop = False
-    in_except_star = False
-    """Inside `except*`, with no loop in between."""
-    under_except_star = False
-    in_iterable = False
-    awaits = False
-    yields = False
-    returned: object = None
-    """The first `return` that has a value."""
-    declares = False
-
-    def __init__(self, kind: str, node: Any, parent: Scope | None) -> None:
+    def __init__(self, kind: str, node: Any, parent: Scope | None, first_line: int = 0) -> None:
         self.kind = kind
         self.node = node
         self.parent = parent
+        self.first_line = first_line
+        self.blocks = 0
+        self.in_loop = False
+        self.in_except_star = False
+        """Inside `except*`, with no loop in between."""
+        self.under_except_star = False
+        self.in_iterable = False
+        self.awaits = False
+        self.yields = False
+        self.returned: object = None
+        """The first `return` that has a value."""
+        self.declares = False
 
     def mangled(self, name: str) -> str:
         """`name` as the compiler sees it: inside class `C`, `__x` is `_C__x`."""
@@ -77,39 +79,46 @@ class Scope:
 class Printer:
     """The state of one walk. `lines` hold the marks of `marks.py`."""
 
-    indent = "    "
-    reserved: Iterable[str] = ()
-    speller: Speller | None = None
-    in_hole = False
-    """Inside the braces of an f-string."""
-    lazy_annotations = False
-    parameter_comments = False
-    """Whether a parameter of the function being printed has a type comment."""
-    after_definition = False
-    """Whether the last line ends a function or class."""
-    open_comment = last_comment = -1
-    """The first line of the latest run of comments, and the line after it."""
-    statements = STATEMENTS
-    owners: list[tuple[int, int, Any]] | None = None
-    """If wanted: the first line, the line after the last, and the node that printed them."""
-
     def __init__(self, root: object, rename: bool, min_version: Version | None) -> None:
         self.root = root
         self.rename = rename
         self.min_version = min_version
         self.spelling = min_version or DEFAULT
-        self.scope = Scope("fragment", root, None)
+        self.indent = "    "
+        self.statements = STATEMENTS
         self.lines: list[str] = []
-        self.names: dict[str, str] = {}
-        self.imports: list[Imported] = []
-        self.declaring: list[Scope] = []
-        self.futures: list[object] = []
+        self.owners: list[tuple[int, int, Any]] | None = None
+        """If wanted: the first line, the line after the last, and the node that printed them."""
 
-    def name(self, name: str) -> str:
+        self.names: dict[str, str] = {}
+        self.reserved: Iterable[str] = ()
+        self.speller: Speller | None = None
+        self.imports: list[Imported] = []
+
+        self.scope = Scope("fragment", root, None)
+        self.declaring: dict[Scope, None] = {}
+        """The scopes whose `global` and `nonlocal` statements need a closer look."""
+        self.futures: list[object] = []
+        self.lazy_annotations = self.reads((3, 14))
+        self.in_generic: object = None
+        """Inside the signature of a function with type parameters."""
+        self.in_hole = False
+        """Inside the braces of an f-string."""
+        self.parameter_comments = False
+        """Whether a parameter of the function being printed has a type comment."""
+        self.owed = ""
+        """What came last, if it bears on the blank lines before the next statement."""
+
+    def name(self, name: str, is_bound: bool = False) -> str:
         """The spelling of an identifier. Hot paths try `names` first."""
-        if type(name) is str and name.isidentifier() and name.isascii() and name not in KEYWORDS:
+        if type(name) is str and name.isidentifier() and name.isascii() and name not in _SPECIAL:
             self.names[name] = name
             return name
+        if name == "__debug__":
+            # Kept out of `names`, so that any name found there may be bound.
+            if is_bound:
+                raise Refusal("bad-target", "cannot assign to or delete `__debug__`", name)
+            return "__debug__"
         if name not in self.names:
             self.names[name] = self._unusual(name)
         return self.names[name]
@@ -127,12 +136,6 @@ class Printer:
             self.imports.append(name)
         self.speller = self.speller or Speller(self.root, self.reserved)
         return self.speller.choose(name)
-
-    def bound(self, name: str) -> str:
-        """The spelling of an identifier that is given a value."""
-        if name == "__debug__":
-            raise Refusal("bad-target", "cannot assign to or delete `__debug__`", name)
-        return self.names.get(name) or self.name(name)
 
     def own(self, first: int, node: object) -> None:
         """Record that `node` printed the lines from `first` on."""

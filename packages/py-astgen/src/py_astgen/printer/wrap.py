@@ -197,13 +197,14 @@ class _Layout:
         groups = [group for group in part.groups if group.end > group.start]
         if groups and groups[0].kind == m.MAYBE and not part.breaks:
             return False
+        is_lambda = self.text.endswith(": ", 0, part.start)
         if part.breaks:
             weakest = min(part.breaks)[0]
             count = [mark for mark, _ in part.breaks].count(weakest)
             if weakest == m.AT_COMMA or count > 1 or not groups:
                 return True
             first, last = groups[0], groups[-1]
-            if last.end + 1 == part.end and last.kind != m.INDEX:
+            if last.end + 1 == part.end and last.kind != m.INDEX and not is_lambda:
                 return not self.fits(part.start, last.start)
             return first.start - 1 != part.start
         if len(self.links(part)) > 1 or self.is_import(part):

@@ -7,6 +7,7 @@ import re
 from collections.abc import Callable, Sequence
 from typing import Any
 
+from compilerkit_core.garbage import collector_paused
 from compilerkit_core.source import Source
 from py_astgen.errors import Step, TreeError
 from py_astgen.readers.json_text import decimal_integer, load
@@ -15,7 +16,6 @@ from py_astgen.readers.reader import (
     Mismatch,
     Read,
     Reader,
-    collector_paused,
 )
 from py_astgen.readers.shapes import ROOT
 from py_astgen.schema import SHAPES

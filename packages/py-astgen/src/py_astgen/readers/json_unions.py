@@ -106,7 +106,10 @@ def _payload(shapes: list[Shape], payload: Any, prefix: tuple[Step, ...]) -> Spe
         return _named(shapes, payload, prefix)
     if type(payload) is list:
         first = type(payload[0]) if payload else None
-        is_list = fields and fields[0].many and first is not list
+        # An import's only field lists records, which may be lists that start with a name.
+        is_record = first is list and payload[0] and type(payload[0][0]) is str
+        is_record = is_record and shapes[0].name == "Import"
+        is_list = fields and fields[0].many and (first is not list or is_record)
         if not (
             is_list or (fields and fields[0].kind in ("bytes", "text") and first in (int, None))
         ):

@@ -14,11 +14,11 @@ from typing import Any
 from compilerkit_core.depth import deep_recursion
 from compilerkit_core.diagnostics import Diagnostic, DiagnosticError
 from compilerkit_core.files import file_error
+from compilerkit_core.garbage import collector_paused
 from compilerkit_core.nodes import walk
 from compilerkit_core.source import Source, Span
 from py_astgen import nodes as n
 from py_astgen.readers.bridge import Bridge
-from py_astgen.readers.reader import collector_paused
 
 # Enough for the deepest tree that the parser builds, and little enough for the C stack.
 _PARSER_FRAMES = 4000

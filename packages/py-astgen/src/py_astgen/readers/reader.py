@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-import gc
-from collections.abc import Callable, Collection, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Collection, Sequence
 from typing import Any
 
 from compilerkit_core.depth import deep_recursion
 from compilerkit_core.diagnostics import did_you_mean
+from compilerkit_core.garbage import collector_paused
 from py_astgen.errors import Step, TreeError, brief
 from py_astgen.readers.shapes import CASES, ROOT, simplified
 from py_astgen.schema import REQUIRED, SHAPES, Field, Shape
@@ -41,18 +40,6 @@ class Mismatch(Exception):
         self.reason = f"expected {expected}, found {found}"
         self.help = help
         self.steps: list[Step] = []
-
-
-@contextmanager
-def collector_paused() -> Iterator[None]:
-    """A tree being built holds no garbage, yet looking for some would take most of the time."""
-    collecting = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if collecting:
-            gc.enable()
 
 
 def kind_name(kind: str) -> str:

@@ -49,7 +49,7 @@ def _type_name(kind: str) -> str:
 
 def _snake(kind: str) -> str:
     name = "".join([f"_{c.lower()}" if c.isupper() else c for c in _type_name(kind)])[1:]
-    return "mod_" if name == "mod" else name
+    return "toplevel" if name == "mod" else name
 
 
 def _type(field: Field, language: int, option: str, many: str) -> str:

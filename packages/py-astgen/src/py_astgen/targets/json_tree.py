@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import base64
 import math
-import re
 from collections.abc import Callable
 from json.encoder import encode_basestring_ascii as quote
 from typing import Any
@@ -13,6 +12,7 @@ from compilerkit_core.depth import deep_recursion
 from py_astgen import nodes as n
 from py_astgen.errors import TreeError, brief
 from py_astgen.names import Fresh
+from py_astgen.printer.literals import SURROGATE
 from py_astgen.readers.bridge import convert
 from py_astgen.readers.shapes import LITERALS
 from py_astgen.schema import SHAPE_OF, Shape
@@ -20,7 +20,6 @@ from py_astgen.schema import SHAPE_OF, Shape
 _Frame = list[str]
 """The text before, between and after the fields of a node."""
 
-_SURROGATE = re.compile("[\ud800-\udfff]")
 _LITERALS = {shape.name: shape for shape in LITERALS}
 
 
@@ -34,7 +33,7 @@ def _keyed(shape: Shape, opening: str, closing: str) -> _Frame:
 
 
 def _case(shape: Shape) -> _Frame:
-    head = f'{{"Case":"{shape.name}"'
+    head = f'{{"Case":"{constructor(shape)}"'
     return _listed(shape, head + ',"Fields":[', "]}") if shape.fields else [head + "}"]
 
 
@@ -66,6 +65,7 @@ def _named(shape: Shape) -> _Frame:
 
 _STYLES: dict[str, Callable[[Shape], _Frame]] = {
     "case": _case,
+    "newtonsoft": _case,
     "array": _array,
     "serde": _serde,
     "aeson": _aeson,
@@ -87,15 +87,16 @@ def write(tree: object, style: str) -> str:
     """`to_json` for a tree that is known to be well formed."""
     if style not in _STYLES:
         raise ValueError(f"expected one of the styles {', '.join(_STYLES)}, found {style!r}")
-    writer = _Writer(_STYLES[style])
+    writer = _Writer(_STYLES[style], wraps_options=style == "newtonsoft")
     with deep_recursion():
         writer.value(tree)
     return "".join(writer.out)
 
 
 class _Writer:
-    def __init__(self, style: Callable[[Shape], _Frame]) -> None:
+    def __init__(self, style: Callable[[Shape], _Frame], wraps_options: bool) -> None:
         self.style = style
+        self.wraps_options = wraps_options
         self.frames: dict[str, _Frame] = {}
         self.out: list[str] = []
 
@@ -108,11 +109,13 @@ class _Writer:
         out = self.out
         if shape := SHAPE_OF.get(type(value)):
             frame = self.frames.get(shape.name) or self.frame(shape)
-            for text, (name, kind, many, _, _) in zip(frame, shape.fields, strict=False):
+            for text, (name, kind, many, optional, _) in zip(frame, shape.fields, strict=False):
                 out.append(text)
                 item = getattr(value, name, () if many else None)
                 if kind == "Value":
                     self.literal(item)
+                elif optional and self.wraps_options:
+                    (self.options if many else self.option)(item)
                 elif type(item) is str:
                     out.append(quote(item))
                 else:
@@ -127,6 +130,14 @@ class _Writer:
         else:
             out.append(quote(value) if isinstance(value, str) else repr(value))
 
+    def option(self, value: Any) -> None:
+        self.out.append("" if value is None else '{"Case":"Some","Fields":[')
+        self.value(value)
+        self.out.append("" if value is None else "]}")
+
+    def options(self, values: Any) -> None:
+        self.items(values, self.option)
+
     def items(self, values: Any, write: Callable[[Any], None] | None = None) -> None:
         write, separator = write or self.value, "["
         for item in values:
@@ -137,6 +148,8 @@ class _Writer:
 
     def literal(self, value: Any) -> None:
         name, fields = _tagged(value)
+        if name == "BytesLit" and self.style is _case:
+            fields = [base64.b64encode(value).decode()]
         frame = self.frame(_LITERALS[name])
         for text, item in zip(frame, fields, strict=False):
             self.out.append(text)
@@ -168,7 +181,7 @@ def _tagged(value: Any) -> tuple[str, list[Any]]:
     kind = type(value)
     if kind is str:
         # JSON would join two lone surrogates into one character.
-        is_text = value.isascii() or not _SURROGATE.search(value)
+        is_text = value.isascii() or not SURROGATE.search(value)
         return "StrLit", [value if is_text else [ord(c) for c in value]]
     if kind is int:
         if abs(value) < 2**53:
@@ -183,5 +196,5 @@ def _tagged(value: Any) -> tuple[str, list[Any]]:
     if kind is complex:
         return "ComplexLit", [_number(value.real), _number(value.imag)]
     if kind is bytes:
-        return "BytesLit", [base64.b64encode(value).decode()]
+        return "BytesLit", [list(value)]
     raise TreeError("bad-constant", f"Python has no literal for {brief(value)}")
