@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import gc
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property
@@ -18,6 +17,7 @@ from caml_llvm.units.load import Checked, check_sources, find_sources
 from compilerkit_core.depth import deep_recursion
 from compilerkit_core.diagnostics import Diagnostic, DiagnosticError, did_you_mean
 from compilerkit_core.dump import dump
+from compilerkit_core.garbage import collector_paused
 from compilerkit_core.passes import Pass, PassRunner
 from compilerkit_core.source import Source
 
@@ -134,14 +134,8 @@ class Compilation:
 @contextmanager
 def compiling() -> Iterator[None]:
     """Passes recurse deeply, and make so many lasting objects that collecting them is a waste."""
-    was_collecting = gc.isenabled()
-    gc.disable()
-    try:
-        with deep_recursion():
-            yield
-    finally:
-        if was_collecting:
-            gc.enable()
+    with deep_recursion(), collector_paused():
+        yield
 
 
 def _parse(sources: Sequence[Source]) -> list[object]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import platform
 import sys
+from typing import TypeAlias
 
 import llvmlite
 from llvmlite import binding
@@ -11,7 +12,7 @@ from llvmlite import binding
 from compilerkit_core.diagnostics import Diagnostic, DiagnosticError
 
 VERSION: str = llvmlite.__version__
-Module = binding.ModuleRef
+Module: TypeAlias = binding.ModuleRef
 
 binding.initialize_native_target()
 binding.initialize_native_asmprinter()
@@ -52,7 +53,7 @@ class Target:
         return module
 
     def prepare(self, text: str, *, verify: bool = False) -> Module:
-        """Parses and optimises. Unoptimised code still has the runtime's short functions inlined."""
+        """Parses and optimises; or, unoptimised, only inlines the runtime's short functions."""
         module = binding.parse_assembly(text, binding.create_context())
         if verify:
             module.verify()

@@ -132,14 +132,7 @@ class Operations:
         kind, recipe = RECIPES[name]
         names = {f"u{n}": self.plain(args[n]) for n in _PLAIN_OPERANDS[name]}
         if "{e}" in recipe:
-            if args[1] in self.plain_forms:
-                names["e"] = body.let(
-                    f"getelementptr inbounds i64, ptr {body.pointer(args[0])}, i64 {self.plain(args[1])}"
-                )
-            else:
-                names["e"] = body.let(
-                    f"getelementptr i32, ptr {body.pointer(args[0], -4)}, i64 {args[1]}"
-                )
+            names["e"] = self._element(args[0], args[1])
         if kind == "plain" or kind == "wrapping":
             return self.tagged(follow(body, "i64", recipe, args, **names), fits=kind == "plain")
         result = follow(body, kind, recipe, args, **names)
@@ -148,6 +141,13 @@ class Operations:
         operand = body.let(f"select i1 {result}, i64 3, i64 1")
         self.bit_forms[operand] = result
         return operand
+
+    def _element(self, array: str, index: str) -> str:
+        body = self.body
+        if index in self.plain_forms:
+            plain = self.plain(index)
+            return body.let(f"getelementptr inbounds i64, ptr {body.pointer(array)}, i64 {plain}")
+        return body.let(f"getelementptr i32, ptr {body.pointer(array, -4)}, i64 {index}")
 
     def c_call(self, function: ir.CFunction, args: list[str]) -> str:
         body = self.body

@@ -54,7 +54,7 @@ def translate_runtime() -> dict[str, Symbol]:
     # `values` and `layout` are the only modules whose names others import directly.
     for module in sorted(trees, key=lambda name: name != "values"):
         _declare_all(module, trees[module], scopes)
-    symbols = {}
+    symbols: dict[str, Symbol] = {}
     for module, tree in trees.items():
         for statement in tree.body:
             if isinstance(statement, ast.FunctionDef) and module != "libc":
@@ -150,7 +150,7 @@ class _Function:
                 self.loop(
                     lambda: body.let(f"icmp {towards} i64 {self.value(target)}, {stop}"),
                     statements,
-                    lambda: self.statement(ast.AugAssign(target, ast.Add(), step)),  # type: ignore[arg-type]
+                    lambda: self.assign(target, self.value(ast.BinOp(target, ast.Add(), step))),
                 )
             case ast.Continue():
                 body.jump(self.loops[-1][0])
@@ -256,7 +256,7 @@ class _Function:
     def call(self, callee: ast.expr, args: list[ast.expr]) -> str:
         name = ast.unparse(callee)
         if name in ("len", "ord"):
-            return str({"len": len, "ord": ord}[name](_evaluate(args[0], self.scope)))  # type: ignore[operator]
+            return str({"len": len, "ord": ord}[name](_evaluate(args[0], self.scope)))
         if name == "address_of":
             thing = args[0].value if isinstance(args[0], ast.Constant) else self.lookup(args[0])
             if isinstance(thing, Symbol):

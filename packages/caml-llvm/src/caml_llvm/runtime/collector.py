@@ -64,9 +64,11 @@ def _collect(fully: bool) -> None:
     if stress != 0:
         _poison(nursery.floor, state.young_next)
 
-    # Old blocks in the nursery waste the space around them until they are found dead.
-    waste = nursery.floor - state.young_start + nursery.skipped
-    if fully or old_space.allocated + waste > old_budget or waste > state.young_size >> 1:
+    # An old block in the nursery wastes the space around it until it is found dead.
+    old_space.allocated += min(minor.pinned * nursery.ROOMY_HOLE, nursery.filled)
+    nursery.leave_if_crowded()
+    is_cramped = nursery.floor - state.young_start > state.young_size >> 1
+    if fully or is_cramped or old_space.allocated > old_budget:
         old_total += old_space.allocated
         major.collect()
         major_count += 1

@@ -1,13 +1,13 @@
 """Structural comparison of values of unknown type, with OCaml's order."""
 
 from caml_llvm.ir.layout import (
-    ABSTRACT_TAG,
     CLOSURE_TAG,
     CONTINUATION_TAG,
     CUSTOM_TAG,
     FLOAT_ARRAY_TAG,
     FLOAT_TAG,
     FORWARD_TAG,
+    LAZY_TAG,
     OBJECT_TAG,
     STRING_TAG,
 )
@@ -99,12 +99,7 @@ def order(left: int, right: int, total: bool) -> int:
                 if tag == IMMEDIATE_TAG or other == IMMEDIATE_TAG:
                     return _sign(other, tag)
                 return _sign(tag, other)
-            if (
-                tag >= ABSTRACT_TAG
-                or tag == CLOSURE_TAG
-                or tag == OBJECT_TAG
-                or tag == CONTINUATION_TAG
-            ):
+            if tag >= CONTINUATION_TAG and tag != LAZY_TAG:
                 result = _leaves(tag, left, right, total)
             elif size_of(left) != size_of(right):
                 return _sign(size_of(left), size_of(right))

@@ -24,6 +24,7 @@ FORWARD_SHIFT = SIZE_SHIFT - 3
 remembered_next: int = 0
 """`memory.remembered` lists, up to here, the fields of old blocks that may hold young ones."""
 survived: int = 0
+pinned: int = 0
 scanned: int = 0
 """Bytes of stack that this collection read."""
 
@@ -36,7 +37,8 @@ def note(slot: int) -> None:
 
 
 def collect() -> None:
-    global remembered_next, survived, scanned
+    global remembered_next, survived, pinned, scanned
+    pinned = 0
     survived = 0
     scanned = 0
     nursery.seal()
@@ -58,7 +60,7 @@ def collect() -> None:
 
 
 def _pin_from(start: int, stop: int) -> None:
-    global survived, scanned
+    global survived, pinned, scanned
     scanned += stop - start
     for slot in range(start, stop, 8):
         word = load(slot)
@@ -72,7 +74,7 @@ def _pin_from(start: int, stop: int) -> None:
         store(at, head | OLD_BIT)
         bitmap.add_range(memory.used, at, end)
         survived += end - at
-        old_space.allocated += end - at
+        pinned += 1
         if head & 255 < ABSTRACT_TAG:
             for field in range(at + 8, end, 8):
                 if memory.in_nursery(load(field)):

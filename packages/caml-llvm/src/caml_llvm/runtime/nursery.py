@@ -40,6 +40,13 @@ def restart() -> None:
     state.young_limit = floor
 
 
+def leave_if_crowded() -> None:
+    """Moves on to fresh memory, until the next major collection, if old blocks are in the way."""
+    global floor
+    if skipped > filled >> 1:
+        floor = state.young_next
+
+
 def seal() -> None:
     """Ends the current segment at its last block."""
     if count > 0:

@@ -1,0 +1,44 @@
+"""Each `programs/AREA/NAME.ml` prints `NAME.out`, as under ocamlopt; `NAME.in` is its input."""
+
+import subprocess
+from pathlib import Path
+
+import pytest
+
+PROGRAMS = sorted((Path(__file__).parent / "programs").glob("*/*.ml"))
+each_program = pytest.mark.parametrize(
+    "program", PROGRAMS, ids=lambda p: f"{p.parent.name}/{p.stem}"
+)
+
+
+def input_of(program):
+    path = program.with_suffix(".in")
+    return path.read_bytes() if path.exists() else b""
+
+
+def check(program, done):
+    expected = program.with_suffix(".out").read_bytes()
+    assert done.stdout.decode("latin-1") == expected.decode("latin-1"), done.stderr
+    assert done.returncode == 0, done.stderr
+
+
+@each_program
+def test_optimised(program, compile_ml):
+    run = compile_ml(program)
+    check(program, run(stdin=input_of(program)))
+    check(program, run(stdin=input_of(program), stress=True))
+
+
+@pytest.mark.slow
+@each_program
+def test_unoptimised(program, compile_ml):
+    check(program, compile_ml(program, optimise=False)(stdin=input_of(program), stress=True))
+
+
+@pytest.mark.slow
+@each_program
+def test_recorded_output_is_ocamlopts(program, ocamlopt, tmp_path):
+    done = subprocess.run(
+        [ocamlopt(program)], input=input_of(program), capture_output=True, cwd=tmp_path
+    )
+    check(program, done)
