@@ -46,6 +46,7 @@ class Compilation:
             Pass("llvm", self._optimise, str),
         ]
         self._done = 0
+        self._only_types = False
         self._value: Any = sources
 
     @classmethod
@@ -68,6 +69,7 @@ class Compilation:
     def text(self, stage: str) -> str:
         """What `--emit` shows."""
         shows = {step.name: step.show for step in self.stages}
+        self._only_types = stage == "types"
         with compiling():
             if stage == "ast":
                 return _show_trees(_parse(self.sources))
@@ -113,7 +115,7 @@ class Compilation:
         return emitted
 
     def _check(self, sources: Sequence[Source]) -> Checked:
-        checked = check_sources(sources)
+        checked = check_sources(sources, allow_weak=self._only_types)
         self.warnings = list(checked.warnings)
         return checked
 
@@ -150,5 +152,5 @@ def _show_trees(trees: list[object]) -> str:
 
 def _show_types(checked: Checked) -> str:
     if len(checked.units) == 1:
-        return show_signature(checked.units[0])
-    return "".join([f"(* {unit.name} *)\n{show_signature(unit)}" for unit in checked.units])
+        return show_signature(checked.units[0].structure.type)
+    return "".join([f"(* {u.name} *)\n{show_signature(u.structure.type)}" for u in checked.units])

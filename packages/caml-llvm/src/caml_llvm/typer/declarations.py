@@ -20,15 +20,20 @@ class Primitive(NamedTuple):
     arity: int
 
 
+Role = Literal["plain", "inline", "variable", "self", "ancestor", "hidden"]
+"""An inline record and the names that a class binds have restricted uses. Hidden names are
+those of a class, while the values of its instance variables are being checked."""
+
+
 class ValueDecl:
-    """`role` tells apart the names that a class binds, and `owner` is that class's body."""
+    """`owner` is the self identifier and the signature of the class that binds the name."""
 
     __slots__ = ("owner", "primitive", "role", "type")
 
     def __init__(self, type: Type, primitive: Primitive | None = None) -> None:
         self.type = type
         self.primitive = primitive
-        self.role: Literal["plain", "variable", "self", "ancestor", "hidden"] = "plain"
+        self.role: Role = "plain"
         self.owner: tuple[Ident, ClassSignature] | None = None
 
 
@@ -81,9 +86,10 @@ class Field:
         return self.name
 
 
-POSITIVE, NEGATIVE, INJECTIVE = 1, 2, 4
-"""Variance bits: a parameter may occur positively, may occur negatively, is injective."""
-UNKNOWN = POSITIVE | NEGATIVE
+POSITIVE, NEGATIVE, WEAK, INJECTIVE = 1, 2, 4, 8
+"""Variance bits: a parameter may occur positively, negatively, left of an arrow or in
+something mutable, and is known to be injective."""
+UNKNOWN = POSITIVE | NEGATIVE | WEAK
 INVARIANT = UNKNOWN | INJECTIVE
 
 
@@ -91,8 +97,9 @@ INVARIANT = UNKNOWN | INJECTIVE
 class TypeDecl:
     """With no constructors or fields, and not extensible, a type is abstract or an alias.
 
-    `local` marks a locally abstract or existential type, and `builtin` one that is known
-    to differ from every other.
+    `local` marks a locally abstract or existential type. The manifest of a `private_row`
+    has the type itself for its row variable. `constrained` parameters are not just
+    distinct variables.
     """
 
     params: Sequence[Type] = ()
@@ -104,7 +111,8 @@ class TypeDecl:
     variance: Sequence[int] = ()
     immediate: bool = False
     local: bool = False
-    builtin: bool = False
+    private_row: bool = False
+    constrained: bool = False
     inlined: bool = False
 
     @property

@@ -171,6 +171,8 @@ class Variable(Expr):
 
 @node
 class Let(Expr):
+    """With no bindings, this is a coercion: only the type changes."""
+
     recursive: bool
     bindings: tuple[Binding, ...]
     body: Expr

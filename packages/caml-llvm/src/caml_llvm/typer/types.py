@@ -15,6 +15,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from caml_llvm.typer.paths import Path
+from caml_llvm.typer.state import state
 
 GENERIC = 100_000_000
 
@@ -120,12 +121,24 @@ class RowName(NamedTuple):
 
 
 class Row(Type):
-    """`rest` is a `Var` while the row may change, None if it is exact, else rigid."""
+    """`rest` is a `Var` while the row may change, None if it is exact, else rigid.
 
-    __slots__ = ("name", "rest")
+    A `fixed` row has a variable that is being checked to be universal.
+    """
+
+    __slots__ = ("fixed", "name", "rest")
 
     rest: Type | None
     name: RowName | None
+    fixed: bool
+
+    @property
+    def has_variable(self) -> bool:
+        return self.rest is not None and isinstance(resolve(self.rest), Var)
+
+    @property
+    def is_flexible(self) -> bool:
+        return self.has_variable and not self.fixed
 
     def _tail(self) -> list[Type]:
         return [*([self.rest] if self.rest else ()), *(self.name.args if self.name else ())]
@@ -145,7 +158,7 @@ class Object(Row):
         self.methods = methods
         self.rest = rest
         self.name = name
-        self.is_self = False
+        self.fixed = self.is_self = False
 
     def parts(self) -> Sequence[Type]:
         return [*self.methods.values(), *self._tail()]
@@ -183,6 +196,7 @@ class Variant(Row):
         self.scope = 0
         self.tags = tags
         self.closed = closed
+        self.fixed = False
         self.rest = rest
         self.name = name
 
@@ -227,9 +241,13 @@ class Package(Type):
 
 def resolve(type: Type) -> Type:
     """The node that stands for `type` now."""
-    while type.link is not None:
-        type = type.link
-    return type
+    found = type
+    while found.link is not None:
+        found = found.link
+    if state.trail is None:
+        while type.link is not None:
+            type.link, type = found, type.link
+    return found
 
 
 def reachable(*types: Type) -> list[Type]:

@@ -1,0 +1,136 @@
+"""`with` constraints on signatures."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from copy import copy as shallow_copy
+from typing import Any
+
+from caml_llvm.syntax import ast
+from caml_llvm.typer import inclusion
+from caml_llvm.typer.copying import Memo, copy_generic
+from caml_llvm.typer.declarations import (
+    AliasType,
+    ModuleType,
+    ModuleTypeDecl,
+    Signature,
+    TypeDecl,
+)
+from caml_llvm.typer.definitions import definition, module_type, scrape, strengthen
+from caml_llvm.typer.env import Env
+from caml_llvm.typer.errors import error
+from caml_llvm.typer.paths import Ident, Kind, Path
+from caml_llvm.typer.substitution import Substitution, TypeFunction
+from caml_llvm.typer.type_declarations import DeclarationBuilder, finish_types
+from caml_llvm.typer.types import GENERIC, Con, resolve
+from compilerkit_core.diagnostics import Label, did_you_mean
+from compilerkit_core.source import Span
+
+Constraint = ast.WithType | ast.WithModule | ast.WithModuleType
+
+
+def constrain(
+    env: Env,
+    type: ModuleType,
+    constraint: Constraint,
+    span: Span,
+    translate: Callable[[Env, ast.ModuleType], ModuleType],
+) -> Signature:
+    def redefine(item: Ident) -> Any:
+        """Give `item` its new definition, and return what may take its place."""
+        if isinstance(constraint, ast.WithType):
+            return _redefine_type(env, item, constraint.declaration, span)
+        old = definition(item)
+        if isinstance(constraint, ast.WithModule):
+            target = env.module(constraint.target)
+            new = module_type(target)
+            if not isinstance(new, AliasType):
+                new = strengthen(new, target, aliasable=False)
+            inclusion.require(span, module_type(target), old, target)
+            item.define(new)
+            return target
+        body = translate(env, constraint.type)
+        if old.type is not None and not inclusion.same_module_type(old.type, body):
+            message = f"`{constraint.name}` already has a different definition"
+            raise error("signature-mismatch", message, span)
+        item.define(ModuleTypeDecl(body))
+        return body
+
+    kinds: dict[object, Kind] = {ast.WithType: "type", ast.WithModule: "module"}
+    names = str(constraint.name).split(".")
+    steps: list[tuple[Kind, str]] = [("module", name) for name in names[:-1]]
+    steps.append((kinds.get(constraint.__class__, "module type"), names[-1]))
+    return _rewrite(type, steps, redefine, constraint.substitution, span)[0]
+
+
+def _rewrite(
+    type: ModuleType,
+    steps: Sequence[tuple[Kind, str]],
+    redefine: Callable[[Ident], Any],
+    remove: bool,
+    span: Span,
+) -> tuple[Signature, Any]:
+    original = scrape(type)
+    if not isinstance(original, Signature):
+        raise error("not-a-structure", "only a signature can be constrained by `with`", span)
+    signature = Signature(Substitution({}).items(original.items))
+    item = signature.index.get(steps[0])
+    if item is None:
+        kind, name = steps[0]
+        help = did_you_mean(name, [each.name for each in signature.items if each.kind == kind])
+        raise error("signature-mismatch", f"the signature has no {kind} `{name}`", span, help=help)
+    if len(steps) == 1:
+        replacement = redefine(item)
+    else:
+        inner, replacement = _rewrite(definition(item), steps[1:], redefine, remove, span)
+        if not isinstance(definition(item), AliasType) or remove:
+            item.define(inner)
+    if not remove:
+        return signature, replacement
+    path: Path = item
+    for kind, name in steps[1:]:
+        path = path.dot(kind, name)
+    return substitute_away(signature, {path: replacement}), replacement
+
+
+def substitute_away(signature: Signature, replacements: dict[Path, Any]) -> Signature:
+    """The signature without these items, and with a path or a definition where it named them."""
+    substitution = Substitution({})
+    for path, replacement in replacements.items():
+        table = substitution.paths if isinstance(replacement, Path) else substitution.expansions
+        table[path] = replacement
+    kept = substitution.items([item for item in signature.items if item not in replacements])
+    for before, item in zip([None, *kept], kept, strict=False):
+        if item.group == "next" and (before is None or before.kind != item.kind):
+            item.group = "first"
+    return Signature(kept)
+
+
+def type_replacement(decl: TypeDecl) -> Path | TypeFunction:
+    assert decl.manifest is not None
+    body = resolve(decl.manifest)
+    params = [resolve(param) for param in decl.params]
+    if isinstance(body, Con) and [resolve(arg) for arg in body.args] == params:
+        return body.path
+    return TypeFunction(params, body)
+
+
+def _redefine_type(env: Env, item: Ident, written: ast.TypeDecl, span: Span) -> Any:
+    old: TypeDecl = definition(item)
+    new = DeclarationBuilder(env, item).build(written)
+    item.define(new)
+    finish_types([item], [written])
+    problem = None
+    if old.is_data and len(new.params) == len(old.params) and new.manifest is not None:
+        original = resolve(new.manifest)
+        problem = "it is not a named type"
+        if isinstance(original, Con):
+            problem = inclusion.definition_problem(definition(original.path), old)
+        memo: Memo = {resolve(a): b for a, b in zip(new.params, old.params, strict=True)}
+        manifest, new = copy_generic(new.manifest, GENERIC, memo), shallow_copy(old)
+        new.manifest = manifest
+        item.define(new)
+    if problem := problem or inclusion.type_problem(item, new, old):
+        message = f"this definition of `{item.name}` does not fit the signature's: {problem}"
+        raise error("signature-mismatch", message, span, secondary=[Label(written.span)])
+    return type_replacement(new)

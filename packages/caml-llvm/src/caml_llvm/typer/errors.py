@@ -1,0 +1,101 @@
+"""How the checker rejects a program. `hints` adds advice afterwards, from the syntax tree."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from caml_llvm.typer.copying import MAX_TYPE_NODES
+from caml_llvm.typer.expand import expand_head
+from caml_llvm.typer.levels import Mismatch
+from caml_llvm.typer.type_printing import TypePrinter
+from caml_llvm.typer.types import Row, Type, resolve
+from caml_llvm.typer.unify import unify
+from compilerkit_core.diagnostics import Diagnostic, DiagnosticError, Label
+from compilerkit_core.source import Span
+
+
+class Rejected(DiagnosticError):
+    """`found` and `expected` are the types at fault, where the error has such."""
+
+    found: Type | None = None
+    expected: Type | None = None
+
+
+def error(
+    code: str,
+    message: str,
+    span: Span | Label,
+    *,
+    secondary: Iterable[Label] = (),
+    note: str | Iterable[str] | None = None,
+    help: str | None = None,
+) -> Rejected:
+    return Rejected(
+        Diagnostic.error(code, message, span, secondary=secondary, note=note, help=help)
+    )
+
+
+def too_large(span: Span) -> Rejected:
+    return error(
+        "type-too-large",
+        f"a type here has more than {MAX_TYPE_NODES:,} distinct parts",
+        span,
+        note="types can double in size with each definition that uses the last one twice",
+    )
+
+
+def plural(count: int, noun: str) -> str:
+    return f"{count} {noun}{'s' * (count != 1)}"
+
+
+def agree(span: Span, found: Type, expected: Type, subject: str = "expression") -> None:
+    """Unify the type that something has with the type that its place calls for."""
+    try:
+        unify(found, expected)
+    except Mismatch as mismatch:
+        raise clash(span, found, expected, mismatch, subject) from None
+
+
+def clash(span: Span, found: Type, expected: Type, mismatch: Mismatch, subject: str) -> Rejected:
+    printer = TypePrinter(found, expected, *mismatch.culprits)
+    has, wanted = printer.show(found), printer.show(expected)
+    codes = {"occurs": "infinite-type", "escape": "type-escapes", "ambiguous": "type-escapes"}
+    rejected = error(
+        codes.get(mismatch.reason, "type-mismatch"),
+        f"this {subject} has type `{has}`, but `{wanted}` was expected",
+        Label(span, f"expected `{wanted}`, found `{has}`"),
+        note=_abbreviations(printer, found, expected) + _causes(printer, mismatch),
+    )
+    rejected.found, rejected.expected = found, expected
+    return rejected
+
+
+def _abbreviations(printer: TypePrinter, *types: Type) -> list[str]:
+    expansions = [(resolve(type), expand_head(type)) for type in types]
+    return [
+        f"`{printer.show(short)}` is `{printer.show(long)}`"
+        for short, long in expansions
+        if short is not long and not isinstance(long, Row)
+    ]
+
+
+def _causes(printer: TypePrinter, mismatch: Mismatch) -> list[str]:
+    shown = [f"`{printer.show(culprit)}`" for culprit in mismatch.culprits]
+    match mismatch.reason:
+        case "occurs":
+            return [f"{shown[0]} occurs inside {shown[1]}, so the type would be infinite"]
+        case "escape":
+            return [f"the type {shown[0]} would be used outside the scope that defines it"]
+        case "ambiguous":
+            return [
+                f"{shown[0]} equals another type only inside a GADT case, "
+                "so an annotation has to say which one leaves the case"
+            ]
+        case "universal":
+            return [f"{shown[0]} is polymorphic, and the other type is not as general"]
+        case "row":
+            return [f"{shown[0]} {mismatch.detail}"]
+    if len(mismatch.trace) < 2:
+        return []
+    a, b = mismatch.trace[0]
+    return [f"`{printer.show(a)}` differs from `{printer.show(b)}`"]

@@ -1,0 +1,151 @@
+"""Levels: generalisation, the relaxed value restriction, and types that leave their scope."""
+
+from __future__ import annotations
+
+from typing import Any, Literal
+
+from caml_llvm.typer.declarations import WEAK
+from caml_llvm.typer.definitions import normalize_module_type, type_decl
+from caml_llvm.typer.expand import expand_once
+from caml_llvm.typer.state import state
+from caml_llvm.typer.types import (
+    GENERIC,
+    Arrow,
+    Con,
+    Package,
+    Row,
+    Type,
+    Var,
+    resolve,
+)
+
+Reason = Literal["differ", "occurs", "escape", "ambiguous", "universal", "row"]
+
+
+class Mismatch(Exception):
+    """Two types do not unify. `trace` holds the pairs compared, innermost first."""
+
+    def __init__(self, reason: Reason = "differ", *culprits: Type, detail: str = "") -> None:
+        self.reason = reason
+        self.culprits = culprits
+        self.detail = detail
+        self.trace: list[tuple[Type, Type]] = []
+
+
+def lower_level(node: Any, level: int) -> None:
+    """Make the type no younger than `level`, expanding abbreviations that are."""
+    if node.link is not None:
+        node = resolve(node)
+    if node.level <= level:
+        return
+    if node.scope > level:
+        raise Mismatch("ambiguous", node)
+    kind = type(node)
+    if kind is Con:
+        if node.path.scope > level:
+            expanded = None if type_decl(node.path).private_row else expand_once(node)
+            if expanded is None:
+                raise Mismatch("escape", node)
+            if node.path in state.equations and state.equations[node.path].scope > level:
+                raise Mismatch("ambiguous", node)
+            state.set(node, "link", expanded)
+            lower_level(expanded, level)
+            return
+    elif kind is Package:
+        if node.path.scope > level:
+            state.set(node, "path", normalize_module_type(node.path))
+            if node.path.scope > level:
+                raise Mismatch("escape", node)
+    elif isinstance(node, Row) and node.name is not None and node.name.path.scope > level:
+        state.set(node, "name", None)
+    if state.trail is not None:
+        state.trail.append((node, "level", node.level))
+    node.level = level
+    if kind is not Var:
+        for part in node.parts():
+            lower_level(part, level)
+
+
+def raise_scope(node: Type, scope: int) -> None:
+    """Record that the node means what it does only where some equation holds."""
+    node = resolve(node)
+    if node.scope < scope:
+        if node.level < scope:
+            raise Mismatch("ambiguous", node)
+        state.set(node, "scope", scope)
+
+
+def generalize(node: Type) -> None:
+    """Make generic whatever is younger than the current level."""
+    if node.link is not None:
+        node = resolve(node)
+    if state.level < node.level != GENERIC:
+        node.level = GENERIC
+        for part in node.parts():
+            generalize(part)
+
+
+def generalize_structure(node: Type) -> None:
+    """Like `generalize`, but variables stay: each use then gets its own structure nodes."""
+    if node.link is not None:
+        node = resolve(node)
+    if state.level < node.level != GENERIC:
+        if isinstance(node, Var):
+            state.set(node, "level", state.level)
+        elif isinstance(node, Row) and node.has_variable:
+            _keep(node)
+        else:
+            state.set(node, "level", GENERIC)
+            for part in node.parts():
+                generalize_structure(part)
+
+
+def _keep(node: Type) -> None:
+    """Hold the whole type at the current level."""
+    node = resolve(node)
+    if node.level > state.level:
+        state.set(node, "level", state.level)
+        for part in node.parts():
+            _keep(part)
+
+
+def restrict(node: Type, seen: set[Type] | None = None) -> None:
+    """Keep from generalisation all variables but those that occur only covariantly.
+
+    Garrigue, "Relaxing the value restriction", 2004.
+    """
+    node = resolve(node)
+    if node.level <= state.level or isinstance(node, Var):
+        return
+    if isinstance(node, Con) and not node.args:
+        return
+    seen = set() if seen is None else seen
+    if node in seen:
+        return
+    seen.add(node)
+    if isinstance(node, Con):
+        for arg, variance in zip(node.args, type_decl(node.path).variance, strict=True):
+            if variance & WEAK:
+                _keep_variables(arg, set())
+            else:
+                restrict(arg, seen)
+    elif isinstance(node, Arrow):
+        _keep_variables(node.param, set())
+        restrict(node.result, seen)
+    elif isinstance(node, Package):
+        _keep_variables(node, set())
+    else:
+        for part in node.parts():
+            restrict(part, seen)
+
+
+def _keep_variables(node: Type, seen: set[Type]) -> None:
+    node = resolve(node)
+    if node.level <= state.level or node in seen:
+        return
+    seen.add(node)
+    if isinstance(node, Var) or (isinstance(node, Row) and node.has_variable):
+        _keep(node)
+    else:
+        for part in node.parts():
+            _keep_variables(part, seen)

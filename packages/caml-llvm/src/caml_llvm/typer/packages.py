@@ -1,0 +1,78 @@
+"""The signatures that first-class module types stand for."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from copy import copy as shallow_copy
+from typing import Any
+
+from caml_llvm.typer.copying import detach
+from caml_llvm.typer.declarations import ModuleType, NamedType, Signature
+from caml_llvm.typer.definitions import definition, scrape
+from caml_llvm.typer.errors import error
+from caml_llvm.typer.expand import expand_head
+from caml_llvm.typer.paths import Ident
+from caml_llvm.typer.substitution import Substitution
+from caml_llvm.typer.types import Package, Type, Var, free_variables
+from compilerkit_core.source import Span
+
+
+def as_package(type: Type, span: Span) -> Package:
+    package = expand_head(type)
+    if isinstance(package, Var):
+        message = "the signature of this first-class module is not known here"
+        raise error("bad-package", message, span, help="annotate it, as in `(module M : S)`")
+    if not isinstance(package, Package):
+        raise error("type-mismatch", f"`{type}` is not a first-class module type", span)
+    return package
+
+
+def unpacked_type(type: Type, span: Span) -> ModuleType:
+    package = as_package(type, span)
+    if free_variables(package):
+        message = f"a module of type `{package}` cannot be unpacked: the type has variables"
+        raise error("bad-package", message, span, help="use a locally abstract type, `(type a)`")
+    return package_signature(package, package.args)
+
+
+def package_signature(package: Package, args: Sequence[Type]) -> ModuleType:
+    known = {name: detach(arg) for name, arg in zip(package.names, args, strict=True)}
+    return _constrained(NamedType(package.path), known)
+
+
+def _constrained(type: ModuleType, known: dict[str, Type]) -> ModuleType:
+    if not known or not isinstance(signature := scrape(type), Signature):
+        return type
+
+    def adjust(item: Ident, info: Any) -> Any:
+        if item.kind == "type" and item.name in known:
+            info = shallow_copy(info)
+            info.manifest = known[item.name]
+        elif item.kind == "module":
+            prefix = item.name + "."
+            inner = {k.removeprefix(prefix): v for k, v in known.items() if k.startswith(prefix)}
+            return _constrained(info, inner)
+        return info
+
+    return Signature(Substitution({}).items(signature.items, adjust=adjust))
+
+
+def find_type(type: ModuleType, dotted: str) -> Ident | None:
+    """The item that declares a type, perhaps inside submodules."""
+    head, _, rest = dotted.partition(".")
+    signature = scrape(type)
+    if not isinstance(signature, Signature):
+        return None
+    item = signature.index.get(("module" if rest else "type", head))
+    return find_type(definition(item), rest) if item and rest else item
+
+
+def check_constraints(package: Package, span: Span) -> None:
+    for name in package.names:
+        item = find_type(NamedType(package.path), name)
+        if item is None:
+            raise error("bad-package", f"`{package.path}` has no type `{name}`", span)
+        decl = definition(item)
+        if decl.params or (decl.manifest is not None and not decl.private):
+            message = f"`{name}` must be abstract and without parameters in `{package.path}`"
+            raise error("bad-package", message, span)

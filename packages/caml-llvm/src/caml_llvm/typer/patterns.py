@@ -1,0 +1,372 @@
+"""Checking one pattern against the type of what it matches."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+from caml_llvm.syntax import ast
+from caml_llvm.typer import packages, predefined, tree
+from caml_llvm.typer.alias_types import alias_type
+from caml_llvm.typer.annotations import annotation
+from caml_llvm.typer.copying import Memo, copy_generic, detach, instance, instances, open_poly
+from caml_llvm.typer.declarations import Constructor, ValueDecl
+from caml_llvm.typer.definitions import type_decl
+from caml_llvm.typer.env import Env, unsupported
+from caml_llvm.typer.errors import Rejected, agree, clash, error
+from caml_llvm.typer.expand import expand_head
+from caml_llvm.typer.labels import (
+    check_distinct,
+    constructor_arguments,
+    find_constructor,
+    find_fields,
+    specialize,
+)
+from caml_llvm.typer.levels import Mismatch, generalize
+from caml_llvm.typer.paths import Ident, Kind
+from caml_llvm.typer.refine import new_local_type, refine
+from caml_llvm.typer.state import state
+from caml_llvm.typer.types import (
+    Con,
+    Poly,
+    RowName,
+    Tag,
+    Tuple,
+    Type,
+    Var,
+    Variant,
+    free_variables,
+    resolve,
+)
+from compilerkit_core.nodes import node
+from compilerkit_core.source import Span
+
+Bound = dict[str, tuple[Ident, Type]]
+
+
+@node
+class Raised(tree.Pattern):
+    """`exception pattern`, until `cases` moves it to the exception cases."""
+
+    pattern: tree.Pattern
+
+
+class PatternChecker:
+    """`scope` is the level of the types and equations that GADT constructors introduce.
+
+    Where there is no case for them to be local to, it is None.
+    """
+
+    def __init__(self, env: Env, scope: int | None) -> None:
+        self.env = env
+        self.scope = scope
+        self.bound: Bound = {}
+        self.types: list[Ident] = []
+        self.variants: list[tree.PVariant] = []
+        self.has_gadt = False
+        self.stated: dict[int, Type] = {}
+        # The variables of the left side of the or-patterns whose right side this is.
+        self.partners: Bound = {}
+
+    def define(self) -> None:
+        """Give the variables their types, which must be as complete as they will get."""
+        for ident, type in self.bound.values():
+            if ident.kind == "module":
+                ident.info = packages.unpacked_type(type, ident.span)
+                continue
+            ident.info = ValueDecl(type)
+            head = resolve(type)
+            if isinstance(head, Con) and type_decl(head.path).inlined:
+                ident.info.role = "inline"
+
+    def bind_all(self) -> None:
+        for ident in self.types:
+            self.env.bind(ident)
+        for ident, _ in self.bound.values():
+            self.env.bind(ident)
+
+    def check(self, pattern: ast.Pattern, expected: Type) -> tree.Pattern:
+        return _RULES[type(pattern)](self, pattern, expected)
+
+    def case(self, pattern: ast.Pattern, expected: Type) -> tree.Pattern:
+        """The pattern of a `match` case, which may catch exceptions."""
+        if isinstance(pattern, ast.PException):
+            caught = self.check(pattern.pattern, Con(state.level, predefined.EXN))
+            return Raised(expected, caught, span=pattern.span)
+        if isinstance(pattern, ast.POr):
+            return self.either(pattern, expected, self.case)
+        return self.check(pattern, expected)
+
+    def agree(self, span: Span, found: Type, expected: Type) -> None:
+        agree(span, found, _unshared(expected), "pattern")
+
+    def variable(self, name: str, type: Type, span: Span, kind: Kind = "value") -> Ident:
+        if name in self.bound:
+            raise error("duplicate-variable", f"`{name}` is bound twice in this pattern", span)
+        if name in self.partners:
+            ident = self.partners[name][0]
+        else:
+            ident = Ident(kind, name, None, self.scope or 0, span)
+        self.bound[name] = ident, type
+        return ident
+
+    def any(self, pattern: ast.PAny, expected: Type) -> tree.Pattern:
+        return tree.PAny(expected, span=pattern.span)
+
+    def var(self, pattern: ast.PVar, expected: Type) -> tree.Pattern:
+        ident = self.variable(pattern.name, expected, pattern.span)
+        return tree.PVar(expected, ident, span=pattern.span)
+
+    def alias(self, pattern: ast.PAlias, expected: Type) -> tree.Pattern:
+        inner = self.check(pattern.pattern, expected)
+        outer = state.enter()
+        type = alias_type(inner, self.stated)
+        state.level = outer
+        generalize(type)
+        ident = self.variable(pattern.name.text, type, pattern.span)
+        return tree.PAlias(expected, inner, ident, span=pattern.span)
+
+    def unpack(self, pattern: ast.PUnpack, expected: Type) -> tree.Pattern:
+        if pattern.name.text == "_":
+            return tree.PAny(expected, span=pattern.span)
+        if self.scope is None:
+            raise error("bad-pattern", "a module cannot be unpacked here", pattern.span)
+        ident = self.variable(pattern.name.text, expected, pattern.span, "module")
+        return tree.PUnpack(expected, ident, span=pattern.span)
+
+    def constant(self, pattern: ast.Constant, expected: Type) -> tree.Pattern:
+        type = Con(state.level, predefined.TYPES[pattern.kind])
+        self.agree(pattern.span, type, expected)
+        return tree.PConstant(type, pattern.kind, pattern.value, span=pattern.span)
+
+    def interval(self, pattern: ast.PInterval, expected: Type) -> tree.Pattern:
+        if pattern.low.kind != "char" or pattern.high.kind != "char":
+            help = "use a guard, as in `n when 1 <= n && n <= 9`"
+            raise error("bad-pattern", "only characters form ranges", pattern.span, help=help)
+        type = Con(state.level, predefined.CHAR)
+        self.agree(pattern.span, type, expected)
+        low, high = sorted([int(pattern.low.value), int(pattern.high.value)])
+        return tree.PRange(type, low, high, span=pattern.span)
+
+    def tuple(self, pattern: ast.PTuple, expected: Type) -> tree.Pattern:
+        shape = resolve(expected)
+        if not isinstance(shape, Tuple) or len(shape.items) != len(pattern.items):
+            shape = Tuple(state.level, [Var(state.level) for _ in pattern.items])
+            self.agree(pattern.span, shape, expected)
+        items = [self.check(p, t) for p, t in zip(pattern.items, shape.items, strict=True)]
+        return tree.PTuple(shape, tuple(items), span=pattern.span)
+
+    def construct(self, pattern: ast.PConstruct, expected: Type) -> tree.Pattern:
+        constructor = find_constructor(self.env, pattern.name, expected)
+        arg = pattern.arg
+        if pattern.existentials:
+            if not isinstance(arg, ast.PConstraint):
+                message = "naming types here needs an annotation on the argument"
+                raise error("bad-pattern", message, pattern.span)
+            arg = arg.pattern
+        given = constructor_arguments(constructor, arg, pattern.span)
+        if constructor.inline is not None and isinstance(given[0], ast.PConstraint):
+            raise inline_record_escapes(given[0].span)
+        if constructor.generalized or pattern.existentials:
+            types = self.generalized(constructor, pattern, expected)
+        else:
+            memo = specialize(constructor.result, _unshared(expected), pattern.span, "pattern")
+            types = [copy_generic(each, state.level, memo) for each in constructor.args]
+        args = [self.check(p, t) for p, t in zip(given, types, strict=True)]
+        return tree.PConstruct(expected, constructor, tuple(args), span=pattern.span)
+
+    def generalized(
+        self, constructor: Constructor, pattern: ast.PConstruct, expected: Type
+    ) -> list[Type]:
+        self.has_gadt = True
+        hidden = existentials(constructor)
+        if self.scope is None and (hidden or pattern.existentials):
+            message = f"`{constructor.name}` introduces existential types, so it needs a `match`"
+            raise error("existential-not-allowed", message, pattern.span)
+        scope = self.scope or 0
+        memo: Memo = {}
+        result = copy_generic(constructor.result, state.level, memo)
+        if self.scope is None:
+            self.agree(pattern.span, result, expected)
+        else:
+            assert isinstance(result, Con)
+            head = Con(state.level, result.path, instances(type_decl(result.path).params))
+            self.agree(pattern.span, head, expected)
+            self.refine(pattern.span, result, instance(detach(expected)), scope)
+        types = [copy_generic(arg, state.level, memo) for arg in constructor.args]
+        if isinstance(pattern.arg, ast.PConstraint) and pattern.existentials:
+            named = [new_local_type(name.text, scope) for name in pattern.existentials]
+            self.types += named
+            for ident in named:
+                self.env.bind(ident)
+            written = instance(annotation(self.env, pattern.arg.type))
+            whole = types[0] if len(types) == 1 else Tuple(state.level, types)
+            self.refine(pattern.arg.span, written, whole, scope)
+        for var in hidden:
+            if isinstance(fresh := resolve(memo[var]), Var):
+                local = new_local_type(f"${var.name or constructor.name}", scope)
+                fresh.link = Con(state.level, local)
+        return types
+
+    def refine(self, span: Span, found: Type, expected: Type, scope: int) -> None:
+        try:
+            refine(found, expected, scope)
+        except Mismatch as mismatch:
+            raise clash(span, found, expected, mismatch, "pattern") from None
+
+    def variant(self, pattern: ast.PVariant, expected: Type) -> tree.Pattern:
+        args = () if pattern.arg is None else (Var(state.level),)
+        tags = {pattern.tag: Tag(False, not args, args, matched=True)}
+        self.agree(pattern.span, Variant(state.level, tags, False, Var(state.level)), expected)
+        arg = None if pattern.arg is None else self.check(pattern.arg, args[0])
+        self.variants.append(tree.PVariant(expected, pattern.tag, arg, span=pattern.span))
+        return self.variants[-1]
+
+    def variants_of(self, pattern: ast.PType, expected: Type) -> tree.Pattern:
+        path = self.env.lookup("type", pattern.name)
+        args = instances(type_decl(path).params)
+        row = expand_head(Con(state.level, path, args))
+        if not isinstance(row, Variant) or not row.tags or not row.closed:
+            message = f"`{pattern.name}` is not a polymorphic variant type"
+            raise error("bad-pattern", message, pattern.name.span)
+        tags = {
+            n: t._replace(present=False, matched=True) for n, t in row.tags.items() if t.present
+        }
+        open_row = Variant(state.level, tags, False, Var(state.level), RowName(path, args))
+        self.agree(pattern.span, open_row, expected)
+        choices = [
+            tree.PVariant(
+                expected, name, tree.PAny(tag.args[0]) if tag.args else None, span=pattern.span
+            )
+            for name, tag in tags.items()
+        ]
+        self.variants += choices
+        result: tree.Pattern = choices[0]
+        for choice in choices[1:]:
+            result = tree.POr(expected, result, choice, span=pattern.span)
+        outer = state.enter()
+        own = {name: tag for name, tag in row.tags.items() if tag.present}
+        stated = Variant(state.level, own, False, Var(state.level), RowName(path, args))
+        state.level = outer
+        generalize(stated)
+        self.stated[id(result)] = stated
+        return result
+
+    def record(self, pattern: ast.PRecord, expected: Type) -> tree.Pattern:
+        fields = find_fields(self.env, [name for name, _ in pattern.fields], expected)
+        pairs = sorted(zip(fields, pattern.fields, strict=True), key=lambda pair: pair[0].index)
+        checked = []
+        for field, (_, inner) in pairs:
+            outer = state.enter()
+            memo = specialize(field.record, _unshared(expected), pattern.span, "pattern")
+            declared = copy_generic(field.type, state.level, memo)
+            type = open_poly(declared)[1]
+            state.level = outer
+            generalize(type)
+            is_scheme = isinstance(declared, Poly) and isinstance(inner, ast.PVar)
+            checked.append((field, self.check(inner, type if is_scheme else instance(type))))
+        check_distinct(fields, pattern.span)
+        return tree.PRecord(expected, tuple(checked), span=pattern.span)
+
+    def array(self, pattern: ast.PArray, expected: Type) -> tree.Pattern:
+        element = Var(state.level)
+        type = Con(state.level, predefined.ARRAY, (element,))
+        self.agree(pattern.span, type, expected)
+        items = [self.check(item, element) for item in pattern.items]
+        return tree.PArray(type, tuple(items), span=pattern.span)
+
+    def lazy(self, pattern: ast.PLazy, expected: Type) -> tree.Pattern:
+        content = Var(state.level)
+        self.agree(pattern.span, Con(state.level, predefined.LAZY, (content,)), expected)
+        return tree.PLazy(expected, self.check(pattern.pattern, content), span=pattern.span)
+
+    def either(
+        self,
+        pattern: ast.POr,
+        expected: Type,
+        check: Callable[[ast.Pattern, Type], tree.Pattern] | None = None,
+    ) -> tree.Pattern:
+        check = check or self.check
+        before, partners, equations = self.bound, self.partners, state.equations
+        self.bound = on_left = {}
+        left = check(pattern.left, expected)
+        state.equations = equations
+        self.bound = on_right = {}
+        self.partners = partners | on_left
+        right = check(pattern.right, expected)
+        self.bound, self.partners, state.equations = before, partners, equations
+        for name in sorted(on_left.keys() ^ on_right.keys()):
+            message = f"`{name}` must be bound on both sides of this `|` pattern"
+            raise error("unbalanced-or-pattern", message, pattern.span)
+        for name, (ident, type) in on_left.items():
+            type = instance(type)
+            agree(pattern.span, instance(on_right[name][1]), type, f"pattern's `{name}`")
+            self.variable(name, type, ident.span)
+            self.bound[name] = ident, type
+        return tree.POr(expected, left, right, span=pattern.span)
+
+    def constraint(self, pattern: ast.PConstraint, expected: Type) -> tree.Pattern:
+        type = annotation(self.env, pattern.type)
+        self.agree(pattern.span, instance(type), expected)
+        if isinstance(pattern.pattern, ast.PVar):
+            ident = self.variable(pattern.pattern.name, type, pattern.pattern.span)
+            return tree.PVar(instance(type), ident, span=pattern.span)
+        checked = self.check(pattern.pattern, instance(type))
+        self.stated[id(checked)] = type
+        return checked
+
+    def open(self, pattern: ast.POpen, expected: Type) -> tree.Pattern:
+        mark = self.env.mark()
+        self.env.open(self.env.module(pattern.module), pattern.module.span)
+        checked = self.check(pattern.pattern, expected)
+        self.env.restore(mark)
+        return checked
+
+    def misplaced(self, pattern: ast.PException | ast.PEffect, expected: Type) -> tree.Pattern:
+        word = "exception" if isinstance(pattern, ast.PException) else "effect"
+        message = f"an `{word}` pattern must be a whole case of a `match`"
+        raise error("bad-pattern", message, pattern.span)
+
+    def extension(self, pattern: ast.Extension, expected: Type) -> tree.Pattern:
+        raise unsupported(pattern)
+
+
+def _unshared(type: Type) -> Type:
+    """What a pattern learns under an equation must not mark the scrutinee's own type."""
+    return instance(detach(type)) if state.equations else type
+
+
+def existentials(constructor: Constructor) -> list[Var]:
+    shown = set(free_variables(constructor.result))
+    return [var for var in free_variables(*constructor.args) if var not in shown]
+
+
+def inline_record_escapes(span: Span) -> Rejected:
+    return error(
+        "inline-record-escapes",
+        "an inline record is part of its constructor, and cannot be used as a value",
+        span,
+    )
+
+
+_RULES: dict[type, Callable[[PatternChecker, Any, Type], tree.Pattern]] = {
+    ast.PAny: PatternChecker.any,
+    ast.PVar: PatternChecker.var,
+    ast.PAlias: PatternChecker.alias,
+    ast.PUnpack: PatternChecker.unpack,
+    ast.Constant: PatternChecker.constant,
+    ast.PInterval: PatternChecker.interval,
+    ast.PTuple: PatternChecker.tuple,
+    ast.PConstruct: PatternChecker.construct,
+    ast.PVariant: PatternChecker.variant,
+    ast.PType: PatternChecker.variants_of,
+    ast.PRecord: PatternChecker.record,
+    ast.PArray: PatternChecker.array,
+    ast.PLazy: PatternChecker.lazy,
+    ast.POr: PatternChecker.either,
+    ast.PConstraint: PatternChecker.constraint,
+    ast.POpen: PatternChecker.open,
+    ast.PException: PatternChecker.misplaced,
+    ast.PEffect: PatternChecker.misplaced,
+    ast.Extension: PatternChecker.extension,
+}

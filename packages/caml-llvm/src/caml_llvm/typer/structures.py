@@ -1,0 +1,217 @@
+"""Structures, and the recursive modules in them."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from copy import copy as shallow_copy
+from typing import Any
+
+from caml_llvm.syntax import ast
+from caml_llvm.typer import inclusion, items, modules, signatures, tree
+from caml_llvm.typer.bindings import check_bindings
+from caml_llvm.typer.copying import TypeTooLarge
+from caml_llvm.typer.declarations import TypeDecl
+from caml_llvm.typer.definitions import (
+    MissingComponent,
+    members,
+    module_type,
+    strengthen,
+    type_decl,
+)
+from caml_llvm.typer.env import Env, unsupported
+from caml_llvm.typer.errors import error, too_large
+from caml_llvm.typer.paths import Ident, Path
+from caml_llvm.typer.rules import infer
+from caml_llvm.typer.state import state
+from caml_llvm.typer.substitution import Substitution
+from caml_llvm.typer.type_declarations import declare_types
+from caml_llvm.typer.types import GENERIC, Con
+from compilerkit_core.source import Span
+
+
+def check_structure(env: Env, written: ast.MStructure, place: modules.Place) -> tree.Structure:
+    mark, settings = env.mark(), env.warnings.settings
+    outer_item = env.type_variables, env.item_level
+    checker = _StructureChecker(env, place)
+    for item in written.items:
+        env.type_variables, env.item_level = {}, state.level + 1
+        try:
+            _RULES[type(item)](checker, item)
+        except TypeTooLarge:
+            raise too_large(item.span) from None
+        except MissingComponent as missing:
+            message = f"`{missing.path}` is needed here, but its module does not have it"
+            raise error("unbound-type", message, item.span) from None
+    for ident, decl in checker.anchored:
+        ident.define(decl)
+    env.restore(mark)
+    env.warnings.settings = settings
+    env.type_variables, env.item_level = outer_item
+    exports, signature = checker.exports.signatures()
+    return tree.Structure(signature, tuple(checker.items), exports, span=written.span)
+
+
+def bind_module(
+    env: Env, name: str, written: ast.ModuleExpr, place: modules.Place, span: Span
+) -> tree.Module:
+    # The scope comes first, so that the module's own weak variables may mention its types.
+    scope = state.new_scope()
+    inside = place.anchor and members(place.anchor)
+    place = place._replace(anchor=inside.find("module", name) if inside else None)
+    module = modules.check_module(env, written, place, alias=True)
+    return tree.Module(Ident("module", name, module.type, scope, span), module, span=span)
+
+
+class _StructureChecker:
+    def __init__(self, env: Env, place: modules.Place) -> None:
+        self.env = env
+        self.place = place
+        self.items: list[tree.Item] = []
+        self.exports = items.Exports()
+        self.anchored: list[tuple[Ident, TypeDecl]] = []
+
+    def add(self, item: tree.Item, idents: Sequence[Ident], included: Span | None = None) -> None:
+        self.items.append(item)
+        self.exports.add(idents, included)
+        self.env.add_all(idents)
+
+    def evaluate(self, item: ast.Eval) -> None:
+        outer, settings = state.enter(), self.env.warnings.apply(item.attributes)
+        self.items.append(tree.Evaluate(infer(self.env, item.expr), span=item.span))
+        state.level, self.env.warnings.settings = outer, settings
+
+    def values(self, item: ast.Values) -> None:
+        bindings, idents = check_bindings(self.env, item.recursive, item.bindings)
+        self.items.append(tree.Values(item.recursive, bindings, span=item.span))
+        self.exports.add(idents)
+
+    def external(self, item: ast.ValueSpec) -> None:
+        ident = items.declare_value(self.env, item)
+        if ident.info.primitive is None:
+            raise error("bad-external", "`val` belongs in a signature", item.span, help="use `let`")
+        self.add(
+            tree.External(ident, ident.info.type, ident.info.primitive, span=item.span), [ident]
+        )
+
+    def types(self, item: ast.Types) -> None:
+        idents = declare_types(self.env, item)
+        self.add(tree.Declarations(tuple(idents), span=item.span), idents)
+        inside = self.place.anchor and members(self.place.anchor)
+        for ident in idents:
+            # Inside a recursive module, its own new types equal the ones it is known by.
+            decl, outside = ident.info, inside and inside.find("type", ident.name)
+            if (
+                outside
+                and decl.manifest is None
+                and len(type_decl(outside).params) == len(decl.params)
+            ):
+                self.anchored.append((ident, decl))
+                ident.define(shallow_copy(decl))
+                ident.info.manifest = Con(GENERIC, outside, decl.params)
+
+    def extension(self, item: ast.TypeExtension) -> None:
+        for each in items.extend_type(self.env, item):
+            self.add(each, [each.ident])
+
+    def exception(self, item: ast.ExceptionDecl) -> None:
+        declared = items.declare_exception(self.env, item.constructor)
+        self.add(declared, [declared.ident])
+
+    def module(self, item: ast.ModuleBinding) -> None:
+        settings = self.env.warnings.apply(item.attributes)
+        bound = bind_module(self.env, item.name.text, item.module, self.place, item.span)
+        self.env.warnings.settings = settings
+        self.add(bound, [bound.ident])
+
+    def recursive_modules(self, item: ast.RecursiveModules) -> None:
+        specs, sources = [], []
+        for binding in item.bindings:
+            if not isinstance(binding.module, ast.MConstraint):
+                raise error("bad-recursion", "a recursive module needs a signature", binding.span)
+            specs.append(ast.ModuleSpec(binding.name, binding.module.type, span=binding.span))
+            sources.append(binding.module.module)
+        idents = signatures.declare_recursive(self.env, specs)
+        bodies = [
+            modules.check_module(self.env, source, self.place._replace(anchor=ident))
+            for ident, source in zip(idents, sources, strict=True)
+        ]
+        _check_recursive_bodies(idents, bodies)
+        self.env.parameters.difference_update(idents)
+        bound = [
+            tree.Module(i, tree.ModuleConstraint(i.info, body, span=body.span), span=i.span)
+            for i, body in zip(idents, bodies, strict=True)
+        ]
+        self.add(tree.RecursiveModules(tuple(bound), span=item.span), idents)
+
+    def module_type(self, item: ast.ModuleTypeDecl) -> None:
+        ident = signatures.declare_module_type(self.env, item)
+        self.add(tree.Declarations((ident,), span=item.span), [ident])
+
+    def open(self, item: ast.Open) -> None:
+        opened = modules.open_module(self.env, item.module, self.place)
+        if opened is not None:
+            self.items.append(opened)
+            self.exports.hide(opened.idents, item.span)
+
+    def include(self, item: ast.Include) -> None:
+        module = modules.check_module(self.env, item.module, modules.Place(self.place.applicative))
+        idents = signatures.included_items(module.type, item.module.span)
+        self.add(tree.Include(module, tuple(idents), span=item.span), idents, item.span)
+
+    def classes(self, item: ast.Classes) -> None:
+        from caml_llvm.typer.class_declarations import declare_classes
+
+        self.add(*declare_classes(self.env, item))
+
+    def class_types(self, item: ast.ClassTypes) -> None:
+        from caml_llvm.typer.class_declarations import declare_class_types
+
+        idents = declare_class_types(self.env, item)
+        self.add(tree.Declarations(tuple(idents), span=item.span), idents)
+
+    def attribute(self, item: ast.Attribute) -> None:
+        self.env.warnings.apply([item])
+
+    def unknown(self, item: ast.Extension) -> None:
+        raise unsupported(item)
+
+
+def _check_recursive_bodies(idents: Sequence[Ident], bodies: Sequence[tree.ModuleExpr]) -> None:
+    """Each body must fit its signature, once the modules are known to be those bodies.
+
+    Defining them by their own types could be circular, so the definitions are unrolled
+    (Leroy, "A proposal for recursive modules in Objective Caml", 2003).
+    """
+    known = Substitution({})
+    actual = [body.type for body in bodies]
+    for _ in idents:
+        copies: dict[Path, Path] = {
+            ident: Ident("module", ident.name, type, ident.scope)
+            for ident, type in zip(idents, actual, strict=True)
+        }
+        known = Substitution(copies)
+        actual = [
+            strengthen(known.module_type(body.type), copies[ident], aliasable=False)
+            for ident, body in zip(idents, bodies, strict=True)
+        ]
+    for ident, body, type in zip(idents, bodies, actual, strict=True):
+        inclusion.require(body.span, type, known.module_type(module_type(ident)))
+
+
+_RULES: dict[type, Callable[[_StructureChecker, Any], None]] = {
+    ast.Eval: _StructureChecker.evaluate,
+    ast.Values: _StructureChecker.values,
+    ast.ValueSpec: _StructureChecker.external,
+    ast.Types: _StructureChecker.types,
+    ast.TypeExtension: _StructureChecker.extension,
+    ast.ExceptionDecl: _StructureChecker.exception,
+    ast.ModuleBinding: _StructureChecker.module,
+    ast.RecursiveModules: _StructureChecker.recursive_modules,
+    ast.ModuleTypeDecl: _StructureChecker.module_type,
+    ast.Open: _StructureChecker.open,
+    ast.Include: _StructureChecker.include,
+    ast.Classes: _StructureChecker.classes,
+    ast.ClassTypes: _StructureChecker.class_types,
+    ast.Attribute: _StructureChecker.attribute,
+    ast.Extension: _StructureChecker.unknown,
+}

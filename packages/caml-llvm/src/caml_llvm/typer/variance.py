@@ -1,0 +1,180 @@
+"""The variance and injectivity of type parameters: inferred, and checked against annotations."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from caml_llvm.typer.declarations import (
+    INJECTIVE,
+    INVARIANT,
+    NEGATIVE,
+    POSITIVE,
+    UNKNOWN,
+    WEAK,
+    Constructor,
+    Field,
+    TypeDecl,
+)
+from caml_llvm.typer.definitions import type_decl
+from caml_llvm.typer.errors import error
+from caml_llvm.typer.types import Arrow, Con, Package, Row, Type, Var, free_variables, resolve
+from compilerkit_core.source import Span
+
+COVARIANT = POSITIVE | INJECTIVE
+_SIGNS = POSITIVE | NEGATIVE
+
+Uses = list[tuple[Type, int]]
+
+
+class Declared(NamedTuple):
+    """A declaration, and the `+`, `-` and `!` written on each of its parameters."""
+
+    decl: TypeDecl
+    written: Sequence[str]
+    span: Span
+
+
+def infer_variance(group: Sequence[Declared]) -> None:
+    """The least variances that fit a recursive group."""
+    group = [each for each in group if each.decl.params]
+    for each in group:
+        each.decl.variance = [0] * len(each.written)
+    changed = True
+    while changed:
+        changed = False
+        for decl, written, _ in group:
+            found = [a | b for a, b in zip(_variance(decl, written), decl.variance, strict=True)]
+            changed |= found != decl.variance
+            decl.variance = found
+    for decl, written, span in group:
+        if decl.manifest is not None or decl.is_data:
+            for params, uses in _parts(decl):
+                check_variance(params, uses, written, span, is_data=decl.is_data)
+        for constructor in decl.constructors or ():
+            if constructor.inline is not None:
+                constructor.inline.variance = [INVARIANT] * len(constructor.inline.params)
+
+
+def _stated(written: str) -> int:
+    sign = POSITIVE if "+" in written else NEGATIVE | WEAK if "-" in written else UNKNOWN
+    return sign | INJECTIVE * ("!" in written)
+
+
+def _variance(decl: TypeDecl, written: Sequence[str]) -> list[int]:
+    if decl.manifest is None and not decl.is_data:
+        return [_stated(each) for each in written]
+    opaque = decl.private or decl.private_row or decl.extensible
+    opaque = opaque or any([each.generalized for each in decl.constructors or ()])
+    variance = [INJECTIVE * decl.is_data] * len(written)
+    for params, uses in _parts(decl):
+        found = occurrences(uses)
+        for index, param in enumerate(params):
+            param = resolve(param)
+            variance[index] |= found.get(param, 0)
+            if opaque or not isinstance(param, Var):
+                variance[index] |= _stated(written[index]) & ~INJECTIVE
+            if not isinstance(param, Var) and all(
+                [found.get(var, 0) & INJECTIVE for var in free_variables(param)]
+            ):
+                variance[index] |= INJECTIVE
+    return variance
+
+
+def _parts(decl: TypeDecl) -> list[tuple[Sequence[Type], Uses]]:
+    """Parameters and the types that use them; each GADT constructor has its own."""
+    uses = _field_uses(decl.fields or ())
+    if decl.manifest is not None:
+        uses.append((decl.manifest, COVARIANT))
+    parts = [(decl.params, uses)]
+    for constructor in decl.constructors or ():
+        if constructor.generalized:
+            parts.append((resolve(constructor.result).parts(), constructor_uses(constructor)))
+        else:
+            uses += constructor_uses(constructor)
+    return parts
+
+
+def constructor_uses(constructor: Constructor) -> Uses:
+    if constructor.inline is not None:
+        return _field_uses(constructor.inline.fields or ())
+    return [(arg, COVARIANT) for arg in constructor.args]
+
+
+def _field_uses(fields: Sequence[Field]) -> Uses:
+    return [(field.type, INVARIANT if field.mutable else COVARIANT) for field in fields]
+
+
+def occurrences(uses: Uses) -> dict[Type, int]:
+    """The ways in which each node occurs."""
+    found: dict[Type, int] = {}
+    pending = list(uses)
+    while pending:
+        node, way = pending.pop()
+        node = resolve(node)
+        if not way & ~found.get(node, 0):
+            continue
+        found[node] = found.get(node, 0) | way
+        if isinstance(node, Con):
+            inner = type_decl(node.path).variance
+            pending += [(a, _compose(way, v)) for a, v in zip(node.args, inner, strict=True)]
+        elif isinstance(node, Arrow):
+            pending += [
+                (node.param, _compose(way, NEGATIVE | WEAK | INJECTIVE)),
+                (node.result, way),
+            ]
+        elif isinstance(node, Package):
+            pending += [(arg, _compose(way, INVARIANT)) for arg in node.args]
+        else:
+            parts = node.parts()
+            if isinstance(node, Row):
+                # Neither a row's name nor a private row's marker is a part of its values.
+                extra = len(node.name.args if node.name else ())
+                extra += node.rest is not None and isinstance(resolve(node.rest), Con)
+                parts = parts[: len(parts) - extra]
+            pending += [(part, way) for part in parts]
+    return found
+
+
+def _compose(outer: int, inner: int) -> int:
+    if not outer & _SIGNS or not inner & _SIGNS:
+        return outer & inner & INJECTIVE
+    flipped = (inner & POSITIVE) * NEGATIVE | (inner & NEGATIVE) // NEGATIVE
+    signs = (inner & _SIGNS if outer & POSITIVE else 0) | (flipped if outer & NEGATIVE else 0)
+    return signs | (outer | inner) & WEAK | outer & inner & INJECTIVE
+
+
+def check_variance(
+    params: Sequence[Type], uses: Uses, written: Sequence[str], span: Span, *, is_data: bool
+) -> None:
+    found = occurrences(uses)
+    params = [resolve(param) for param in params]
+    for index, (param, marks) in enumerate(zip(params, written, strict=True), 1):
+        actual, stated = found.get(param, 0), _stated(marks)
+        others = free_variables(*params[: index - 1], *params[index:])
+        is_own = isinstance(param, Var) and param not in others
+        if is_data and not is_own and stated & _SIGNS != _SIGNS and not free_variables(param):
+            message = f"parameter {index} is fixed by a constructor, so it cannot vary"
+            raise error("bad-variance", message, span)
+        if isinstance(param, Var) and actual & _SIGNS & ~stated:
+            message = f"parameter {index} is marked `{marks}`, but it is {_describe(actual)}"
+            raise error("bad-variance", message, span)
+        if is_own and stated & INJECTIVE and not is_data and not actual & INJECTIVE:
+            raise error("bad-variance", f"parameter {index} is not injective", span)
+    through = occurrences(
+        [(p, _stated(m) | INJECTIVE) for p, m in zip(params, written, strict=True)]
+    )
+    for var in free_variables(*params):
+        actual, allowed = found.get(var, 0), through.get(var, 0)
+        if var in params or not actual:
+            continue
+        if not allowed & INJECTIVE:
+            message = f"the variable `{var}` cannot be deduced from the type's parameters"
+            raise error("bad-variance", message, span)
+        if actual & _SIGNS & ~allowed:
+            message = f"the variable `{var}` is {_describe(actual)}, unlike the type's parameters"
+            raise error("bad-variance", message, span)
+
+
+def _describe(variance: int) -> str:
+    return {POSITIVE: "covariant", NEGATIVE: "contravariant"}.get(variance & _SIGNS, "invariant")

@@ -1,0 +1,16 @@
+"""Where the standard library's sources are."""
+
+from __future__ import annotations
+
+import os
+from functools import cache
+
+PACKAGE = os.path.dirname(os.path.dirname(__file__))
+FOLDER = os.path.join(PACKAGE, "stdlib")
+
+
+@cache
+def library_names() -> dict[str, str]:
+    """For each library unit, the path of its implementation."""
+    files = sorted([name for name in os.listdir(FOLDER) if name.endswith(".ml")])
+    return {name[0].upper() + name[1:-3]: os.path.join(FOLDER, name) for name in files}
