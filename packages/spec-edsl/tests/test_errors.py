@@ -13,6 +13,7 @@ MISTAKES = [
     ("with stage: pass", "operation-not-called", 3, 10),
     ("with filter: pass", "operation-not-called", 3, 10),
     ("with a(), stage as s: pass", "operation-not-called", 3, 15),
+    ("filter", "operation-not-called", 3, 5),
     ("scale", "operation-not-called", 3, 5),
     ("with stage() as s: pass", "operation-as-value", 3, 10),
     ("y = scale(by=1)", "operation-as-value", 3, 9),

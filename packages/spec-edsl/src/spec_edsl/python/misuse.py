@@ -87,8 +87,7 @@ class Misuse:
         found = self.names.meaning(Name(Scope.GLOBAL, name))
         if found in (Kind.SPEC, Kind.ORDINARY):
             return
-        following = flow.next_action(index).name
-        if following == "ENTER" or (following == "POP_TOP" and found is not Kind.BUILTIN):
+        if flow.next_action(index).name in ("ENTER", "POP_TOP"):
             message = f"the operation `{name}` is not called"
             self.error("operation-not-called", message, span, f"write `{name}()`")
         elif isinstance(found, Declared):
