@@ -1,0 +1,1 @@
+"""Format strings: their syntax, their types, and their expansion into direct calls."""
