@@ -73,7 +73,11 @@ def ocamlopt(tmp_path):
         folder = tmp_path / "ocamlopt"
         folder.mkdir(exist_ok=True)
         name = Path(shutil.copy(path, folder)).name
-        subprocess.run([compiler, "-w", "-a", name, "-o", "program"], cwd=folder, check=True)
+        command = [compiler, "-w", "-a", name, "-o", "program"]
+        done = subprocess.run(command, cwd=folder, capture_output=True, text=True)
+        if "Misc.Fatal_error" in done.stderr:
+            pytest.skip("ocamlopt itself crashes on this program")
+        assert done.returncode == 0, done.stderr
         return folder / "program"
 
     return build
