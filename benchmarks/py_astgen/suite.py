@@ -41,24 +41,19 @@ def cases(context: Context) -> Iterator[Case]:
     yield _line_mode(context)
 
 
-def _meaning(output: Any) -> str:
-    """A digest of the trees in some texts. Ruff trims docstrings, so spaces in those don't count."""
-    digest = hashlib.sha256()
-    for text in output if isinstance(output, list) else [output]:
-        tree = ast.parse(text)
-        for node in ast.walk(tree):
-            if isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant):
-                node.value.value = "".join(str(node.value.value).split())
-        digest.update(ast.dump(tree).encode())
-    return digest.hexdigest()
-
-
 # The harness asks after every round, and mostly about the same text.
-_cached_meaning = functools.lru_cache(maxsize=4)(_meaning)
+@functools.lru_cache(maxsize=4)
+def _meaning(text: str | bytes) -> str:
+    """A digest of the tree in a text. Spaces in docstrings, which ruff trims, don't count."""
+    tree = ast.parse(text)
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant):
+            node.value.value = "".join(str(node.value.value).split())
+    return hashlib.sha256(ast.dump(tree).encode()).hexdigest()
 
 
 def _checked(output: Any) -> str:
-    return _cached_meaning("\n".join(output) if isinstance(output, list) else output)
+    return _meaning("\n".join(output) if isinstance(output, list) else output)
 
 
 def _printing(name: str, trees: list[ast.Module], group: str) -> Iterator[Case]:
@@ -100,8 +95,8 @@ def _long_module(paths: list[Path], lines: int) -> ast.Module:
 
 
 @functools.cache
-def _user_class(cls: type[ast.AST]) -> type:
-    return dataclasses.make_dataclass(cls.__name__, [f for f in cls._fields if f != "ctx"])
+def _user_class(name: str, fields: tuple[str, ...]) -> type:
+    return dataclasses.make_dataclass(name, fields)
 
 
 def _as_dataclasses(value: Any) -> Any:
@@ -109,8 +104,9 @@ def _as_dataclasses(value: Any) -> Any:
         return [_as_dataclasses(item) for item in value]
     if not isinstance(value, ast.AST):
         return value
-    fields = [_as_dataclasses(getattr(value, name)) for name in value._fields if name != "ctx"]
-    return _user_class(type(value))(*fields)
+    names = tuple([name for name in value._fields if name != "ctx"])
+    cls = _user_class(type(value).__name__, names)
+    return cls(*[_as_dataclasses(getattr(value, name)) for name in names])
 
 
 def _by_reflection(value: Any) -> Any:

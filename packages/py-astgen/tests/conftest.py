@@ -91,10 +91,10 @@ class Generator:
             count += shape.name in ("BoolOp", "MatchOr") and 2 - min(count, 1)
             if field.name == PAIRS.get(shape.name, [None] * 2)[1]:
                 count = len(values[PAIRS[shape.name][0]])
-            elif field.name == "type_params" and (sys.version_info < (3, 13) or self.chance(0.7)):
-                count = 0
-            elif shape.name == "arguments" and self.chance(0.6):
-                count = 0
+            elif field.name == "type_params":
+                count *= sys.version_info >= (3, 12) and self.chance(0.3)
+            elif shape.name == "arguments":
+                count *= self.chance(0.4)
             values[field.name] = [self.item(shape, field, depth) for _ in range(count)]
         if shape.name == "AnnAssign":
             values["simple"] = int(isinstance(values["target"], n.Name) and self.chance(0.8))

@@ -26,11 +26,10 @@ def test_nodes_are_shaped_as_in_ast():
             assert [field.name for field in shape.fields][: len(fields)] == fields
 
 
-@pytest.mark.slow
 def test_mypy_catches_a_statement_in_place_of_an_expression(tmp_path):
     api = pytest.importorskip("mypy.api")
     code = "from py_astgen import Name, Pass, Return\nReturn(Name('a'))\nReturn(Pass())"
-    report, _, _ = api.run(["--cache-dir", str(tmp_path), "-c", code])
+    report, _, _ = api.run(["--config-file=", "--strict", "--cache-dir", str(tmp_path), "-c", code])
     assert report.startswith("<string>:3: error")
     assert "Found 1 error" in report
 

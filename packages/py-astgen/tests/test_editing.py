@@ -30,7 +30,7 @@ def test_to_and_from_libcst():
 
 
 def test_libcst_is_imported_only_for_this():
-    code = "import sys; from py_astgen import *; import py_astgen.render; print('libcst' in sys.modules)"
+    code = "import sys; from py_astgen import *; print('libcst' in sys.modules)"
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "False\n"
 
 

@@ -9,7 +9,7 @@ from textwrap import dedent
 import pytest
 
 from compilerkit_core.source import Source
-from py_astgen import TreeError, fresh, imported, parse, to_source, to_source_with_map
+from py_astgen import TreeError, convert, fresh, imported, parse, to_source, to_source_with_map
 from py_astgen import nodes as n
 
 a, b = n.Name("a"), n.Name("b")
@@ -173,6 +173,22 @@ def test_comments_and_blank_lines():
         "# one\n# import os\n# two\na = b  # x  # y\n\npass  # beside\n\n\n"
         "# about f\n@a\ndef f():  # t\n    # to do\n    pass\n"
     )
+
+
+def test_a_comment_cannot_declare_an_encoding():
+    tree = n.Module(
+        [n.Comment("coding: utf-7"), n.Comment("coding=utf-8"), n.Assign([a], C("+ACI-"))]
+    )
+    assert to_source(tree).startswith("# coding : utf-7\n# coding=utf-8\n")
+    assert convert(ast.parse(to_source(tree).encode())).body[0].value == C("+ACI-")
+
+
+def test_wrapping_stays_within_the_limit_of_brackets():
+    tree = a
+    for _ in range(200):
+        tree = n.Call(a, [tree])
+    tree = n.BinOp(n.BinOp(tree, n.Add(), a), n.Add(), a)
+    assert value_of(tree, a=type("A", (int,), {"__call__": lambda self, x: x})(1)) == 3
 
 
 def test_type_comments_are_kept():

@@ -6,7 +6,7 @@ import random
 
 import pytest
 
-from py_astgen import TreeError, convert, imported, parse, to_source
+from py_astgen import TreeError, convert, fresh, imported, parse, to_source
 from py_astgen import nodes as n
 
 a, b = n.Name("a"), n.Name("b")
@@ -56,7 +56,8 @@ def matching(pattern):
         (matching(n.MatchValue(C(float("nan")))), "cases[0].pattern.value"),
         (matching(n.MatchAs(None, "_")), "cases[0].pattern"),
         (matching(n.MatchMapping([C(1)], [])), "cases[0].pattern"),
-        (n.Module([n.Comment("coding: utf-7")]), "body[0]"),
+        (n.Module(iter(NOTHING)), "body"),
+        (n.Tuple([n.Name(fresh()), n.List(iter([a]))]), "elts[1].elts"),
         ([n.Pass(), n.Delete([])], "[1].targets"),
         (imported("math"), "id"),
         ("a", ""),

@@ -41,7 +41,8 @@ else:
 
     def __getattr__(name):
         if name == "__all__":
-            return [*_HOMES, *import_module("py_astgen.schema").SHAPES]
+            schema = import_module("py_astgen.schema")
+            return [*_HOMES, *schema.SHAPES, *[base.__name__ for base in schema.UNIONS]]
         home = import_module(f"py_astgen.{_HOMES.get(name, 'nodes')}")
         if not hasattr(home, name):
             raise AttributeError(f"module 'py_astgen' has no attribute {name!r}")

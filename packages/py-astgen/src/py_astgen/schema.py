@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import ast
 import dataclasses
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple, TypeVar
 
 from compilerkit_core.nodes import Node
@@ -72,13 +72,19 @@ def by_class(table: dict[str, T]) -> dict[type, T]:
 SHAPE_OF = by_class(SHAPES)
 
 
+def sized(items: Sequence[T]) -> Sequence[T]:
+    """`items`, about to be read twice. An iterator would lose them, and is a `TypeError`."""
+    len(items)
+    return items
+
+
 def members(parent: object) -> Iterator[tuple[tuple[Step, ...], Field, Any]]:
     """What a node of either family holds: each item's steps from it, its field and its value."""
     shape = SHAPE_OF.get(type(parent))
     for field in shape.fields if shape else ():
         value = getattr(parent, field.name, None)
         if field.many:
-            for index, item in enumerate(value or ()):
+            for index, item in enumerate(sized(value or ())):
                 yield (field.name, index), field, item
         elif value is not None:
             yield (field.name,), field, value

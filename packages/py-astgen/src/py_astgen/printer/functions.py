@@ -22,7 +22,7 @@ from py_astgen.printer.marks import (
 )
 from py_astgen.printer.primaries import NAME, STARRED, target
 from py_astgen.printer.state import ITEMS, OR, TEST, Printer, Refusal, Scope, expression
-from py_astgen.schema import by_class, classes, descendants
+from py_astgen.schema import by_class, classes, descendants, sized
 
 _ARG, _ARGUMENTS, _CLAUSE = classes("arg"), classes("arguments"), classes("comprehension")
 _GENERATOR, _DICT_COMPREHENSION = classes("GeneratorExp"), classes("DictComp")
@@ -142,7 +142,7 @@ def lambda_(p: Printer, node: n.Lambda, level: int) -> str:
 
 
 def comprehension(p: Printer, node: Any, level: int) -> str:
-    if not node.generators:
+    if not sized(node.generators):
         raise s.too_few(node, "generators", "one `for` clause")
     outer = p.scope
     inner = _inner_scope(p, "comprehension", node)

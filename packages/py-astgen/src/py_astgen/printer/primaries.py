@@ -33,7 +33,7 @@ from py_astgen.printer.state import (
     expression,
     same_length,
 )
-from py_astgen.schema import classes
+from py_astgen.schema import classes, sized
 
 NAME, STARRED, TUPLES = classes("Name"), classes("Starred"), classes("Tuple")
 _ATTRIBUTE, _SUBSCRIPT = classes("Attribute"), classes("Subscript")
@@ -118,7 +118,7 @@ def subscript(p: Printer, node: n.Subscript, level: int) -> str:
 
 
 def _indexes(p: Printer, node: n.Tuple) -> str:
-    items: Sequence[Any] = node.elts
+    items: Sequence[Any] = sized(node.elts)
     if p.spelling < (3, 11) and any([type(item) in STARRED for item in items]):
         if not any([type(item) in _SLICE for item in items]):
             return tuple_display(p, node, ATOM)

@@ -10,9 +10,9 @@ from py_astgen import nodes as n
 from py_astgen.printer import dispatch
 from py_astgen.printer.blocks import TRIVIA, block, is_docstring, remark
 from py_astgen.printer.declarations import check_declarations
-from py_astgen.printer.marks import END_MAYBE, MAYBE, listed, nesting
+from py_astgen.printer.marks import END_MAYBE, MAYBE, REMARK, listed, nesting
 from py_astgen.printer.state import EXPRESSIONS, STATEMENTS, Printer, Refusal, expression
-from py_astgen.schema import classes
+from py_astgen.schema import classes, sized
 
 dispatch.install()
 
@@ -20,7 +20,7 @@ MAX_BRACKETS = 200
 
 _MODULES, _IMPORT_FROM = classes("Module", "Interactive"), classes("ImportFrom")
 _EXPRESSION, _SIGNATURE = classes("Expression"), classes("FunctionType")
-_CODING = re.compile(r"\s*#.*?coding[:=][ \t]*(?!utf-?8\b)[-\w.]+", re.IGNORECASE)
+_CODING = re.compile(r"coding(?=[:=])(?!.[ \t]*(?i:utf-?8)(?![-\w.]))")
 
 
 def _recording(function: Callable[[Printer, Any, str], None]) -> Callable[..., None]:
@@ -48,7 +48,7 @@ def print_root(p: Printer, is_fragment: bool, margin: str = "") -> None:
     if not is_fragment:
         p.scope.kind = "module"
     if type(node) in _MODULES:
-        _module(p, node, margin, is_fragment)
+        _module(p, node, margin)
     else:
         _expression(p, node)
     if p.declaring:
@@ -67,8 +67,8 @@ def _expression(p: Printer, node: Any) -> None:
         raise Refusal("misplaced", "an expression has no place for its imports", p.imports[0])
 
 
-def _module(p: Printer, node: n.Module, margin: str, is_fragment: bool) -> None:
-    body = node.body
+def _module(p: Printer, node: n.Module, margin: str) -> None:
+    body = sized(node.body)
     first = True
     for statement in body:
         if type(statement) in _IMPORT_FROM and statement.module == "__future__":  # type: ignore[attr-defined]
@@ -81,9 +81,10 @@ def _module(p: Printer, node: n.Module, margin: str, is_fragment: bool) -> None:
     block(p, body, margin, opens_scope=True, is_root=True)
     for ignore in getattr(node, "type_ignores", None) or ():
         _type_ignore(p, ignore)
-    if not is_fragment and any([_CODING.match(line) for line in p.lines[:2]]):
-        reason = "Python would read this comment as a declaration of the file's encoding"
-        raise Refusal("bad-comment", reason, node, "body", 0)
+    for index, line in enumerate(p.lines[:2]):
+        if "coding" in line and line.lstrip(REMARK + " \t").startswith("#"):
+            # Python would decode the file as such a comment says; a space makes it plain text.
+            p.lines[index] = _CODING.sub("coding ", line)
 
 
 def _type_ignore(p: Printer, node: n.TypeIgnore) -> None:

@@ -26,7 +26,7 @@ from py_astgen.printer.state import (
     expression,
     too_few,
 )
-from py_astgen.schema import classes
+from py_astgen.schema import classes, sized
 
 _ALIAS = classes("alias")
 _IN_WORDS = frozenset(ascii_letters + "_")
@@ -189,7 +189,7 @@ def _module(name: str) -> str:
 
 
 def _aliases(node: n.Import | n.ImportFrom) -> Sequence[n.alias]:
-    if not node.names:
+    if not sized(node.names):
         raise too_few(node, "names")
     if not _ALIAS.issuperset([type(item) for item in node.names]):
         raise TypeError

@@ -18,6 +18,8 @@ _ONE_ITEM_A_LINE = m.TUPLE + m.LIST + m.BRACE + m.MAYBE
 
 # Deeper brackets stay on one line: their indentation alone would overflow it.
 _MAX_DEPTH = 40
+# Beyond this, added parentheses could pass the limit of the tokenizer.
+_MAX_NESTING = 150
 
 
 class _Group:
@@ -35,6 +37,8 @@ class _Group:
 def wrap(line: str, width: int, indent: str) -> str:
     code, _, remark = line.partition(m.REMARK)
     if "\n" in code or not _MARK.search(code):
+        return line
+    if len(code) > 2 * _MAX_NESTING and m.nesting(code) > _MAX_NESTING:
         return line
     return (
         _Layout(code.replace(m.DEEPER, "").replace(m.SHALLOWER, ""), width, indent).run() + remark

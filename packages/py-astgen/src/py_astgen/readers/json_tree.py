@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import base64
+import operator
 import re
 from collections.abc import Callable, Sequence
 from typing import Any
@@ -22,6 +23,7 @@ from py_astgen.schema import SHAPES
 
 _INTEGER = re.compile(r"[+-]?(?:[0-9]+|(0[xX][0-9a-fA-F]+))")
 _FLOAT = re.compile(r"[+-]?(inf|infinity|nan|([0-9]+\.?[0-9]*|\.[0-9]+)(e[+-]?[0-9]+)?)", re.I)
+_MAX_SPELLINGS = 10_000
 _BARE_LITERALS = {"NoneLit": None, "EllipsisLit": ...}
 
 
@@ -161,32 +163,43 @@ class _JsonReader(Reader):
 
     def node_reader(self, kind: str) -> Read:
         known: dict[int, list[Read]] = {}
-        direct: dict[tuple[str, int], tuple[Callable[..., Any], list[Read]]] = {}
+        direct: dict[object, tuple[Callable[..., Any], list[Read]]] = {}
+        is_union = kind not in SHAPES
 
-        def plan(value: Any) -> tuple[Sequence[Any], Callable[..., Any], list[Read]]:
+        def plan(value: Any, key: object, guess: Any) -> tuple[Sequence[Any], Any, list[Read]]:
             shape, values, _, _ = spelling(kind, value)
             if id(shape) not in known:
                 known[id(shape)] = self.field_readers(shape)
+            is_same = len(guess) == len(values) and all(map(operator.is_, guess, values))
+            if key is not None and is_same and len(direct) < _MAX_SPELLINGS:
+                direct[key] = shape.build, known[id(shape)]
             return values, shape.build, known[id(shape)]
 
         def read_node(value: Any) -> Any:
-            # A tag with a list of fields always has the same shape, so that is found once.
+            # Spellings whose outline alone decides their shape are taken apart only once.
             key: Any = None
-            values: Any
+            values: Any = ()
             if type(value) is dict:
-                if len(value) == 2 and type(values := value.get("Fields")) is list:
-                    key = value.get("Case"), len(values)
-            elif type(value) is list and value and kind not in SHAPES:
+                if len(value) == 2 and type(fields := value.get("Fields")) is list:
+                    key, values = (value.get("Case"), len(fields)), fields
+                elif len(value) == 1:
+                    [(tag, content)] = value.items()
+                    if tag == "Case" or tag == "tag":
+                        key = content, 0
+                    elif is_union and type(content) is dict:
+                        key, values = (tag, *content, None), list(content.values())
+            elif type(value) is str:
+                key = value, 0
+            elif type(value) is list and value and is_union:
                 values = value[1:]
                 if len(values) != 1 or type(values[0]) is not dict:
                     key = value[0], len(values)
-            if key is None or type(key[0]) is not str:
-                values, build, readers = plan(value)
-            elif key in direct:
-                build, readers = direct[key]
+            if key is not None and type(key[0]) is not str:
+                key = None
+            if found := direct.get(key):
+                build, readers = found
             else:
-                values, build, readers = plan(value)
-                direct[key] = build, readers
+                values, build, readers = plan(value, key, values)
             results: list[Any] = []
             try:
                 if len(values) == 1:
