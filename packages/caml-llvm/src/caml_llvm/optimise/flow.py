@@ -16,10 +16,11 @@ from caml_llvm.ir.nodes import Expr, Function, Global, Label, Type, Var
 from caml_llvm.ir.primitives import PRIMITIVES
 from caml_llvm.optimise.flat import BLOCKS, OPERANDS, UNBOXING, common_type
 from caml_llvm.optimise.index import Index
+from compilerkit_core.graphs import strong_components
 
 Slot = Var | Global
 
-_TESTS = frozenset({"is_int", "is_block", "tag"})
+SORT_TESTS = ("is_int", "is_block")
 
 
 class Flow:
@@ -31,7 +32,9 @@ class Flow:
         self.reads: dict[Slot, list[ir.Field]] = defaultdict(list)
         """Reads of immutable fields."""
         self.tested: set[Slot] = set()
-        """Asked whether it is an immediate, or used as one."""
+        """Asked whether it is an immediate."""
+        self.numbered: set[Slot] = set()
+        """Used as an immediate."""
         self.tagged: set[Slot] = set()
         self.unboxed: set[Slot] = set()
         self.escaping: set[Slot] = set()
@@ -74,8 +77,13 @@ class Flow:
                 uses = self.unboxed
             elif op.name == "tag":
                 uses = self.tagged
-            elif _takes_immediates(op):
+            elif op.name in SORT_TESTS:
                 uses = self.tested
+            elif tests_constant(op):
+                self.tested.update([atom for atom in op.args if type(atom) is Var])
+                uses = self.numbered
+            elif Type.VALUE not in PRIMITIVES[op.name].params:
+                uses = self.numbered
         elif type(op) is ir.Field:
             if not op.mutable and type(op.block) is Var:
                 self.reads[op.block].append(op)
@@ -93,7 +101,7 @@ class Flow:
             if type(op) is not ir.For:
                 self.merges.update(bound)
                 bound = ()
-            uses = self.tested
+            uses = self.numbered
         elif self.note_copies(bound, op):
             return
         if bound:
@@ -125,10 +133,8 @@ class Flow:
         return True
 
 
-def _takes_immediates(op: ir.Prim) -> bool:
-    if op.name in ("eq", "ne"):
-        return ir.Int in (type(op.args[0]), type(op.args[1]))
-    return op.name in _TESTS or Type.VALUE not in PRIMITIVES[op.name].params
+def tests_constant(op: ir.Prim) -> bool:
+    return op.name in ("eq", "ne") and type(op.args[1]) is ir.Int
 
 
 def reach(start: Iterable[Slot], edges: Mapping[Slot, Sequence[Slot]]) -> dict[Slot, None]:
@@ -146,39 +152,17 @@ def reach(start: Iterable[Slot], edges: Mapping[Slot, Sequence[Slot]]) -> dict[S
 def _tail_call_groups(
     program: ir.Program, index: Index, first_class: set[Function]
 ) -> list[list[Function]]:
-    """The strongly connected components of tail calls, by Kosaraju's method.
+    """The cycles of tail calls. Any other can't run repeatedly without a return in between."""
 
-    A tail call that is on no cycle can't run repeatedly without a return in between.
-    None stands for an unknown callee, which may be any first-class function.
-    """
-    nodes: list[Function | None] = [None, *program.functions]
-    callees: dict[Function | None, list[Function | None]] = {None: list(first_class)}
-    callers: dict[Function | None, list[Function | None]] = {node: [] for node in nodes}
-    for function in program.functions:
-        callees[function] = [
+    def callees(function: Function | None) -> Iterable[Function | None]:
+        """None stands for an unknown callee."""
+        if function is None:
+            return first_class
+        return [
             op.function if type(op) is ir.Call else None
             for bound, op in index[function].operations
             if bound is None and (type(op) is ir.Call or type(op) is ir.Apply)
         ]
-    for node in nodes:
-        for callee in callees[node]:
-            callers[callee].append(node)
 
-    def visit(
-        node: Function | None,
-        edges: dict[Function | None, list[Function | None]],
-        finished: list[Function | None],
-    ) -> list[Function | None]:
-        if node not in seen:
-            seen.add(node)
-            for other in edges[node]:
-                visit(other, edges, finished)
-            finished.append(node)
-        return finished
-
-    seen: set[Function | None] = set()
-    order: list[Function | None] = []
-    for node in nodes:
-        visit(node, callees, order)
-    seen.clear()
-    return [list(filter(None, visit(node, callers, []))) for node in reversed(order)]
+    groups = strong_components([None, *program.functions], callees)
+    return [[function for function in group if function] for group in groups]

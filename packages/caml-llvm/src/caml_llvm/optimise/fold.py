@@ -150,7 +150,7 @@ def _identity(name: str, args: _Args, definitions: Definitions) -> Expr | None:
         return ir.Int(int((left is right) == (name == "eq")))
     if kinds & _BLOCKS and (ir.Int in kinds or kinds == {ir.Extension, ir.Alloc}):
         return ir.Int(int(name == "ne"))
-    return None
+    return ir.Prim(name, args[::-1]) if type(left) is ir.Int else None
 
 
 def _length(name: str, args: _Args, definitions: Definitions) -> Expr | None:
@@ -171,7 +171,7 @@ def _structural(name: str, args: _Args, definitions: Definitions) -> Expr | None
     relation = name.removeprefix("poly_")
     immediates = [type_of(arg) is Type.INT for arg in args]
     if relation in ("eq", "ne"):
-        return fold(relation, args, definitions) if all(immediates) else None
+        return fold(relation, args, definitions) if any(immediates) else None
     return fold(f"int_{relation}", args, definitions) if all(immediates) else None
 
 

@@ -29,27 +29,27 @@ class Number(NamedTuple):
 
 
 class Fields(NamedTuple):
-    """The fields that are read, after a *head* if the value is tested.
+    """The parts of a block or an immediate that are used, in this order."""
 
-    The head is the value itself if that is an immediate, and else any block with its tag.
-    """
-
-    head: bool
+    flag: bool
+    """Whether the value is an immediate."""
+    number: bool
+    """That immediate, or else the block's tag."""
     indices: tuple[int, ...]
     field_types: tuple[Type, ...]
 
     @property
     def types(self) -> tuple[Type, ...]:
-        return (Type.VALUE,) * self.head + self.field_types
+        return (Type.INT,) * (self.flag + self.number) + self.field_types
 
 
 Layout = Number | Fields
 
-UNUSED = Fields(False, (), ())
+UNUSED = Fields(False, False, (), ())
 
 
 def choose_layouts(program: ir.Program, flow: Flow) -> dict[Slot, Layout]:
-    used = [*flow.escaping, *flow.tested, *flow.tagged, *flow.unboxed, *flow.reads]
+    used = [*flow.escaping, *flow.tested, *flow.numbered, *flow.tagged, *flow.unboxed, *flow.reads]
     live = reach(used, flow.origins)
     layouts: dict[Slot, Layout] = {}
     signatures: dict[Slot, tuple[Sequence[Slot], int]] = {}
@@ -178,8 +178,9 @@ def _fields(flow: Flow, group: dict[Slot, None]) -> Fields | None:
         Type.FLOAT if True in raw else _field_type(blocks, reads if old or outside else None, i)
         for i in indices
     ]
-    head = not (reads and flow.tested.isdisjoint(group) and flow.tagged.isdisjoint(group))
-    return Fields(head, tuple(indices), tuple(types))
+    flag = not (reads and flow.tested.isdisjoint(group))
+    number = not (flow.numbered.isdisjoint(group) and flow.tagged.isdisjoint(group))
+    return Fields(flag, number, tuple(indices), tuple(types))
 
 
 def fields_of(block: Expr) -> Sequence[Expr]:

@@ -25,7 +25,7 @@ from caml_llvm.optimise.flat import (
     type_of,
     with_blocks,
 )
-from caml_llvm.optimise.flow import Flow, Slot
+from caml_llvm.optimise.flow import SORT_TESTS, Flow, Slot, tests_constant
 from caml_llvm.optimise.index import Index
 from caml_llvm.optimise.layouts import Fields, Layout, Number, choose_layouts, fields_of, is_fresh
 from caml_llvm.optimise.simplify import simplify
@@ -71,7 +71,6 @@ class _Rewriter:
                 self.globals[slot] = Global(slot.name, layout.types[0], slot.mutable)
             else:
                 self.parts[slot] = tuple([Var(slot.name, t, slot.mutable) for t in layout.types])
-        self.heads = [ir.Data(tag, ()) for tag in range(256)]
 
     def affects(self, function: Function, index: Index) -> bool:
         listing, changed = index[function], self.layouts.keys()
@@ -152,7 +151,18 @@ class _Rewriter:
             case ir.Field(Var() as block, index) if isinstance(
                 layout := self.layouts.get(block), Fields
             ):
-                return self.parts[block][layout.head + layout.indices.index(index)]
+                return self.parts[block][layout.flag + layout.number + layout.indices.index(index)]
+            case ir.Prim(name, (Var() as var, *others)) if isinstance(
+                self.layouts.get(var), Fields
+            ):
+                flag = self.parts[var][0]
+                if name in SORT_TESTS:
+                    return flag if name == "is_int" else ir.Prim("not", (flag,))
+                if name == "tag":
+                    return self.whole(var)
+                if tests_constant(op):
+                    equal = ir.Prim(name, (self.whole(var), *others))
+                    return ir.If(flag, equal, ir.Int(int(name == "ne")))
             case ir.Assign(var, value):
                 items = self.copies([value], [var], out)
                 for part, item in zip(self.variables([var]), items, strict=True):
@@ -176,8 +186,8 @@ class _Rewriter:
         layout = self.layouts[expr]
         if isinstance(layout, Number):
             return ir.Prim(BOX[layout.boxed], self.parts[expr])
-        # Without a head, this is a copy that nothing will look at.
-        return self.parts[expr][0] if layout.head else _filler(expr.type)
+        # Without a number, this is a copy that nothing will look at.
+        return self.parts[expr][layout.flag] if layout.number else _filler(expr.type)
 
     def copies(
         self, items: Sequence[Expr], slots: _Slots, out: list[Statement]
@@ -206,12 +216,14 @@ class _Rewriter:
                 else _filler(kind)
                 for index, kind in wanted
             ]
-            head = self.heads[value.tag if isinstance(value, ir.Alloc | ir.Data) else 0]
-            return [head] * layout.head + parts
+            tag = ir.Int(value.tag if isinstance(value, ir.Alloc | ir.Data) else 0)
+            return [*[ir.FALSE] * layout.flag, *[tag] * layout.number, *parts]
         fillers = [_filler(kind) for kind in layout.field_types]
         whole, results = Var("whole"), tuple([Var("part", kind) for kind in layout.field_types])
         out.append(((whole,), value))
         if results:
             reads = together([ir.Field(whole, index, kind) for index, kind in wanted])
             out.append((results, ir.If(ir.Prim("is_block", (whole,)), reads, together(fillers))))
-        return [whole] * layout.head + list(results)
+        flag = ir.Prim("is_int", (whole,))
+        number = ir.If(flag, whole, ir.UNIT)
+        return [*[flag] * layout.flag, *[number] * layout.number, *results]
