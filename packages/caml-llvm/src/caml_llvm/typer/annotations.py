@@ -191,7 +191,7 @@ class Translator:
         scope.clear()
         scope.update(saved)
         state.level = outer
-        return quantify(vars, type, span)
+        return quantify(list(vars.items()), type, span)
 
     def package(self, written: ast.TPackage) -> Type:
         path = self.env.lookup("module type", written.name)
@@ -214,12 +214,12 @@ class Translator:
         raise unsupported(written)
 
 
-def quantify(vars: dict[str, Type], body: Type, span: Span) -> Type:
+def quantify(vars: Sequence[tuple[str | None, Type]], body: Type, span: Span) -> Type:
     """Bind variables made one level deeper than the current one."""
     nodes = reachable(body)
     used = set(nodes)
     univars: list[Type] = []
-    for name, var in vars.items():
+    for name, var in vars:
         var = resolve(var)
         if isinstance(var, Row) and var.rest is not None:
             var = resolve(var.rest)

@@ -2,42 +2,58 @@
 
 from __future__ import annotations
 
-# These register the rules for expressions. The import order resolves their cycle.
-from caml_llvm.typer import structures, modules, signatures, data, functions  # isort: skip # noqa: F401
+# These register the rules for expressions. `structures` must be first: they form a cycle.
+from caml_llvm.typer import structures, data, modules, objects, signatures, subtyping  # isort: skip
 
 from caml_llvm.syntax import ast
 from caml_llvm.typer import inclusion, tree
-from caml_llvm.typer.declarations import ModuleType, Signature
+from caml_llvm.typer.declarations import ModuleType
 from caml_llvm.typer.env import Env, Units
+from caml_llvm.typer.errors import Rejected
 from caml_llvm.typer.state import state
-from compilerkit_core.diagnostics import Diagnostic
+from compilerkit_core.diagnostics import Diagnostic, DiagnosticError
 from compilerkit_core.source import NO_SPAN
+
+__all__ = ["UnitChecker", "data", "objects", "subtyping"]
 
 
 class UnitChecker:
     def __init__(self, units: Units, *, in_library: bool, opens_stdlib: bool) -> None:
         self.env = Env(units, in_library=in_library)
+        self.warnings: list[Diagnostic] = []
         stdlib = units.find("Stdlib", NO_SPAN, in_library=True) if opens_stdlib else None
         if stdlib is not None:
             self.env.open(stdlib, NO_SPAN)
-
-    @property
-    def warnings(self) -> list[Diagnostic]:
-        return self.env.warnings.found
 
     def implementation(
         self, written: ast.MStructure, interface: ModuleType | None, *, allow_weak: bool = False
     ) -> tree.Structure:
         with state.fresh():
-            structure = structures.check_structure(self.env, written, modules.ANYWHERE)
+            try:
+                structure = structures.check_structure(self.env, written, modules.ANYWHERE)
+            except Rejected as rejected:
+                raise self.explained(rejected, written) from None
             if interface is not None:
                 inclusion.require(written.span.source.span(0, 0), structure.type, interface)
             elif not allow_weak:
                 modules.check_generalized(structure.type)
+        self.warnings = sorted(
+            self.env.warnings.found, key=lambda w: w.primary.span.start if w.primary else 0
+        )
+        if any([warning.code == "redundant-case" for warning in self.warnings]):
+            from caml_llvm.typer.hints import explain
+
+            self.warnings = [explain(warning, written, self.env) for warning in self.warnings]
         return structure
 
-    def interface(self, written: ast.MTSignature) -> Signature:
+    def interface(self, written: ast.MTSignature) -> ModuleType:
         with state.fresh():
-            signature = signatures.check_module_type(self.env, written)
-        assert isinstance(signature, Signature)
-        return signature
+            return signatures.check_module_type(self.env, written)
+
+    def explained(self, rejected: Rejected, written: ast.MStructure) -> DiagnosticError:
+        from caml_llvm.typer.hints import explain
+
+        diagnostic, found, expected = rejected.diagnostic, rejected.found, rejected.expected
+        if diagnostic.primary and diagnostic.primary.span.source is written.span.source:
+            diagnostic = explain(diagnostic, written, self.env, found, expected)
+        return DiagnosticError(diagnostic)

@@ -154,20 +154,24 @@ def open_poly(poly: Type, *, fixed: bool = False) -> tuple[list[Type], Type]:
         var = resolve(var)
         memo[var] = Var(state.level, var.name if fixed and isinstance(var, Univar) else None)
     fresh = list(memo.values())
-    affected = _ancestors(poly.body, list(memo))
+    body = copy_reaching(poly.body, memo, list(memo), state.level)
+    for new in memo.values() if fixed else ():
+        if isinstance(new, Row) and new.rest in fresh:
+            new.fixed = True
+    return fresh, body
+
+
+def copy_reaching(root: Type, memo: Memo, targets: list[Type], level: int) -> Type:
+    """Copy the nodes from which a target can be reached, and share the others."""
+    affected = _ancestors(root, [resolve(target) for target in targets])
 
     def copy(old: Type) -> Type:
         old = resolve(old)
         if old in memo:
             return memo[old]
-        if old not in affected:
-            return old
-        new = rebuild(old, state.level, memo, copy)
-        if fixed and isinstance(new, Row) and new.rest in fresh:
-            new.fixed = True
-        return new
+        return rebuild(old, level, memo, copy) if old in affected else old
 
-    return fresh, copy(poly.body)
+    return copy(root)
 
 
 def _ancestors(root: Type, targets: list[Type]) -> set[Type]:

@@ -26,7 +26,7 @@ those of a class, while the values of its instance variables are being checked."
 
 
 class ValueDecl:
-    """`owner` is the self identifier and the signature of the class that binds the name."""
+    """`owner` is the class that binds the name, if one does."""
 
     __slots__ = ("owner", "primitive", "role", "type")
 
@@ -34,7 +34,7 @@ class ValueDecl:
         self.type = type
         self.primitive = primitive
         self.role: Role = "plain"
-        self.owner: tuple[Ident, ClassSignature] | None = None
+        self.owner: ClassScope | None = None
 
 
 @record
@@ -187,6 +187,17 @@ class ClassSignature:
     variables: dict[str, VariableDecl]
     methods: dict[str, MethodDecl]
     name: tuple[Path, Sequence[Type]] | None = None
+
+
+class ClassScope(NamedTuple):
+    """A class body as its methods see it. `coercions` are those of self to `type`."""
+
+    self: Ident
+    signature: ClassSignature
+    variables: dict[str, Ident]
+    virtual: bool
+    type: Path | None
+    coercions: list[Span]
 
 
 class ClassArrow(NamedTuple):

@@ -64,7 +64,7 @@ def clash(span: Span, found: Type, expected: Type, mismatch: Mismatch, subject: 
         codes.get(mismatch.reason, "type-mismatch"),
         f"this {subject} has type `{has}`, but `{wanted}` was expected",
         Label(span, f"expected `{wanted}`, found `{has}`"),
-        note=_abbreviations(printer, found, expected) + _causes(printer, mismatch),
+        note=_abbreviations(printer, found, expected) + causes(printer, mismatch),
     )
     rejected.found, rejected.expected = found, expected
     return rejected
@@ -79,7 +79,7 @@ def _abbreviations(printer: TypePrinter, *types: Type) -> list[str]:
     ]
 
 
-def _causes(printer: TypePrinter, mismatch: Mismatch) -> list[str]:
+def causes(printer: TypePrinter, mismatch: Mismatch) -> list[str]:
     shown = [f"`{printer.show(culprit)}`" for culprit in mismatch.culprits]
     match mismatch.reason:
         case "occurs":

@@ -44,7 +44,7 @@ def _restricted(decl: ValueDecl, path: Path, use: tree.Expr, inline: bool) -> tr
         message = f"the ancestor `{path}` can only be used to call a method"
         raise error("bad-ancestor", message, use.span)
     if decl.role == "variable" and decl.owner is not None and isinstance(path, Ident):
-        return tree.GetVariable(use.type, decl.owner[0], path, span=use.span)
+        return tree.GetVariable(use.type, decl.owner.self, path, span=use.span)
     return use
 
 

@@ -153,13 +153,18 @@ def _problem(own: Path, wanted: Any) -> str | None:
         return "the two definitions are not equivalent"
     from caml_llvm.typer.class_inclusion import class_problem
 
-    return class_problem(actual, wanted)
+    problem = class_problem(actual, wanted)
+    return problem or (class_problem(wanted, actual) if own.kind == "class type" else None)
 
 
 def same_module_type(a: ModuleType, b: ModuleType) -> bool:
+    return forgets_only_types(a, b) and forgets_only_types(b, a)
+
+
+def forgets_only_types(a: ModuleType, b: ModuleType) -> bool:
+    """Whether a module of type `a` is one of type `b` just as it is."""
     try:
         include(a, b, None)
-        include(b, a, None)
     except NotIncluded:
         return False
     return _layout(a) == _layout(b)

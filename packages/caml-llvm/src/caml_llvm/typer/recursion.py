@@ -52,6 +52,19 @@ def check_recursion(bindings: Sequence[tree.Binding]) -> None:
                 )
 
 
+def check_class_recursion(classes: Sequence[tree.Class]) -> None:
+    """The `let`s that open a class run at once, before any class of its group exists."""
+    for each in classes:
+        uses, expr = Uses(), each.expr
+        while isinstance(expr, tree.ClassLet | tree.ClassConstraint):
+            bindings = expr.bindings if isinstance(expr, tree.ClassLet) else ()
+            uses.each([binding.expr for binding in bindings], Use.RETURNED)
+            expr = expr.body
+        if any([uses.found.get(other.ident, Use.NONE) > Use.STORED for other in classes]):
+            message = "this makes an object of a class that is not defined yet"
+            raise error("bad-recursion", message, each.expr.span)
+
+
 def has_known_size(expr: Node, sized: dict[Path, bool]) -> bool:
     """Whether the result can be allocated before it is computed."""
     match expr:

@@ -205,3 +205,10 @@ def map_class_type(
         {name: each._replace(type=copy(each.type)) for name, each in old.methods.items()},
         old.name and (rename(old.name[0]), [copy(arg) for arg in old.name[1]]),
     )
+
+
+def class_type_parts(type: ClassType) -> list[Type]:
+    if isinstance(type, ClassArrow):
+        return [type.param, *class_type_parts(type.result)]
+    members = [*type.variables.values(), *type.methods.values()]
+    return [type.self_type, *[each.type for each in members], *(type.name[1] if type.name else ())]

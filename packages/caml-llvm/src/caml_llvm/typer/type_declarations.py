@@ -151,8 +151,7 @@ class DeclarationBuilder:
         for type in [itself, *shared]:
             generalize(type)
         check_bound(params, shared, written.span)
-        distinct = {resolve(param) for param in params if isinstance(resolve(param), Var)}
-        decl.constrained = len(distinct) < len(params)
+        decl.constrained = are_constrained(params)
         return decl
 
     def constructors(
@@ -216,6 +215,10 @@ class DeclarationBuilder:
             field.private, field.span = private, each.span
             made.append(field)
         return made
+
+
+def are_constrained(params: Sequence[Type]) -> bool:
+    return len({var for param in params if isinstance(var := resolve(param), Var)}) < len(params)
 
 
 def generalize_constructor(constructor: Constructor) -> None:

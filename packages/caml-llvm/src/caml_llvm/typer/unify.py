@@ -17,6 +17,7 @@ from caml_llvm.typer.levels import Mismatch, lower_level, raise_scope
 from caml_llvm.typer.rows import Pairs, merge_objects, merge_variants
 from caml_llvm.typer.state import state
 from caml_llvm.typer.types import (
+    GENERIC,
     Arrow,
     Con,
     Object,
@@ -191,6 +192,7 @@ class Unifier:
         node, name, expansion = resolve(node), resolve(name), resolve(expansion)
         if name is not expansion and (
             (isinstance(node, Row) and node.has_variable)
+            or _is_unfinished(name)
             or (name.parts() and node in reachable(name))
         ):
             name = expansion
@@ -292,6 +294,12 @@ class Unifier:
                 self.heads(a, b)
                 return
         self.unify(a, b)
+
+
+def _is_unfinished(name: Type) -> bool:
+    """The abbreviation of a class being defined shares its expansion, which must stay."""
+    manifest = type_decl(name.path).manifest if isinstance(name, Con) else None
+    return manifest is not None and resolve(manifest).level != GENERIC
 
 
 def _equation_scope(con: Con) -> int:

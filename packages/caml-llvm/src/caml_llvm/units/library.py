@@ -15,7 +15,7 @@ from caml_llvm.typer.definitions import module_type
 from caml_llvm.typer.errors import error
 from caml_llvm.typer.paths import Path, UnitIdent
 from caml_llvm.units import storage
-from caml_llvm.units.shelf import PACKAGE, library_names
+from caml_llvm.units.shelf import LACKING, PACKAGE, library_names
 from caml_llvm.units.unit import Unit
 from compilerkit_core.cache import Cache, content_key, fingerprint
 from compilerkit_core.files import read_source
@@ -97,7 +97,12 @@ def _check_implementation(name: str) -> tree.Structure:
 
 class LibraryUnits:
     def find(self, name: str, span: Span, *, in_library: bool = False) -> Path | None:
-        return library_ident(name) if name in library_names() else None
+        if name in library_names():
+            return library_ident(name)
+        if name in LACKING:
+            message = f"the module `{name}` is not part of caml-llvm's library"
+            raise error("unsupported-module", message, span)
+        return None
 
     def names(self) -> Iterable[str]:
         return [name for name in library_names() if not name.startswith("Camlinternal")]
