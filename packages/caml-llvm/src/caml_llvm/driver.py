@@ -14,6 +14,7 @@ from caml_llvm.options import Options
 from caml_llvm.syntax.parser import parse_implementation, parse_interface
 from caml_llvm.typer.printing import show_signature
 from caml_llvm.units.load import Checked, check_sources, find_sources
+from caml_llvm.units.sources import Sibling
 from compilerkit_core.depth import deep_recursion
 from compilerkit_core.diagnostics import Diagnostic, DiagnosticError, did_you_mean
 from compilerkit_core.dump import dump
@@ -142,7 +143,9 @@ def compiling() -> Iterator[None]:
 
 def _parse(sources: Sequence[Source]) -> list[object]:
     return [
-        (parse_interface if s.name.endswith(".mli") else parse_implementation)(s) for s in sources
+        (parse_interface if s.name.endswith(".mli") else parse_implementation)(s)
+        for s in sources
+        if not isinstance(s, Sibling)
     ]
 
 
