@@ -13,6 +13,9 @@ type ('sink, 'result) piece =
   | Flush
   | Call of ('sink -> 'result)
 
+(* What "%%" gives. Format knows it by its address, since "@%%" has a meaning there. *)
+let percent = CamlinternalText.of_char '%'
+
 type any = private Any of any
 
 let show ({ letter; flags; _ } as c : Directive.conversion) (value : any) =
@@ -46,7 +49,7 @@ let rec gather wanted (finish : (any, any) piece list -> any) pieces directives 
   | Conversion c :: rest -> (
       let[@inline] resume directives = gather wanted finish pieces directives in
       match c.letter with
-      | '%' -> next (Data "%") rest
+      | '%' -> next (Data percent) rest
       | '@' -> next (Data "@") rest
       | '(' when c.skipped -> resume (Directive.parse c.body @ rest)
       | _ when c.skipped -> resume rest

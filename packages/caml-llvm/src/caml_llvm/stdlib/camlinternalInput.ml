@@ -92,6 +92,17 @@ let take_line channel =
   in
   gather [] 0
 
+let take_all channel =
+  let rec gather pieces size =
+    if has_more channel then begin
+      let piece = bytes_slice channel.buffer channel.next (channel.stop - channel.next) in
+      channel.next <- channel.stop;
+      gather (piece :: pieces) (size + bytes_length piece)
+    end
+    else assemble pieces size
+  in
+  gather [] 0
+
 (* [int_of_string (take_line channel)], mostly without making the line. *)
 let take_int_line channel =
   let stop = line_end channel in

@@ -150,7 +150,7 @@ val read_float_opt : unit -> float option
 val read_float : unit -> float
 
 type open_flag =
-    Open_rdonly
+  | Open_rdonly
   | Open_wronly
   | Open_append
   | Open_creat
