@@ -32,8 +32,7 @@ val of_string : string -> float
 val of_string_opt : string -> float option
 val to_string : float -> string
 
-type fpclass =
-  fpclass =
+type fpclass = Stdlib.fpclass =
   | FP_normal
   | FP_subnormal
   | FP_zero

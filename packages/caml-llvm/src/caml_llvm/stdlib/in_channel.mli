@@ -2,8 +2,7 @@
 
 type t = in_channel
 
-type open_flag =
-  open_flag =
+type open_flag = Stdlib.open_flag =
   | Open_rdonly
   | Open_wronly
   | Open_append
