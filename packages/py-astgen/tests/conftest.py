@@ -103,6 +103,8 @@ class Generator:
     def item(self, shape, field, depth):
         if field.kind == "int":
             return int(self.chance(0.15))
+        if field.name == "default_value" and sys.version_info < (3, 13):
+            return None
         if field.kind == "str" or (field.optional and self.chance(0.5)):
             return None
         if field.kind in ("Identifier", "Value"):

@@ -48,6 +48,7 @@ def matching(pattern):
         (n.JoinedStr([a]), "values[0]"),
         (n.FormattedValue(a, 1), "conversion"),
         (n.TemplateStr([n.Interpolation(a, "exit()")]), "values[0].str"),
+        (n.ImportFrom("__future__", [n.alias("nothing")]), "names[0]"),
         (n.Raise(None, a), "cause"),
         (n.Try(NOTHING), "handlers"),
         (n.Try(NOTHING, [n.ExceptHandler(None, "e")]), "handlers[0]"),
@@ -115,7 +116,6 @@ def prints(tree):
         "*a = c",
         "def f(): from a import *",
         "pass\nfrom __future__ import annotations",
-        "from __future__ import nothing",
         "from __future__ import annotations\ndef f():\n x: (yield)",
         "[x := 1 for x in a]",
         "[x for x in (y := a)]",
@@ -144,7 +144,13 @@ def test_declarations_agree_with_the_compiler():
         "x.y = 1",
         "(x := 1)",
     ]
-    lines += ["def x(): pass", "for y, *x in y: pass", "try: pass\n@except E as x: pass", "x += 1"]
+    lines += [
+        "def x(): pass",
+        "for y, *x in y: pass",
+        "try: pass\n@except E as x: pass",
+        "x += 1",
+        "(x): y",
+    ]
     generator = random.Random(1)
 
     def body(depth):

@@ -59,8 +59,10 @@ def test_generated_trees_print_exactly_when_python_accepts_them(generated, width
         try:
             text = to_source(tree, width=width)
         except TreeError as error:
-            # Python overlooks some faults in annotations that it never evaluates.
-            assert "annotation" in error.steps or not has_a_source(tree), f"seed {seed}: {error}"
+            # Python overlooks some faults in annotations that it never evaluates, and only
+            # newer versions let `:=` assign a name that a comprehension's target merely reads.
+            is_stricter = "annotation" in error.steps or "rebind" in error.reason
+            assert is_stricter or not has_a_source(tree), f"seed {seed}: {error}"
             continue
         printed += 1
         compile(text, f"seed {seed}", "exec", dont_inherit=True)

@@ -137,7 +137,7 @@ def is_docstring(node: Any) -> bool:
 def _docstring(p: Printer, node: Any, margin: str) -> None:
     prefix = "u" if node.value.kind == "u" else ""
     value = node.value.value
-    if not value.isascii() and p.reads((3, 13)) and SURROGATE.search(value):
+    if not value.isascii() and (p.min_version or p.reads((3, 13))) and SURROGATE.search(value):
         raise Refusal("bad-constant", "Python 3.13 allows no surrogate in a docstring", node)
     p.lines.append(f"{margin}{prefix}{docstring(value)}")
     if p.owners is not None:

@@ -106,7 +106,8 @@ def _evaluated_here(node: Any, kind: str, role: str, lazy: bool) -> list[tuple[A
             continue
         if field.name in _TARGET_FIELDS and kind != "comprehension":
             is_simple = kind == "AnnAssign" and node.simple and type(child).__name__ == "Name"
-            children.append((child, "annotated" if is_simple else "assigned"))
+            if is_simple or kind != "AnnAssign" or node.value or type(child).__name__ != "Name":
+                children.append((child, "annotated" if is_simple else "assigned"))
         elif role == "inner" or kind in ("Tuple", "List", "Starred"):
             children.append((child, role))
         else:

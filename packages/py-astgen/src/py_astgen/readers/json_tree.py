@@ -117,6 +117,9 @@ class _JsonReader(Reader):
         self.tagged_literal = self.node_reader("Value")
         self._kinds |= {
             "Value": self.literal,
+            "int": lambda value: self.small_integer(
+                _integer(value) if type(value) is float else value
+            ),
             "number": self.number,
             "integer": _integer,
             "digits": _integer,
