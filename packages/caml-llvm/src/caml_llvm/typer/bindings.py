@@ -156,8 +156,13 @@ def _check_value(
     if not isinstance(pattern, tree.PVar):
         check_coverage(env, [tree.Case(pattern, None, expr)], pattern.type, pattern.span)
     env.warnings.settings = settings
-    names = tuple([attribute.name for attribute in binding.attributes])
+    names = tuple([_attribute_words(attribute) for attribute in binding.attributes])
     return tree.Binding(pattern, expr, names, span=binding.span)
+
+
+def _attribute_words(attribute: ast.Attribute) -> str:
+    """The name and the text of the payload, as in `inline never`."""
+    return " ".join([attribute.name, *[item.span.text for item in attribute.payload]])
 
 
 def approximate(env: Env, expr: ast.Expr | ast.Cases) -> Type:

@@ -1,0 +1,146 @@
+"""`let`, in expressions and in structures."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from caml_llvm.ir import nodes as ir
+from caml_llvm.lower.blocks import Block, Mode
+from caml_llvm.lower.instances import Group, generic_variables
+from caml_llvm.lower.kinds import held_as
+from caml_llvm.lower.matching import destructure
+from caml_llvm.lower.recursive_values import define_recursive_values
+from caml_llvm.lower.scope import Scope, Use, Value, rule
+from caml_llvm.typer import tree
+
+
+class _Alias(Value):
+    """`let compare = compare` is specialised, or inlined, wherever the original would be."""
+
+    __slots__ = ("is_polymorphic", "original", "scope")
+
+    def __init__(self, original: tree.Variable, scope: Scope) -> None:
+        self.original = original
+        self.scope = scope
+        self.is_polymorphic: bool | None = None
+
+    def _target(self, use: Use) -> tuple[Value, Use]:
+        original = self.original
+        if self.is_polymorphic is None:
+            self.is_polymorphic = bool(generic_variables(original.type, self.scope))
+        if self.is_polymorphic and use.type is not None:
+            return self.scope.find(original.path), Use(use.type, use.scope, original.span)
+        return self.scope.find(original.path), Use(original.type, self.scope, original.span)
+
+    def get(self, use: Use) -> ir.Expr:
+        target, use = self._target(use)
+        return target.get(use)
+
+    def call(self, use: Use, args: Sequence[ir.Expr]) -> ir.Expr:
+        target, use = self._target(use)
+        return target.call(use, args)
+
+
+class _Deferred(Value):
+    """A top-level value that is computed only if the program uses it."""
+
+    __slots__ = ("code", "expr", "name", "place", "scope")
+
+    def __init__(self, name: str, expr: tree.Expr, scope: Scope, place: Block) -> None:
+        self.name = name
+        self.expr = expr
+        self.scope = scope
+        self.place = place
+        self.code: ir.Expr | None = None
+
+    def get(self, use: Use) -> ir.Expr:
+        if self.code is None:
+            name = f"{self.scope.name}.{self.name}"
+            value = self.scope.child(name).lower(self.expr)
+            self.code = self.place.define(name, value, held_as(self.expr.type, self.scope))
+        return self.code
+
+
+def _has_no_effects(expr: tree.Expr) -> bool:
+    pending: list[tree.Expr | None] = [expr]
+    for part in pending:
+        if isinstance(part, tree.Construct):
+            pending += part.args
+        elif isinstance(part, tree.Tuple | tree.Array):
+            pending += part.items
+        elif isinstance(part, tree.Variant):
+            pending.append(part.arg)
+        elif isinstance(part, tree.Record) and part.base is None:
+            pending += [value for _, value in part.fields]
+        elif not isinstance(
+            part, tree.Constant | tree.Format | tree.Variable | tree.Function | tree.Lazy | None
+        ):
+            return False
+    return True
+
+
+def _ends_in_function(expr: tree.Expr) -> bool:
+    while isinstance(expr, tree.Let):
+        expr = expr.body
+    return isinstance(expr, tree.Function)
+
+
+def define_values(
+    recursive: bool, bindings: Sequence[tree.Binding], scope: Scope, block: Block
+) -> None:
+    if not recursive:
+        for binding in bindings:
+            _define(binding, scope, block)
+    elif all([isinstance(binding.expr, tree.Function) for binding in bindings]):
+        Group(bindings, True, scope, block)
+    else:
+        define_recursive_values(bindings, scope, block)
+
+
+def _define(binding: tree.Binding, scope: Scope, block: Block) -> None:
+    pattern, expr, mode = binding.pattern, binding.expr, block.mode
+    if not isinstance(pattern, tree.PVar):
+        destructure(pattern, scope.lower(expr), scope, block, pattern.span)
+    elif isinstance(expr, tree.Function):
+        Group([binding], False, scope, block)
+    elif isinstance(expr, tree.Variable) and mode is not Mode.RECURSIVE:
+        scope.names[pattern.ident] = _Alias(expr, scope)
+    elif mode is Mode.LIBRARY or (mode is Mode.TOP and _has_no_effects(expr)):
+        scope.names[pattern.ident] = _Deferred(pattern.ident.name, expr, scope, block.reserve())
+    elif mode is Mode.TOP and isinstance(expr, tree.Let) and _ends_in_function(expr):
+        # With its private state in globals, the function needs no closure.
+        define_values(expr.recursive, expr.bindings, scope, block)
+        _define(tree.Binding(pattern, expr.body, binding.attributes), scope, block)
+    else:
+        inside = scope if mode is Mode.LOCAL else scope.child(f"{scope.name}.{pattern.ident.name}")
+        destructure(pattern, inside.lower(expr), scope, block, pattern.span)
+
+
+@rule(tree.Values)
+def _values(item: tree.Values, scope: Scope, block: Block) -> None:
+    define_values(item.recursive, item.bindings, scope, block)
+
+
+@rule(tree.Evaluate)
+def _evaluate(item: tree.Evaluate, scope: Scope, block: Block) -> None:
+    block.run(scope.lower(item.expr))
+
+
+@rule(tree.Let)
+@rule(tree.LetItem)
+@rule(tree.Sequence)
+def _statements(expr: tree.Expr, scope: Scope) -> ir.Expr:
+    block = Block()
+    while True:
+        if isinstance(expr, tree.Let):
+            define_values(expr.recursive, expr.bindings, scope, block)
+            expr = expr.body
+        elif isinstance(expr, tree.Sequence):
+            block.run(scope.lower(expr.first))
+            expr = expr.second
+        elif isinstance(expr, tree.LetItem):
+            scope = scope.child() if scope.module else scope
+            scope.define(expr.item, block)
+            expr = expr.body
+        else:
+            return block.around(scope.lower(expr))

@@ -1,0 +1,54 @@
+"""Variables and applications."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from caml_llvm.ir import nodes as ir
+from caml_llvm.lower import code
+from caml_llvm.lower.blocks import Block
+from caml_llvm.lower.functions import curried
+from caml_llvm.lower.objects import send
+from caml_llvm.lower.scope import Known, Scope, Use, Value, rule
+from caml_llvm.typer import tree
+
+
+@rule(tree.Variable)
+def _variable(expr: tree.Variable, scope: Scope) -> ir.Expr:
+    value: Value = scope.find(expr.path)
+    return value.code if type(value) is Known else value.get(Use(expr.type, scope, expr.span))
+
+
+@rule(tree.Apply)
+def _apply(expr: tree.Apply, scope: Scope) -> ir.Expr:
+    args = [scope.lower(arg) for arg in expr.args if arg is not None]
+    if len(args) < len(expr.args):
+        return _apply_out_of_order(expr, args, scope)
+    return _call(expr, args, scope)
+
+
+def _call(expr: tree.Apply, args: Sequence[ir.Expr], scope: Scope) -> ir.Expr:
+    callee = expr.callee
+    if type(callee) is tree.Variable:
+        value: Value = scope.find(callee.path)
+        return value.call(Use(callee.type, scope, expr.span), args)
+    if type(callee) is tree.Apply and all(callee.args):
+        return _call(callee, [*[scope.lower(arg) for arg in callee.args if arg], *args], scope)
+    if type(callee) is tree.Send:
+        return send(callee, scope, args)
+    return code.apply(scope.lower(callee), args)
+
+
+def _apply_out_of_order(expr: tree.Apply, given: list[ir.Expr], scope: Scope) -> ir.Expr:
+    """With labels, `f ~second:x` is `fun first -> f first x`, but evaluates `x` only once."""
+    block = Block()
+    leading = [arg is None for arg in expr.args].index(True)
+    callee = block.let("partial", _call(expr, given[:leading], scope))
+    later = iter([block.let("argument", arg) for arg in given[leading:]])
+    omitted: list[ir.Var] = []
+    args: list[ir.Expr] = []
+    for arg in expr.args[leading:]:
+        if arg is None:
+            omitted.append(ir.Var("omitted"))
+        args.append(omitted[-1] if arg is None else next(later))
+    return block.around(curried(scope.name + ".(partial)", omitted, code.apply(callee, args)))

@@ -1,0 +1,97 @@
+"""Small constructors of IR."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+
+from caml_llvm.ir import nodes as ir
+from caml_llvm.ir.nodes import Expr
+from caml_llvm.ir.traverse import CONSTANTS
+from compilerkit_core.source import Span
+
+ATOMS = CONSTANTS | {ir.Var, ir.GetGlobal}
+"""These cost nothing and never change, so they may be repeated or moved."""
+
+BOXED = {
+    "float": ir.Type.BOXED_FLOAT,
+    "int32": ir.Type.BOXED_INT32,
+    "int64": ir.Type.BOXED_INT64,
+    "nativeint": ir.Type.BOXED_NATIVEINT,
+}
+_ARRAYS = {"unknown": "any", "int": "int", "float": "float"}
+
+
+def prim(name: str, *args: Expr) -> ir.Prim:
+    return ir.Prim(name, args)
+
+
+def constant(kind: str, value: int | float | bytes) -> ir.Constant:
+    if isinstance(value, bytes):
+        return ir.String(value)
+    if isinstance(value, float):
+        return ir.Boxed(ir.Type.BOXED_FLOAT, ir.Float(value))
+    return ir.Boxed(BOXED[kind], ir.Word(value)) if kind in BOXED else ir.Int(value)
+
+
+def text(value: str) -> ir.String:
+    return ir.String(value.encode("utf-8", "surrogateescape"))
+
+
+def box(kind: str, raw: Expr) -> Expr:
+    return ir.Prim("box_" + kind, (raw,))
+
+
+def unbox(kind: str, value: Expr) -> Expr:
+    if type(value) is ir.Boxed and (kind == "float") == (type(value.number) is ir.Float):
+        return value.number
+    if type(value) is ir.Prim and value.name == "box_" + kind:
+        return value.args[0]
+    return ir.Prim("unbox_float" if kind == "float" else "unbox_word", (value,))
+
+
+def allocate(tag: int, fields: Sequence[Expr], mutable: bool = False) -> Expr:
+    if not mutable and all([type(field) in CONSTANTS for field in fields]):
+        return ir.Data(tag, tuple(fields))  # type: ignore[arg-type]
+    return ir.Alloc(tag, tuple(fields), mutable)
+
+
+def apply(callee: Expr, args: Sequence[Expr]) -> Expr:
+    if not args:
+        return callee
+    if type(callee) is ir.Apply:
+        return ir.Apply(callee.callee, (*callee.args, *args))
+    return ir.Apply(callee, tuple(args))
+
+
+def with_atoms(values: Sequence[Expr], use: Callable[..., Expr]) -> Expr:
+    """Evaluate `values` once, right to left, for code that needs each of them several times."""
+    atoms = [value if type(value) in ATOMS else ir.Var("operand") for value in values]
+    result = use(*atoms)
+    for atom, value in zip(atoms, values, strict=True):
+        if atom is not value and isinstance(atom, ir.Var):
+            result = ir.Let(atom, value, result)
+    return result
+
+
+def array_get(kind: str, array: Expr, index: Expr) -> Expr:
+    """An unchecked read from an array whose elements are of `kind`."""
+    value = prim(_ARRAYS.get(kind, "value") + "_array_get", array, index)
+    return box(kind, value) if kind == "float" else value
+
+
+def array_set(kind: str, array: Expr, index: Expr, value: Expr) -> Expr:
+    value = unbox(kind, value) if kind == "float" else value
+    return prim(_ARRAYS.get(kind, "value") + "_array_set", array, index, value)
+
+
+def byte_position(span: Span) -> tuple[int, int]:
+    """The line, and the offset in it in bytes, as OCaml's locations count them."""
+    line, column = span.source.position(span.start)
+    return line, len(text(span.source.text[span.start - column + 1 : span.start]).value)
+
+
+def raise_at(exception: str, span: Span) -> ir.Raise:
+    """Raise one of the predefined exceptions that carry a place in the source."""
+    line, column = byte_position(span)
+    place = ir.Data(0, (text(span.source.name), ir.Int(line), ir.Int(column)))
+    return ir.Raise(ir.Data(0, (ir.PREDEFINED_EXCEPTIONS[exception], place)))

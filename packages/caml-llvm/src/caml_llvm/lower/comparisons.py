@@ -1,0 +1,122 @@
+"""Structural equality and order, as code for one type.
+
+Each tuple, record or variant gets a function, which gives what the runtime's generic comparison
+would. It tail-calls on the last field, so lists are compared in a loop.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from caml_llvm.ir import nodes as ir
+from caml_llvm.ir.nodes import Expr
+from caml_llvm.lower import code, shapes
+from caml_llvm.lower.code import prim
+from caml_llvm.lower.dispatch import switch
+from caml_llvm.lower.scope import Context
+from caml_llvm.lower.shapes import Part, Shape
+
+_MAX_FIELDS = 64
+"""Larger types are compared by the runtime, since their code would take too long to compile."""
+_COMPOSITE = ("tuple", "data")
+_ZERO = ir.Int(0)
+
+
+class _Survey(NamedTuple):
+    is_small: bool
+    is_total: bool
+    """It has no floats and nothing unknown: each value equals itself, and all are ordered."""
+
+
+def relation(operator: str, shape: Shape, left: Expr, right: Expr, context: Context) -> Expr:
+    """`operator` is `eq`, `ne`, `lt`, `le`, `gt`, `ge` or `compare`."""
+    form = shape.form
+    if form == "int":
+        return prim(operator if operator in ("eq", "ne") else "int_" + operator, left, right)
+    if form in code.BOXED:
+        name = ("float_" if form == "float" else "word_") + operator
+        return prim(name, code.unbox(form, left), code.unbox(form, right))
+    survey = _survey(shape, context)
+    is_order = operator not in ("eq", "ne", "compare")
+    if form == "opaque" or not survey.is_small or (is_order and not survey.is_total):
+        return prim("poly_" + operator, left, right)
+    if operator == "ne":
+        return prim("not", relation("eq", shape, left, right, context))
+    if is_order:
+        return prim("int_" + operator, relation("compare", shape, left, right, context), _ZERO)
+    if form == "string":
+        return prim("bytes_equal" if operator == "eq" else "bytes_compare", left, right)
+    return ir.Call(_function(operator, shape, context), (left, right))
+
+
+def _survey(shape: Shape, context: Context) -> _Survey:
+    found: _Survey | None = context.comparators.get(shape)
+    if found is None:
+        seen, pending, fields = {shape}, [shape], 0
+        while pending and fields <= _MAX_FIELDS:
+            current = pending.pop()
+            blocks = shapes.layout(current).blocks if current.form in _COMPOSITE else []
+            parts = [part.shape for block in blocks for part in block]
+            fields += len(parts)
+            pending += [part for part in dict.fromkeys(parts) if part not in seen]
+            seen.update(parts)
+        is_total = all([each.form not in ("float", "opaque") for each in seen])
+        found = context.comparators[shape] = _Survey(fields <= _MAX_FIELDS, is_total)
+    return found
+
+
+def _function(operator: str, shape: Shape, context: Context) -> ir.Function:
+    function: ir.Function | None = context.comparators.get((operator, shape))
+    if function is None:
+        left, right = ir.Var("left"), ir.Var("right")
+        name = "equal" if operator == "eq" else operator
+        name += "." + (shape.named.ident.name if shape.named else "tuple")
+        function = ir.Function(name, (left, right), ir.UNIT, (ir.Type.INT,))
+        context.comparators[operator, shape] = function
+        context.functions.append(function)
+        function.body = _Comparator(operator, left, right, context).body(shape)
+    return function
+
+
+class _Comparator(NamedTuple):
+    operator: str
+    left: ir.Var
+    right: ir.Var
+    context: Context
+
+    def body(self, shape: Shape) -> Expr:
+        operator, left, right, context = self
+        immediates, blocks = shapes.layout(shape)
+        cases = [([tag], self._all_fields(parts)) for tag, parts in enumerate(blocks)]
+        result = switch(prim("tag", left), cases, None)
+        if len(blocks) > 1:
+            tags = prim("tag", left), prim("tag", right)
+            unlike = ir.FALSE if operator == "eq" else prim("int_compare", *tags)
+            result = ir.If(prim("eq", *tags), result, unlike)
+        if immediates and operator == "eq":
+            result = ir.If(prim("is_int", right), ir.FALSE, result)
+            result = ir.If(prim("is_int", left), prim("eq", left, right), result)
+        elif immediates:
+            right_is_int = prim("is_int", right)
+            low = ir.If(right_is_int, prim("int_compare", left, right), ir.Int(-1))
+            result = ir.If(prim("is_int", left), low, ir.If(right_is_int, ir.Int(1), result))
+        is_total = _survey(shape, context).is_total
+        # A tuple is quicker without the test, which would also keep it from being unboxed.
+        if shape.form != "tuple" if is_total else operator == "compare":
+            return ir.If(prim("eq", left, right), ir.TRUE if operator == "eq" else _ZERO, result)
+        return result
+
+    def _all_fields(self, parts: Sequence[Part]) -> Expr:
+        *earlier, result = [self._field(index, part) for index, part in enumerate(parts)]
+        for outcome in reversed(earlier):
+            if self.operator == "eq":
+                result = ir.If(outcome, result, ir.FALSE)
+            else:
+                order = ir.Var("order", ir.Type.INT)
+                result = ir.Let(order, outcome, ir.If(prim("eq", order, _ZERO), result, order))
+        return result
+
+    def _field(self, index: int, part: Part) -> Expr:
+        left, right = part.read(self.left, index), part.read(self.right, index)
+        return relation(self.operator, part.shape, left, right, self.context)

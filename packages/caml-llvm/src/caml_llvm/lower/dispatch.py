@@ -1,0 +1,155 @@
+"""The code that chooses among the keys of one test. Without a default, some key must match."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any
+
+from caml_llvm.ir import nodes as ir
+from caml_llvm.ir.nodes import Expr
+from caml_llvm.lower import code
+from caml_llvm.lower.code import prim
+
+Cases = list[tuple[list[Any], Expr]]
+
+_FEW_STRINGS = 4
+
+
+class _Shared:
+    """Code that several branches lead to."""
+
+    def __init__(self) -> None:
+        self.joins: list[tuple[ir.Label, Expr]] = []
+
+    def add(self, target: Expr) -> Expr:
+        if isinstance(target, ir.Jump | ir.Int | ir.Var):
+            return target
+        self.joins.append((ir.Label("shared"), target))
+        return ir.Jump(self.joins[-1][0])
+
+    def around(self, body: Expr) -> Expr:
+        for label, target in self.joins:
+            body = ir.Join(label, (), body, target)
+        return body
+
+    def one_key_each(self, cases: Cases) -> list[tuple[Any, Expr]]:
+        targets = [(keys, self.add(then) if len(keys) > 1 else then) for keys, then in cases]
+        return [(key, then) for keys, then in targets for key in keys]
+
+
+def switch(value: Expr, cases: Cases, default: Expr | None) -> Expr:
+    if not cases:
+        return default or ir.Unreachable()
+    if len(cases) == 1 and default is None:
+        return cases[0][1]
+    if len(cases) == 1 and len(cases[0][0]) == 1 and default is not None:
+        return ir.If(prim("eq", value, ir.Int(cases[0][0][0])), cases[0][1], default)
+    return ir.Switch(value, tuple([(tuple(keys), then) for keys, then in cases]), default)
+
+
+def _chain(tests: Sequence[tuple[Expr, Expr]], default: Expr | None) -> Expr:
+    for test, then in reversed(tests):
+        default = then if default is None else ir.If(test, then, default)
+    return default or ir.Unreachable()
+
+
+def _by_representation(
+    value: Expr,
+    cases: Cases,
+    default: Expr | None,
+    tag: Expr,
+    possible: Sequence[tuple[bool, int]] | None,
+) -> Expr:
+    """Choose between immediates and blocks, then by the value itself or by `tag`."""
+    shared = _Shared()
+    sides: tuple[Cases, Cases] = [], []
+    for keys, then in cases:
+        split = [[number for is_block, number in keys if is_block == side] for side in (0, 1)]
+        then = shared.add(then) if all(split) else then
+        for side, numbers in zip(sides, split, strict=True):
+            side += [(numbers, then)] if numbers else []
+    covered = {key for keys, _ in cases for key in keys}
+    gaps = {False, True} if possible is None else {key[0] for key in possible if key not in covered}
+    if default is not None and len(gaps) == 2:
+        default = shared.add(default)
+    immediates = switch(value, sides[0], default if False in gaps else None)
+    blocks = switch(tag, sides[1], default if True in gaps else None)
+    if isinstance(immediates, ir.Unreachable) or isinstance(blocks, ir.Unreachable):
+        return shared.around(blocks if isinstance(immediates, ir.Unreachable) else immediates)
+    return shared.around(ir.If(prim("is_int", value), immediates, blocks))
+
+
+def on_variant(
+    value: Expr, cases: Cases, default: Expr | None, possible: Sequence[tuple[bool, int]]
+) -> Expr:
+    return _by_representation(value, cases, default, prim("tag", value), possible)
+
+
+def on_tag(value: Expr, cases: Cases, default: Expr | None) -> Expr:
+    return _by_representation(value, cases, default, ir.Field(value, 0, ir.Type.INT), None)
+
+
+def on_extension(value: Expr, cases: Cases, default: Expr | None) -> Expr:
+    # A constructor without arguments has a field 0 too: its name, which equals no constructor.
+    shared = _Shared()
+    tests = [
+        (prim("eq", ir.Field(value, 0) if has_args else value, identity), then)
+        for (has_args, identity), then in shared.one_key_each(cases)
+    ]
+    return shared.around(_chain(tests, default))
+
+
+def on_number(kind: str, value: Expr, cases: Cases, default: Expr | None) -> Expr:
+    shared = _Shared()
+    equal = "float_eq" if kind == "float" else "word_eq"
+    tests = [
+        (prim(equal, code.unbox(kind, value), code.unbox(kind, code.constant(kind, key))), then)
+        for key, then in shared.one_key_each(cases)
+    ]
+    return shared.around(_chain(tests, default))
+
+
+def on_string(value: Expr, cases: Cases, default: Expr | None) -> Expr:
+    shared = _Shared()
+    strings = shared.one_key_each(cases)
+    if len(strings) <= _FEW_STRINGS:
+        return shared.around(_among_strings(value, strings, default))
+    default = default and shared.add(default)
+    return shared.around(_split_strings(value, strings, default, prim("bytes_length", value), len))
+
+
+def _among_strings(value: Expr, strings: list[tuple[bytes, Expr]], default: Expr | None) -> Expr:
+    """Any more than a few have one length, and are told apart by their most varied byte."""
+    if len(strings) <= _FEW_STRINGS:
+        tests = [(prim("bytes_equal", value, ir.String(key)), then) for key, then in strings]
+        return _chain(tests, default)
+    variety = [len(set(column)) for column in zip(*[key for key, _ in strings], strict=True)]
+    best = variety.index(max(variety))
+    byte = prim("bytes_get", value, ir.Int(best))
+    return _split_strings(value, strings, default, byte, lambda key: key[best])
+
+
+def _split_strings(
+    value: Expr,
+    strings: list[tuple[bytes, Expr]],
+    default: Expr | None,
+    feature: Expr,
+    feature_of: Callable[[bytes], int],
+) -> Expr:
+    groups: dict[int, list[tuple[bytes, Expr]]] = {}
+    for key, then in strings:
+        groups.setdefault(feature_of(key), []).append((key, then))
+    cases = [([number], _among_strings(value, group, default)) for number, group in groups.items()]
+    return switch(feature, cases, default)
+
+
+BY_FAMILY: dict[str, Callable[[Expr, Cases, Expr | None], Expr]] = {
+    "int": switch,
+    "lazy": switch,
+    "tag": on_tag,
+    "extension": on_extension,
+    "string": on_string,
+    "length": lambda value, cases, default: switch(prim("array_length", value), cases, default),
+    **{kind: partial(on_number, kind) for kind in code.BOXED},
+}

@@ -1,0 +1,192 @@
+"""Objects at run time.
+
+An object is a block of its method table, its id, its instance variables, and whatever local
+values its methods mention. So methods are closed functions, and tables are static data. A method
+has the same position in every table of the program.
+
+Inheritance is flattened anew for each class that is instantiated (see `classes`). So a method
+knows the exact class of `self`: its variables are at fixed positions, and its calls are direct.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from caml_llvm.ir import layout
+from caml_llvm.ir import nodes as ir
+from caml_llvm.ir.nodes import Expr
+from caml_llvm.ir.traverse import BINDERS, map_parts, subexpressions
+from caml_llvm.lower import code, kinds
+from caml_llvm.lower.blocks import Block
+from caml_llvm.lower.functions import lower_function
+from caml_llvm.lower.scope import Context, Known, Scope, rule
+from caml_llvm.typer import tree
+from caml_llvm.typer.declarations import ClassSignature
+from caml_llvm.typer.paths import Ident
+
+_TABLE, _ID, _FIRST_VARIABLE = range(3)
+
+
+def _selector(context: Context, method: str) -> int:
+    return context.selectors.setdefault(method, len(context.selectors))
+
+
+class Blueprint:
+    """One object's fields and code, as its class is being flattened."""
+
+    def __init__(self, context: Context) -> None:
+        self.context = context
+        self.values: list[Expr] = []
+        self.initializers: list[Code] = []
+        self.functions: list[ir.Function] = []
+
+    def instantiate(self, members: Members, block: Block) -> Expr:
+        public = {name: slot.code for name, slot in members.methods.items() if slot.code}
+        entries = {_selector(self.context, name): each.function() for name, each in public.items()}
+        table = [entries.get(i, ir.UNIT) for i in range(max(entries, default=0) + 1)]
+        initializers = [each.function() for each in self.initializers]
+        positions: dict[ir.Var, int] = {}
+        for function in self.functions:
+            self._close(function, positions)
+        fields = (code.allocate(0, table), code.prim("fresh_id"), *self.values)
+        created = block.let("object", ir.Alloc(layout.OBJECT_TAG, fields, True))
+        for initializer in initializers:
+            block.run(ir.Apply(initializer, (created,)))
+        return created
+
+    def _close(self, function: ir.Function, positions: dict[ir.Var, int]) -> None:
+        """Make the function read its free variables from the object."""
+        parts = subexpressions(function.body)
+        bound = set(function.params)
+        for part in parts:
+            bound.update(BINDERS[type(part)](part) if type(part) in BINDERS else ())
+        free = [part for part in parts if isinstance(part, ir.Var) and part not in bound]
+        for variable in free:
+            if variable not in positions:
+                positions[variable] = _FIRST_VARIABLE + len(self.values)
+                self.values.append(variable)
+
+        def rewrite(expr: Expr) -> Expr:
+            if isinstance(expr, ir.Var) and expr not in bound:
+                return ir.Field(function.params[0], positions[expr], expr.type)
+            return map_parts(expr, rewrite)
+
+        if free:
+            function.body = rewrite(function.body)
+
+
+class Code:
+    """The body of a method or an initializer, which is lowered when first needed."""
+
+    def __init__(self, name: str, body: tree.Expr, self_name: Ident, scope: Scope, of: Members):
+        self.name = name
+        self.body = body
+        self.self_name = self_name
+        self.scope = scope
+        self.members = of
+        self.reference: ir.FunctionRef | None = None
+
+    def function(self) -> ir.FunctionRef:
+        if self.reference is None:
+            scope, receiver = self.scope.child(f"{self.scope.name}#{self.name}"), ir.Var("self")
+            scope.names[self.self_name] = _Self(receiver, self.members)
+            function = ir.Function(scope.name, (), ir.UNIT)
+            self.reference = ir.FunctionRef(function)
+            scope.context.functions.append(function)
+            self.members.blueprint.functions.append(function)
+            lowered = lower_function(self.body, scope, first=[receiver])
+            function.params, function.body = lowered.params, lowered.body
+            function.results = (lowered.result,)
+        return self.reference
+
+
+class MethodSlot:
+    """Holds the latest definition of a method, which is what overriding replaces."""
+
+    code: Code | None = None
+
+
+class Members:
+    """What the names of methods and variables mean in one part of a class.
+
+    Below a constraint, those that `visible` leaves out are not the ones of the class `outside`.
+    """
+
+    def __init__(
+        self, blueprint: Blueprint, outside: tuple[Members, ClassSignature] | None = None
+    ) -> None:
+        self.blueprint = blueprint
+        self.outside = outside
+        self.methods: dict[str, MethodSlot] = {}
+        self.variables: dict[str, int] = {}
+
+    def restricted(self, visible: ClassSignature) -> Members:
+        return Members(self.blueprint, (self, visible))
+
+    def method(self, name: str) -> MethodSlot:
+        if self.outside is not None and name in self.outside[1].methods:
+            return self.outside[0].method(name)
+        return self.methods.setdefault(name, MethodSlot())
+
+    def variable(self, name: str) -> int:
+        """An index into the blueprint's values."""
+        if self.outside is not None and name in self.outside[1].variables:
+            return self.outside[0].variable(name)
+        if name not in self.variables:
+            self.variables[name] = len(self.blueprint.values)
+            self.blueprint.values.append(ir.UNIT)
+        return self.variables[name]
+
+
+class _Self(Known):
+    __slots__ = ("members",)
+
+    def __init__(self, receiver: ir.Var, members: Members) -> None:
+        super().__init__(receiver)
+        self.members = members
+
+
+@rule(tree.Send)
+def send(expr: tree.Send, scope: Scope, args: Sequence[Expr] = ()) -> Expr:
+    """A method call, together with any arguments that it is applied to."""
+    known = scope.find(expr.receiver.path) if isinstance(expr.receiver, tree.Variable) else None
+    if isinstance(known, _Self) and (method := known.members.method(expr.method).code):
+        return ir.Apply(method.function(), (known.code, *args))
+
+    def call(receiver: Expr, *atoms: Expr) -> Expr:
+        entry = ir.Field(ir.Field(receiver, _TABLE), _selector(scope.context, expr.method))
+        return ir.Apply(entry, (receiver, *atoms))
+
+    return code.with_atoms([scope.lower(expr.receiver), *args], call)
+
+
+@rule(tree.SendSuper)
+def _send_super(expr: tree.SendSuper, scope: Scope) -> Expr:
+    inherited: Code = scope.find(expr.ancestor)[expr.method]
+    return ir.Apply(inherited.function(), (scope.find(expr.self).code,))
+
+
+@rule(tree.GetVariable)
+def _get_variable(expr: tree.GetVariable, scope: Scope) -> Expr:
+    position = _FIRST_VARIABLE + scope.find(expr.variable)
+    return ir.Field(scope.find(expr.self).code, position, kinds.held_as(expr.type, scope), True)
+
+
+def _store(target: Expr, variable: Ident, value: tree.Expr, scope: Scope) -> Expr:
+    position = _FIRST_VARIABLE + scope.find(variable)
+    return ir.SetField(target, position, scope.lower(value), kinds.stored_as(value.type, scope))
+
+
+@rule(tree.SetVariable)
+def _set_variable(expr: tree.SetVariable, scope: Scope) -> Expr:
+    return _store(scope.find(expr.self).code, expr.variable, expr.value, scope)
+
+
+@rule(tree.Override)
+def _override(expr: tree.Override, scope: Scope) -> Expr:
+    block = Block()
+    copy = block.let("copy", code.prim("obj_dup", scope.find(expr.self).code))
+    block.run(ir.SetField(copy, _ID, code.prim("fresh_id"), ir.Type.INT))
+    for variable, value in expr.values:
+        block.run(_store(copy, variable, value, scope))
+    return block.around(copy)

@@ -1,0 +1,46 @@
+"""Lowers a whole program: the user's units in order, and what they reach of the library."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from caml_llvm.ir import nodes as ir
+
+# Importing these registers their rules.
+from caml_llvm.lower import calls, classes, control, data, modules, recursive_modules  # noqa: F401
+from caml_llvm.lower.blocks import Block, Mode
+from caml_llvm.lower.externals import UncheckedCast
+from caml_llvm.lower.scope import Context, Known
+from caml_llvm.typer import predefined
+
+if TYPE_CHECKING:
+    from caml_llvm.units.load import Checked
+
+
+def lower(checked: Checked, log: Callable[[str], None] | None = None) -> ir.Program:
+    """`log` is told of each monomorphisation."""
+    lines: list[str] = []
+    try:
+        program = _lower(Context(checked, log and lines.append, trusts_types=True))
+    except UncheckedCast:
+        lines.clear()
+        program = _lower(Context(checked, log and lines.append, trusts_types=False))
+    if log is not None:
+        for line in lines:
+            log(line)
+    return program
+
+
+def _lower(context: Context) -> ir.Program:
+    for name, ident in predefined.EXCEPTIONS.items():
+        context.root.names[ident] = Known(ir.PREDEFINED_EXCEPTIONS[name])
+    top = Block(Mode.TOP)
+    for unit in context.checked.units:
+        context.add_unit(unit, top)
+    finish = context.call_library("Stdlib.do_at_exit", ir.UNIT)
+    exception = ir.Var("exception")
+    report = context.call_library("CamlinternalExn.uncaught", exception)
+    main = ir.Function("main", (), context.prelude.around(top.around(finish)))
+    uncaught = ir.Function("uncaught", (exception,), report)
+    return ir.Program(main, uncaught, [main, uncaught, *context.functions])
