@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from caml_llvm.typer import tree
 from caml_llvm.typer.copying import instance, instances
+from caml_llvm.typer.declarations import existentials
 from caml_llvm.typer.levels import Mismatch
 from caml_llvm.typer.rows import present
 from caml_llvm.typer.state import state
@@ -40,7 +41,7 @@ def _build(pattern: tree.Pattern, stated: dict[int, Type]) -> Type:
             content = None if arg is None else _build(arg, stated)
             return Variant(level, {tag: present(content)}, False, Var(level))
         case tree.PConstruct(_, constructor, args):
-            if not constructor.private and not constructor.generalized:
+            if not constructor.private and not existentials(constructor):
                 result, *parts = instances([constructor.result, *constructor.args])
                 for each, part in zip(args, parts, strict=True):
                     unify(_build(each, stated), part)

@@ -79,10 +79,7 @@ class Translator:
     def named(self, name: str, span: Span) -> Type:
         found = self.bound.get(name) or self.variables.get(name)
         if found is None:
-            if name.startswith("_"):
-                message = f"a type variable may not start with an underscore: `'{name}`"
-                raise error("bad-type-variable", message, span)
-            found = self.variables[name] = Var(self.level, name)
+            found = self.variables[name] = Var(self.level, check_variable_name(name, span))
             self.introduced[name] = span
         return found
 
@@ -160,7 +157,7 @@ class Translator:
                 args = tuple([self.type(arg) for arg in field.args])
                 added = {field.name: Tag(True, field.constant, args)}
             else:
-                parent = resolve(self.type(field))
+                parent = Var(0) if isinstance(field, ast.TVar) else resolve(self.type(field))
                 added = _inherited_tags(parent, field.span)
                 if len(written.fields) == 1 and isinstance(parent, Con):
                     name = RowName(parent.path, parent.args)
@@ -212,6 +209,13 @@ class Translator:
 
     def extension(self, written: ast.Extension) -> Type:
         raise unsupported(written)
+
+
+def check_variable_name(name: str, span: Span) -> str:
+    if name.startswith("_"):
+        message = f"a type variable may not start with an underscore: `'{name}`"
+        raise error("bad-type-variable", message, span)
+    return name
 
 
 def quantify(vars: Sequence[tuple[str | None, Type]], body: Type, span: Span) -> Type:

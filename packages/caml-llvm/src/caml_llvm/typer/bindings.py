@@ -203,9 +203,12 @@ def _approximate_function(
         return type
     if isinstance(params[0], ast.TypeParam):
         return Var(level)
-    label = params[0].label
+    label, pattern = params[0].label, params[0].pattern
+    param = parameter_type(label, Var(level))
+    if isinstance(pattern, ast.PConstraint) and label[:1] != "?":
+        param = _outline(env, pattern.type)
     rest = _approximate_function(env, params[1:], result, body)
-    return Arrow(level, label, parameter_type(label, Var(level)), rest)
+    return Arrow(level, label, param, rest)
 
 
 def _outline(env: Env, written: ast.CoreType) -> Type:

@@ -57,6 +57,7 @@ def open_patterns(
         env.restore(mark)
     if variants := [variant for branch in branches for variant in branch.checker.variants]:
         values = [split(branch.pattern)[0] for branch in branches]
+        env.matched_tags += variants
         settle_variants([value for value in values if value is not None], variants)
     if matched is not type:
         agree(patterns[0].span, matched, type, "pattern")
@@ -125,7 +126,7 @@ def match_on(
     if not values:
         raise error("bad-pattern", "this `match` has no case for a value", span)
     effects = _effect_cases(env, cases, expected) if len(plain) < len(cases) else ()
-    total = check_coverage(env, values, scrutinee.type, span)
+    total = check_coverage(env, values, values[0].pattern.type, span)
     if raised:
         check_coverage(env, raised, raised[0].pattern.type, None)
     return tree.Match(expected, scrutinee, tuple(values), total, tuple(raised), effects, span=span)

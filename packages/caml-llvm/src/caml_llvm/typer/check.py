@@ -7,6 +7,7 @@ from caml_llvm.typer import structures, data, modules, objects, signatures, subt
 
 from caml_llvm.syntax import ast
 from caml_llvm.typer import inclusion, tree
+from caml_llvm.typer.closing import check_still_possible
 from caml_llvm.typer.declarations import ModuleType
 from caml_llvm.typer.env import Env, Units
 from caml_llvm.typer.errors import Rejected
@@ -33,6 +34,7 @@ class UnitChecker:
                 structure = structures.check_structure(self.env, written, modules.ANYWHERE)
             except Rejected as rejected:
                 raise self.explained(rejected, written) from None
+            check_still_possible(self.env.matched_tags)
             if interface is not None:
                 inclusion.require(written.span.source.span(0, 0), structure.type, interface)
             elif not allow_weak:

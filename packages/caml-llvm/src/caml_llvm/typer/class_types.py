@@ -17,7 +17,7 @@ from caml_llvm.typer.definitions import class_decl
 from caml_llvm.typer.env import Env, unsupported
 from caml_llvm.typer.errors import agree, error
 from caml_llvm.typer.expand import expand_head
-from caml_llvm.typer.paths import Path
+from caml_llvm.typer.paths import Path, roots
 from caml_llvm.typer.state import state
 from caml_llvm.typer.substitution import map_class_type
 from caml_llvm.typer.types import Object, Type, Var, free_variables
@@ -94,7 +94,7 @@ def check_concrete(signature: ClassSignature, span: Span) -> None:
 
 def named_class_type(env: Env, path: Path, written: ast.CConstr) -> ClassType:
     """An instance of the class or class type at `path`, with the arguments written."""
-    if path in env.unfinished:
+    if not env.unfinished.isdisjoint(roots(path)):
         raise error("bad-class", f"`{written.name}` is not fully defined yet", written.span)
     decl = class_decl(path)
     memo: Memo = {}

@@ -21,7 +21,8 @@ from caml_llvm.typer.declarations import (
 from caml_llvm.typer.env import Env, unsupported
 from caml_llvm.typer.errors import error
 from caml_llvm.typer.functions import annotated, open_parameter
-from caml_llvm.typer.generality import check_polymorphic
+from caml_llvm.typer.generality import check_polymorphic, is_value
+from caml_llvm.typer.levels import restrict
 from caml_llvm.typer.objects import SELF
 from caml_llvm.typer.paths import Ident, Path
 from caml_llvm.typer.patterns import PatternChecker
@@ -39,7 +40,8 @@ def check_object(env: Env, written: ast.Object) -> tree.ClassStructure:
 class ClassChecker:
     """Checks the expression of the class whose objects' type is `type`.
 
-    `coercions` are the places where self is coerced to that type.
+    `coercions` are the places where self is coerced to that type. The `let`s before any
+    parameter run once for all objects, so the value restriction applies to them.
     """
 
     def __init__(self, env: Env, type: Path | None, *, virtual: bool) -> None:
@@ -47,6 +49,7 @@ class ClassChecker:
         self.type = type
         self.virtual = virtual
         self.coercions: list[Span] = []
+        self.runs_once = type is not None
 
     def check(self, written: ast.ClassExpr) -> tree.ClassExpr:
         mark, settings = self.env.mark(), self.env.warnings.apply(written.attributes)
@@ -62,6 +65,7 @@ class ClassChecker:
                 path = env.lookup("class", name)
                 return tree.ClassPath(named_class_type(env, path, written), path, span=span)
             case ast.Object():
+                self.runs_once = False
                 return _Body(self, is_class=True).check(written)
             case ast.CFunction(param, body):
                 return self.function(param, body, span)
@@ -69,6 +73,12 @@ class ClassChecker:
                 return self.apply(self.check(function), list(args), span)
             case ast.CLet(recursive, bindings, body):
                 checked, _ = check_bindings(env, recursive, bindings)
+                if self.runs_once:
+                    state.level -= 1
+                    for binding in checked:
+                        if not is_value(binding.expr):
+                            restrict(binding.pattern.type)
+                    state.level += 1
                 inner = self.check(body)
                 return tree.ClassLet(inner.type, recursive, checked, inner, span=span)
             case ast.CConstraint(body, required):
@@ -84,12 +94,9 @@ class ClassChecker:
         raise unsupported(written)
 
     def function(self, param: ast.Param, body: ast.ClassExpr, span: Span) -> tree.ClassExpr:
-        outer, equations = state.level, state.equations
+        outer, equations, self.runs_once = state.level, state.equations, False
         type = parameter_type(param.label, Var(outer))
         checked, branch = open_parameter(self.env, param, type)
-        if branch.checker.has_gadt:
-            message = "a class's parameter cannot have a GADT pattern"
-            raise error("existential-not-allowed", message, param.span)
         branch.checker.bind_all()
         state.level, state.equations = outer, equations
         inner = self.check(body)

@@ -10,6 +10,7 @@ from collections.abc import Sequence
 
 from caml_llvm.typer import shapes, tree
 from caml_llvm.typer.copying import Copier, instance
+from caml_llvm.typer.errors import error
 from caml_llvm.typer.rows import is_exact
 from caml_llvm.typer.shapes import Row
 from caml_llvm.typer.state import state
@@ -85,3 +86,12 @@ class _Loosener(Copier):
             return old
         tags = {name: tag for name, tag in old.tags.items() if tag.present}
         return self.memo.setdefault(old, Variant(state.level, tags, False, Var(state.level)))
+
+
+def check_still_possible(variants: Sequence[tree.PVariant]) -> None:
+    """Later code may not rule out a tag that a case matches."""
+    for variant in variants:
+        row = shapes.variant_row(variant)
+        if row is not None and row.closed and variant.tag not in row.tags:
+            message = f"this matches `` `{variant.tag} ``, which the type `{row}` does not allow"
+            raise error("type-mismatch", message, variant.span)

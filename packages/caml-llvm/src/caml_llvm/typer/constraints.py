@@ -11,18 +11,21 @@ from caml_llvm.typer import inclusion
 from caml_llvm.typer.copying import Memo, copy_generic
 from caml_llvm.typer.declarations import (
     AliasType,
+    FunctorType,
     ModuleType,
     ModuleTypeDecl,
+    NamedType,
     Signature,
     TypeDecl,
+    ValueDecl,
 )
 from caml_llvm.typer.definitions import definition, module_type, scrape, strengthen
 from caml_llvm.typer.env import Env
 from caml_llvm.typer.errors import error
-from caml_llvm.typer.paths import Ident, Kind, Path
+from caml_llvm.typer.paths import Applied, Dot, Ident, Kind, Path
 from caml_llvm.typer.substitution import Substitution, TypeFunction
-from caml_llvm.typer.type_declarations import DeclarationBuilder, finish_types
-from caml_llvm.typer.types import GENERIC, Con, resolve
+from caml_llvm.typer.type_declarations import DeclarationBuilder, are_constrained, finish_types
+from caml_llvm.typer.types import GENERIC, Con, Package, reachable, resolve
 from compilerkit_core.diagnostics import Label, did_you_mean
 from compilerkit_core.source import Span
 
@@ -75,7 +78,7 @@ def _rewrite(
         raise error("not-a-structure", "only a signature can be constrained by `with`", span)
     signature = Signature(Substitution({}).items(original.items))
     item = signature.index.get(steps[0])
-    if item is None:
+    if item is None or item.group == "implied":
         kind, name = steps[0]
         help = did_you_mean(name, [each.name for each in signature.items if each.kind == kind])
         raise error("signature-mismatch", f"the signature has no {kind} `{name}`", span, help=help)
@@ -90,20 +93,61 @@ def _rewrite(
     path: Path = item
     for kind, name in steps[1:]:
         path = path.dot(kind, name)
-    return substitute_away(signature, {path: replacement}), replacement
+    return substitute_away(signature, {path: replacement}, span), replacement
 
 
-def substitute_away(signature: Signature, replacements: dict[Path, Any]) -> Signature:
+def substitute_away(signature: Signature, replacements: dict[Path, Any], span: Span) -> Signature:
     """The signature without these items, and with a path or a definition where it named them."""
     substitution = Substitution({})
     for path, replacement in replacements.items():
         table = substitution.paths if isinstance(replacement, Path) else substitution.expansions
         table[path] = replacement
+        _check_removable(signature, path, replacement, span)
     kept = substitution.items([item for item in signature.items if item not in replacements])
     for before, item in zip([None, *kept], kept, strict=False):
         if item.group == "next" and (before is None or before.kind != item.kind):
             item.group = "first"
     return Signature(kept)
+
+
+def _check_removable(signature: Signature, path: Path, replacement: Any, span: Span) -> None:
+    problem = None
+    if isinstance(replacement, TypeFunction) and are_constrained(replacement.params):
+        problem = "its parameters are constrained"
+    elif isinstance(path, Dot) or isinstance(replacement, Signature | FunctorType):
+        uses = _WholeUses()
+        uses.module_type(signature)
+        if path in uses.packed and not isinstance(replacement, NamedType):
+            problem = "a first-class module type needs its name"
+        owner = path
+        while isinstance(owner, Dot):
+            owner = owner.parent
+            problem = f"`{owner}` is also used as a whole" if owner in uses.modules else problem
+    if problem is not None:
+        raise error("bad-substitution", f"`{path}` cannot be substituted away: {problem}", span)
+
+
+class _WholeUses(Substitution):
+    """Finds the modules that are aliased or passed to functors, and the packed module types."""
+
+    def __init__(self) -> None:
+        super().__init__({})
+        self.modules: set[Path] = set()
+        self.packed: set[Path] = set()
+
+    def path(self, path: Path) -> Path:
+        if isinstance(path, Applied):
+            self.modules.add(path.argument)
+        return super().path(path)
+
+    def items(self, items: Sequence[Ident], *_: Any, **__: Any) -> list[Ident]:
+        for item in items:
+            info = self.definition(item)
+            if isinstance(info, AliasType):
+                self.modules.add(info.path)
+            elif isinstance(info, ValueDecl):
+                self.packed |= {n.path for n in reachable(info.type) if isinstance(n, Package)}
+        return list(items)
 
 
 def type_replacement(decl: TypeDecl) -> Path | TypeFunction:

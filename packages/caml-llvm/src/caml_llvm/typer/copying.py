@@ -175,12 +175,13 @@ def copy_reaching(root: Type, memo: Memo, targets: list[Type], level: int) -> Ty
 
 
 def _ancestors(root: Type, targets: list[Type]) -> set[Type]:
-    """The nodes of `root` from which one of `targets` can be reached."""
+    """The nodes of `root` in which one of `targets` is free."""
+    found = set(targets)
     parents: dict[Type, list[Type]] = {}
     for node in reachable(root):
-        for part in node.parts():
-            parents.setdefault(resolve(part), []).append(node)
-    found = set(targets)
+        if not isinstance(node, Poly) or found.isdisjoint([resolve(var) for var in node.vars]):
+            for part in node.parts():
+                parents.setdefault(resolve(part), []).append(node)
     while targets:
         for parent in parents.get(targets.pop(), ()):
             if parent not in found:

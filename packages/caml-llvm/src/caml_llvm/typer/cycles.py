@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Collection
 
 from caml_llvm.typer.compare import equal
-from caml_llvm.typer.definitions import type_decl
+from caml_llvm.typer.declarations import AliasType, FunctorType, ModuleType, Signature
+from caml_llvm.typer.definitions import members, module_type, type_decl
 from caml_llvm.typer.errors import error
 from caml_llvm.typer.expand import expand_once
 from caml_llvm.typer.paths import Path
@@ -26,6 +27,8 @@ def check_acyclic(path: Path, span: Span) -> None:
             exposed[current] = None
             seen: set[Type] = set()
             visit(decl.manifest, seen)
+            for param in decl.params if decl.constrained else ():
+                visit(param, set())
             exposed[current] = [resolve(param) in seen for param in decl.params]
         if (known := exposed[current]) is None:
             help = "to make it recursive, give it a constructor or make it a record"
@@ -64,3 +67,22 @@ def check_regular(path: Path, group: Collection[Path], span: Span) -> None:
 
     if decl.manifest is not None and decl.params:
         visit(decl.manifest, frozenset())
+
+
+def type_paths(module: Path) -> list[Path]:
+    """The types of a module and of its submodules."""
+    inside = None if isinstance(module_type(module), AliasType) else members(module)
+    paths = inside.prefixed.paths.values() if inside else ()
+    nested = [each for path in paths if path.kind == "module" for each in type_paths(path)]
+    return [path for path in paths if path.kind == "type"] + nested
+
+
+def check_recursive_modules(type: ModuleType, span: Span) -> None:
+    """Substituting into the types of recursive modules may tie them into a cycle."""
+    if isinstance(type, FunctorType):
+        check_recursive_modules(type.result, span)
+    for item in type.items if isinstance(type, Signature) else ():
+        if item.kind == "module":
+            for path in type_paths(item) if item.group != "alone" else ():
+                check_acyclic(path, span)
+            check_recursive_modules(module_type(item), span)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from caml_llvm.typer.paths import Ident, Kind, Path
-from caml_llvm.typer.types import Type
+from caml_llvm.typer.types import Type, Var, free_variables
 from compilerkit_core.source import NO_SPAN, Span
 
 record = dataclass(slots=True, eq=False, repr=False)
@@ -225,3 +225,9 @@ def class_signature(type: ClassType) -> ClassSignature:
     while isinstance(type, ClassArrow):
         type = type.result
     return type
+
+
+def existentials(constructor: Constructor) -> list[Var]:
+    """The variables of a constructor's arguments that its result does not show."""
+    shown = set(free_variables(constructor.result))
+    return [var for var in free_variables(*constructor.args) if var not in shown]

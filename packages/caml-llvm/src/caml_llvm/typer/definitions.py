@@ -184,7 +184,7 @@ def _strengthen_item(owner: Path, aliasable: bool, item: Ident, info: Any) -> An
         if isinstance(info, AliasType):
             return info
         return AliasType(path) if aliasable else strengthen(info, path, aliasable=False)
-    if item.kind == "module type":
+    if item.kind == "module type" and (aliasable or info.type is None):
         return ModuleTypeDecl(NamedType(path))
     if isinstance(info, TypeDecl):
         hidden = info.private_row or (info.private and not info.is_data)

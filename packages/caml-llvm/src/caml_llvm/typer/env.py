@@ -7,10 +7,12 @@ from typing import Any, Protocol, get_args
 
 from caml_llvm.syntax import ast
 from caml_llvm.typer import inclusion, predefined
+from caml_llvm.typer.cycles import check_recursive_modules
 from caml_llvm.typer.declarations import Constructor, Field, FunctorType
 from caml_llvm.typer.definitions import Members, definition, members, module_type, normalize, scrape
 from caml_llvm.typer.errors import Rejected, error
 from caml_llvm.typer.paths import Ident, Kind, Path, UnitIdent, roots
+from caml_llvm.typer.tree import PVariant
 from caml_llvm.typer.types import Type
 from caml_llvm.typer.warnings import Warnings
 from compilerkit_core.diagnostics import did_you_mean
@@ -46,6 +48,7 @@ class Env:
         self.item_level = 0
         self.parameters: set[Path] = set()
         self.unfinished: set[Path] = set()
+        self.matched_tags: list[PVariant] = []
         self.add_all([*predefined.TYPES.values(), *predefined.EXCEPTIONS.values()])
 
     def mark(self) -> int:
@@ -118,6 +121,7 @@ class Env:
             raise error("not-a-functor", message, name.span)
         if argument not in self.unfinished:
             inclusion.require(name.span, module_type(argument), module_type(type.param), argument)
+            check_recursive_modules(module_type(functor.applied_to(argument)), name.span)
         return functor.applied_to(argument)
 
     def lookup(self, kind: Kind, name: ast.LongIdent) -> Path:

@@ -19,6 +19,7 @@ from caml_llvm.typer.types import (
     Type,
     Var,
     Variant,
+    free_variables,
     resolve,
 )
 
@@ -28,7 +29,13 @@ def apply_params(
 ) -> Type:
     """`body`, a part of a declaration, with `args` for the declaration's parameters."""
     memo: Memo = {}
-    for param, arg in zip(params, args, strict=True):
+    constrained = []
+    for param, arg in zip(params, args, strict=False):
+        if type(param) is Var and param.link is None:
+            memo[param] = arg
+        else:
+            constrained.append((param, arg))
+    for param, arg in constrained:
         _bind(param, arg, memo)
     return copy_generic(body, level, memo)
 
@@ -41,27 +48,33 @@ def _bind(param: Type, arg: Type, memo: Memo) -> None:
     memo[param] = arg
     if isinstance(param, Var):
         return
-    arg = expand_head(arg)
-    if isinstance(param, Con) and (expanded := expand_once(param)) is not None:
-        _bind(expanded, arg, memo)
-    elif isinstance(param, Object) and isinstance(arg, Object):
-        if param.rest is not None:
-            for name in param.methods.keys() & arg.methods.keys():
-                _bind(param.methods[name], arg.methods[name], memo)
-        elif param.name is None:
-            for name, method in param.methods.items():
-                _bind(method, arg.methods.get(name, method), memo)
-    elif isinstance(param, Variant) and isinstance(arg, Variant):
-        if param.rest is not None or param.name is None:
-            for name in param.tags.keys() & arg.tags.keys():
-                for mine, theirs in zip(param.tags[name].args, arg.tags[name].args, strict=False):
-                    _bind(mine, theirs, memo)
-    elif type(param) is type(arg):
-        for mine, theirs in zip(param.parts(), arg.parts(), strict=False):
-            _bind(mine, theirs, memo)
-    if isinstance(param, Row) and isinstance(arg, Row) and param.name and arg.name:
-        for mine, theirs in zip(param.name.args, arg.name.args, strict=False):
-            _bind(mine, theirs, memo)
+    arg = resolve(arg)
+    if isinstance(param, Row) and param.rest is not None and param.has_variable:
+        memo[resolve(param.rest)] = arg
+    # Expanding no more than needed matters: the argument may mention this very type.
+    if all([var in memo for var in free_variables(param)]):
+        return
+    if not (isinstance(param, Con) and isinstance(arg, Con) and param.path is arg.path):
+        if isinstance(param, Con) and (expanded := expand_once(param)) is not None:
+            _bind(expanded, arg, memo)
+            return
+        arg = expand_head(arg)
+    for mine, theirs in _counterparts(param, arg):
+        _bind(mine, theirs, memo)
+
+
+def _counterparts(a: Type, b: Type) -> list[tuple[Type, Type]]:
+    if not isinstance(a, Row) or not isinstance(b, Row):
+        return list(zip(a.parts(), b.parts(), strict=False)) if type(a) is type(b) else []
+    pairs: list[tuple[Type, Type]] = []
+    if a.name and b.name and a.name.path is b.name.path:
+        pairs += zip(a.name.args, b.name.args, strict=True)
+    if isinstance(a, Object) and isinstance(b, Object):
+        pairs += [(a.methods[name], b.methods[name]) for name in a.methods if name in b.methods]
+    elif isinstance(a, Variant) and isinstance(b, Variant):
+        for name in a.tags.keys() & b.tags.keys():
+            pairs += zip(a.tags[name].args, b.tags[name].args, strict=False)
+    return pairs
 
 
 def expand_once(con: Con, *, private: bool = False) -> Type | None:
@@ -91,6 +104,14 @@ def expand_head(type: Type) -> Type:
         type = resolve(type)
     while isinstance(type, Con) and (expanded := expand_once(type)) is not None:
         type = expanded
+    return revealed_row(type) if state.equations else type
+
+
+def revealed_row(type: Type) -> Type:
+    """The type that a GADT pattern showed a row with an abstract variable to be."""
+    rest = resolve(type.rest) if isinstance(type, Row) and type.rest else None
+    if isinstance(rest, Con) and rest.path in state.equations:
+        return expand_once(rest) or type
     return type
 
 

@@ -31,7 +31,15 @@ def function(env: Env, expr: ast.Function, expected: Type) -> tree.Expr:
     mark = env.mark()
     body = _parameters(env, expr, expr.params, expected, params)
     env.restore(mark)
+    if not all([isinstance(param.pattern, tree.PVar) for param in params[:-1]]):
+        _check_arity(expected, params, expr.span)
     return tree.Function(expected, tuple(params), body, span=expr.span)
+
+
+def _check_arity(type: Type, params: Sequence[tree.Param], span: Span) -> None:
+    """All arguments come before any pattern runs, so no equation can supply a parameter."""
+    for param in params:
+        type = _split(type, param.label, span, is_first=False).result
 
 
 def _parameters(

@@ -178,14 +178,10 @@ def _layout(type: ModuleType) -> object:
     if isinstance(found, NamedType):
         return None
     return [
-        (item.name, item.kind == "module" and _layout(module_type(item)))
+        (item.kind, item.name, item.kind == "module" and _layout(module_type(item)))
         for item in found.items
         if item.kind in ("value", "module", "extension", "class")
     ]
-
-
-def same_package(a: Path, b: Path) -> bool:
-    return same_module_type(NamedType(a), NamedType(b))
 
 
 def type_problem(own: Path, actual: TypeDecl, wanted: TypeDecl) -> str | None:

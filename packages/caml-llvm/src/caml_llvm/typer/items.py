@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from caml_llvm.syntax import ast
 from caml_llvm.typer import predefined, tree
 from caml_llvm.typer.annotations import Translator
-from caml_llvm.typer.copying import instances
+from caml_llvm.typer.copying import instances, open_poly
 from caml_llvm.typer.declarations import Constructor, Primitive, Signature, ValueDecl
 from caml_llvm.typer.definitions import type_decl
 from caml_llvm.typer.elimination import CannotEliminate, eliminate
@@ -33,7 +33,7 @@ Written = ast.ConstructorDecl | ast.ConstructorRebind
 
 def declare_value(env: Env, written: ast.ValueSpec) -> Ident:
     outer = state.enter()
-    type = Translator(env, {}).type(written.type)
+    type = open_poly(Translator(env, {}).type(written.type))[1]
     state.level = outer
     generalize(type)
     primitive = None
@@ -51,7 +51,7 @@ def declare_exception(env: Env, written: Written) -> tree.Extension:
     return _extension(env, predefined.EXN, (), written, private=False)
 
 
-def extend_type(env: Env, written: ast.TypeExtension) -> list[tree.Extension]:
+def extend_type(env: Env, written: ast.TypeExtension, *, defines: bool) -> list[tree.Extension]:
     path = env.lookup("type", written.name)
     decl = type_decl(path)
     if not decl.extensible:
@@ -59,15 +59,22 @@ def extend_type(env: Env, written: ast.TypeExtension) -> list[tree.Extension]:
         raise error(
             "not-extensible", f"`{written.name}` is not extensible", written.span, help=help
         )
+    if defines and decl.private and isinstance(written.constructors[0], ast.ConstructorDecl):
+        raise error("private-type", f"`{written.name}` is private", written.constructors[0].span)
     if len(decl.params) != len(written.params):
         message = f"`{written.name}` has {plural(len(decl.params), 'parameter')}"
         raise error("type-arity", message, written.span)
     made = [_extension(env, path, written.params, e, written.private) for e in written.constructors]
     marks = [{1: "+", 2: "-"}.get(variance & 3, "") for variance in decl.variance]
+    if any(
+        [p.variance.strip("!") not in ("", m) for p, m in zip(written.params, marks, strict=True)]
+    ):
+        raise error("bad-variance", f"`{written.name}` has another variance", written.span)
     for index, each in enumerate(made):
         each.ident.group = "next" if index else "first"
         params, uses = resolve(each.constructor.result).parts(), constructor_uses(each.constructor)
-        check_variance(params, uses, marks, each.span, is_data=True)
+        is_gadt = each.constructor.generalized
+        check_variance(params, uses, marks, each.span, is_gadt=is_gadt, injective=True)
     return made
 
 

@@ -51,6 +51,10 @@ def lower_level(node: Any, level: int) -> None:
             state.set(node, "link", expanded)
             lower_level(expanded, level)
             return
+        if node.args and _hides_younger(node, level) and (expanded := expand_once(node)):
+            state.set(node, "link", expanded)
+            lower_level(expanded, level)
+            return
     elif kind is Package:
         if node.path.scope > level:
             state.set(node, "path", normalize_module_type(node.path))
@@ -64,6 +68,15 @@ def lower_level(node: Any, level: int) -> None:
     if kind is not Var:
         for part in node.parts():
             lower_level(part, level)
+
+
+def _hides_younger(con: Con, level: int) -> bool:
+    """Whether an argument that the abbreviation ignores would be lowered for nothing."""
+    decl = type_decl(con.path)
+    if decl.manifest is None or decl.is_data:
+        return False
+    pairs = zip(con.args, decl.variance, strict=False)
+    return any([not variance and resolve(arg).level > level for arg, variance in pairs])
 
 
 def raise_scope(node: Type, scope: int) -> None:

@@ -6,17 +6,17 @@ functors and fully transparent higher-order modules", 1995).
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from caml_llvm.syntax import ast
 from caml_llvm.typer import inclusion, items, packages, signatures, structures, tree
+from caml_llvm.typer.cycles import check_recursive_modules
 from caml_llvm.typer.declarations import (
     AliasType,
     FunctorType,
     ModuleType,
     Signature,
     TypeDecl,
-    ValueDecl,
 )
 from caml_llvm.typer.definitions import definition, module_type, normalize, scrape, strengthen
 from caml_llvm.typer.elimination import CannotEliminate, eliminate
@@ -25,8 +25,9 @@ from caml_llvm.typer.errors import agree, error
 from caml_llvm.typer.paths import Ident, Path, UnitIdent
 from caml_llvm.typer.rules import check, infer, rule
 from caml_llvm.typer.state import state
-from caml_llvm.typer.substitution import Substitution
+from caml_llvm.typer.substitution import Substitution, class_type_parts
 from caml_llvm.typer.types import GENERIC, Con, Type, free_variables
+from caml_llvm.typer.warnings import has_attribute
 from compilerkit_core.source import Span
 
 
@@ -98,6 +99,8 @@ def _makes_types(type: ModuleType) -> bool:
         info = definition(item)
         if isinstance(info, TypeDecl) and (info.manifest is None or info.private):
             return True
+        if item.kind == "extension" and definition(item).inline is not None:
+            return True
         if item.kind == "module" and not isinstance(info, AliasType) and _makes_types(info):
             return True
     return any([item.kind == "module type" for item in found.items])
@@ -132,6 +135,7 @@ def _apply(env: Env, written: ast.MApply, place: Place) -> tree.ModuleExpr:
     inclusion.require(span, argument.type, module_type(type.param), path)
     actual = path or Ident("module", type.param.name, argument.type)
     result = Substitution({type.param: actual}).module_type(type.result)
+    check_recursive_modules(result, span)
     if path is None:
         try:
             result = eliminate({actual}, result)
@@ -154,7 +158,17 @@ def type_of(env: Env, written: ast.ModuleExpr) -> ModuleType:
         if normal is not path or (isinstance(path, UnitIdent) and path.in_library):
             type = strengthen(type, normal, aliasable=False)
     check_generalized(type, written.span)
-    return type
+    return _without_aliases(type) if has_attribute(written, "remove_aliases") else type
+
+
+def _without_aliases(type: ModuleType) -> ModuleType:
+    def adjust(item: Ident, info: Any) -> Any:
+        return _without_aliases(info) if item.kind == "module" else info
+
+    found = scrape(type)
+    if not isinstance(found, Signature):
+        return found
+    return Signature(Substitution({}).items(found.items, adjust=adjust))
 
 
 def check_generalized(type: ModuleType, span: Span | None = None) -> None:
@@ -164,15 +178,17 @@ def check_generalized(type: ModuleType, span: Span | None = None) -> None:
     for item in type.items if isinstance(type, Signature) else ():
         if item.kind == "module":
             check_generalized(module_type(item), span or item.span)
-        elif isinstance(info := definition(item), ValueDecl):
-            if any([var.level != GENERIC for var in free_variables(info.type)]):
-                raise error(
-                    "weak-type",
-                    f"the type of `{item.name}`, `{info.type}`, is not fully known",
-                    span or item.span,
-                    note="only the type of a value can be polymorphic, not that of a computation",
-                    help="annotate it, or if it is a function, write out its parameter",
-                )
+        elif item.kind in ("value", "class"):
+            info = definition(item)
+            for part in [info.type] if item.kind == "value" else class_type_parts(info.type):
+                if any([var.level != GENERIC for var in free_variables(part)]):
+                    raise error(
+                        "weak-type",
+                        f"the type of `{item.name}` is not fully known: `{part}`",
+                        span or item.span,
+                        note="a value can be polymorphic, but the result of a computation cannot",
+                        help="annotate it, or if it is a function, write out its parameter",
+                    )
 
 
 def open_module(env: Env, written: ast.ModuleExpr, place: Place = ANYWHERE) -> tree.Include | None:

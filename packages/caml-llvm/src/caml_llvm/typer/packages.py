@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from copy import copy as shallow_copy
 from typing import Any
 
-from caml_llvm.typer.copying import detach
+from caml_llvm.typer import inclusion
+from caml_llvm.typer.compare import equal
+from caml_llvm.typer.copying import detach, instance
 from caml_llvm.typer.declarations import ModuleType, NamedType, Signature
-from caml_llvm.typer.definitions import definition, scrape
+from caml_llvm.typer.definitions import definition, normalize_module_type, scrape
 from caml_llvm.typer.errors import error
-from caml_llvm.typer.expand import expand_head
+from caml_llvm.typer.expand import expand_head, is_immediate
+from caml_llvm.typer.levels import Mismatch
 from caml_llvm.typer.paths import Ident
 from caml_llvm.typer.substitution import Substitution
 from caml_llvm.typer.types import Package, Type, Var, free_variables
@@ -68,7 +71,7 @@ def find_type(type: ModuleType, dotted: str) -> Ident | None:
 
 
 def check_constraints(package: Package, span: Span) -> None:
-    for name in package.names:
+    for name, arg in zip(package.names, package.args, strict=True):
         item = find_type(NamedType(package.path), name)
         if item is None:
             raise error("bad-package", f"`{package.path}` has no type `{name}`", span)
@@ -76,3 +79,26 @@ def check_constraints(package: Package, span: Span) -> None:
         if decl.params or (decl.manifest is not None and not decl.private):
             message = f"`{name}` must be abstract and without parameters in `{package.path}`"
             raise error("bad-package", message, span)
+        differs = decl.manifest is not None and not equal([decl.manifest], [arg])
+        if differs or (decl.immediate and not is_immediate(arg)):
+            raise error("bad-package", f"`{arg}` does not fit the declaration of `{name}`", span)
+
+
+def unify_packages(a: Package, b: Package, unify: Callable[[Type, Type], None]) -> None:
+    """Package types are equal when their signatures are, whatever those are called."""
+    for name in sorted({*a.names, *b.names}):
+        unify(_constraint(a, name), _constraint(b, name))
+    if normalize_module_type(a.path) is normalize_module_type(b.path):
+        return
+    if not inclusion.same_module_type(package_signature(a, a.args), package_signature(b, b.args)):
+        raise Mismatch
+
+
+def _constraint(package: Package, name: str) -> Type:
+    if name in package.names:
+        return package.args[package.names.index(name)]
+    item = find_type(NamedType(package.path), name)
+    decl = item and definition(item)
+    if not decl or decl.manifest is None or decl.params or decl.private:
+        raise Mismatch
+    return instance(decl.manifest)

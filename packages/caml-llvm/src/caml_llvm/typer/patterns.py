@@ -10,7 +10,7 @@ from caml_llvm.typer import packages, predefined, tree
 from caml_llvm.typer.alias_types import alias_type
 from caml_llvm.typer.annotations import annotation
 from caml_llvm.typer.copying import Memo, copy_generic, detach, instance, instances, open_poly
-from caml_llvm.typer.declarations import Constructor, ValueDecl
+from caml_llvm.typer.declarations import Constructor, ValueDecl, existentials
 from caml_llvm.typer.definitions import type_decl
 from caml_llvm.typer.env import Env, unsupported
 from caml_llvm.typer.errors import Rejected, agree, clash, error
@@ -22,7 +22,7 @@ from caml_llvm.typer.labels import (
     find_fields,
     specialize,
 )
-from caml_llvm.typer.levels import Mismatch, generalize
+from caml_llvm.typer.levels import Mismatch, generalize, lower_level
 from caml_llvm.typer.paths import Ident, Kind
 from caml_llvm.typer.refine import new_local_type, refine
 from caml_llvm.typer.state import state
@@ -159,16 +159,17 @@ class PatternChecker:
     def construct(self, pattern: ast.PConstruct, expected: Type) -> tree.Pattern:
         constructor = find_constructor(self.env, pattern.name, expected)
         arg = pattern.arg
-        if pattern.existentials:
-            if not isinstance(arg, ast.PConstraint):
-                message = "naming types here needs an annotation on the argument"
-                raise error("bad-pattern", message, pattern.span)
-            arg = arg.pattern
+        written = None
+        if isinstance(arg, ast.PConstraint) and (pattern.existentials or len(constructor.args) > 1):
+            arg, written = arg.pattern, arg.type
+        elif pattern.existentials:
+            message = "naming types here needs an annotation on the argument"
+            raise error("bad-pattern", message, pattern.span)
         given = constructor_arguments(constructor, arg, pattern.span)
         if constructor.inline is not None and isinstance(given[0], ast.PConstraint):
             raise inline_record_escapes(given[0].span)
-        if constructor.generalized or pattern.existentials:
-            types = self.generalized(constructor, pattern, expected)
+        if constructor.generalized or written is not None:
+            types = self.generalized(constructor, pattern, written, expected)
         else:
             memo = specialize(constructor.result, _unshared(expected), pattern.span, "pattern")
             types = [copy_generic(each, state.level, memo) for each in constructor.args]
@@ -176,7 +177,11 @@ class PatternChecker:
         return tree.PConstruct(expected, constructor, tuple(args), span=pattern.span)
 
     def generalized(
-        self, constructor: Constructor, pattern: ast.PConstruct, expected: Type
+        self,
+        constructor: Constructor,
+        pattern: ast.PConstruct,
+        written: ast.CoreType | None,
+        expected: Type,
     ) -> list[Type]:
         self.has_gadt = True
         hidden = existentials(constructor)
@@ -194,19 +199,43 @@ class PatternChecker:
             self.agree(pattern.span, head, expected)
             self.refine(pattern.span, result, instance(detach(expected)), scope)
         types = [copy_generic(arg, state.level, memo) for arg in constructor.args]
-        if isinstance(pattern.arg, ast.PConstraint) and pattern.existentials:
-            named = [new_local_type(name.text, scope) for name in pattern.existentials]
-            self.types += named
-            for ident in named:
-                self.env.bind(ident)
-            written = instance(annotation(self.env, pattern.arg.type))
-            whole = types[0] if len(types) == 1 else Tuple(state.level, types)
-            self.refine(pattern.arg.span, written, whole, scope)
+        if hidden:
+            # The hidden types may depend on the scrutinee's variables, so those stay as they are.
+            for var in free_variables(result):
+                lower_level(var, scope)
+        if written is not None:
+            self.name_types(pattern, written, types, [memo[var] for var in hidden], scope)
         for var in hidden:
             if isinstance(fresh := resolve(memo[var]), Var):
                 local = new_local_type(f"${var.name or constructor.name}", scope)
                 fresh.link = Con(state.level, local)
         return types
+
+    def name_types(
+        self,
+        pattern: ast.PConstruct,
+        written: ast.CoreType,
+        args: list[Type],
+        hidden: list[Type],
+        scope: int,
+    ) -> None:
+        """`C (type a) (argument : written)`"""
+        named = [new_local_type(name.text, scope) for name in pattern.existentials]
+        self.types += named
+        self.env.add_all(named)
+        whole = args[0] if len(args) == 1 else Tuple(state.level, args)
+        stated = instance(annotation(self.env, written))
+        if not named:
+            self.agree(written.span, stated, whole)
+            return
+        self.refine(written.span, stated, whole, scope)
+        if any([isinstance(resolve(var), Var) for var in hidden]):
+            raise error("bad-pattern", "this does not name all the existential types", written.span)
+        for ident in named:
+            meaning = expand_head(Con(state.level, ident))
+            if not isinstance(meaning, Con) or meaning.path.scope != scope:
+                message = f"`{ident}` must name an existential type, but it is `{meaning}`"
+                raise error("bad-pattern", message, written.span)
 
     def refine(self, span: Span, found: Type, expected: Type, scope: int) -> None:
         try:
@@ -334,11 +363,6 @@ class PatternChecker:
 def _unshared(type: Type) -> Type:
     """What a pattern learns under an equation must not mark the scrutinee's own type."""
     return instance(detach(type)) if state.equations else type
-
-
-def existentials(constructor: Constructor) -> list[Var]:
-    shown = set(free_variables(constructor.result))
-    return [var for var in free_variables(*constructor.args) if var not in shown]
 
 
 def inline_record_escapes(span: Span) -> Rejected:

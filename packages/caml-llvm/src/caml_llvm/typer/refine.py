@@ -81,6 +81,7 @@ class _Refiner(Unifier):
                     super().heads(a, b)
             except Mismatch:
                 self.assume(a, b)
+                self.learn_row(a, b)
         else:
             super().heads(a, b)
 
@@ -101,6 +102,14 @@ class _Refiner(Unifier):
         self.reify(a, b)
         if not compatible(a, b, set()):
             raise Mismatch
+
+    def learn_row(self, a: Type, b: Type) -> None:
+        """A row whose variable was made abstract turns out to be the other type."""
+        for row, other in ((a, b), (b, a)):
+            rest = resolve(row.rest) if isinstance(row, Row) and row.rest else None
+            is_exact = isinstance(other, Row) and other.rest is None
+            if is_exact and isinstance(rest, Con) and type_decl(rest.path).local:
+                self.learn(rest.path, other)
 
     def learn(self, path: Path, type: Type) -> None:
         check_no_free_univar(type)

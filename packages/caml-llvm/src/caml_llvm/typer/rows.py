@@ -6,6 +6,8 @@ After Garrigue, "Simple type inference for structural polymorphism", 2002.
 
 from __future__ import annotations
 
+from functools import cache
+
 from caml_llvm.typer.levels import Mismatch
 from caml_llvm.typer.types import Object, Row, Tag, Type, Variant, resolve
 
@@ -50,6 +52,9 @@ def merge_variants(a: Variant, b: Variant, pairs: Pairs) -> Changes:
     for name, tag in b.tags.items():
         if name not in a.tags and _survives(name, tag, b, a):
             tags[name] = tag
+    is_new = len(tags) > max(len(a.tags), len(b.tags))
+    if is_new and len({variant_hash(name) for name in tags}) < len(tags):
+        raise Mismatch("row", a, detail="has a tag with the same hash as one of the other type")
     closed = a.closed or b.closed
     if closed and not tags and a.tags and b.tags:
         raise Mismatch("row", a, detail="has no tag in common with the other type")
@@ -106,6 +111,7 @@ def _merge_tags(name: str, a: Variant, b: Variant, pairs: Pairs) -> Tag:
     return Tag(is_present, constant, args[-1:], not is_present and (x.matched or y.matched))
 
 
+@cache
 def variant_hash(name: str) -> int:
     """The integer that stands for a tag or a method at run time."""
     value = 0

@@ -9,7 +9,7 @@ from typing import Any
 from caml_llvm.syntax import ast
 from caml_llvm.typer import items, modules
 from caml_llvm.typer.constraints import constrain, substitute_away, type_replacement
-from caml_llvm.typer.cycles import check_acyclic, check_regular
+from caml_llvm.typer.cycles import check_acyclic, check_recursive_modules, check_regular, type_paths
 from caml_llvm.typer.declarations import (
     AliasType,
     FunctorType,
@@ -18,7 +18,7 @@ from caml_llvm.typer.declarations import (
     NamedType,
     Signature,
 )
-from caml_llvm.typer.definitions import members, module_type, scrape
+from caml_llvm.typer.definitions import scrape
 from caml_llvm.typer.env import Env, unsupported
 from caml_llvm.typer.errors import error
 from caml_llvm.typer.paths import Ident, Path
@@ -41,7 +41,7 @@ def check_module_type(env: Env, written: ast.ModuleType, *, outline: bool = Fals
                 )
             return AliasType(path)
         case ast.MTSignature(specs):
-            return _SignatureChecker(env, outline).check(specs)
+            return _SignatureChecker(env, outline).check(specs, written.span)
         case ast.MTFunctor(param, body):
             with functor_parameter(env, param, outline=outline) as ident:
                 return FunctorType(ident, check_module_type(env, body, outline=outline))
@@ -49,6 +49,7 @@ def check_module_type(env: Env, written: ast.ModuleType, *, outline: bool = Fals
             type = check_module_type(env, base, outline=outline)
             for constraint in () if outline else constraints:
                 type = constrain(env, type, constraint, written.span, check_module_type)
+            check_recursive_modules(type, written.span)
             return type
         case ast.MTTypeOf(module):
             return modules.type_of(env, module)
@@ -105,19 +106,12 @@ def _check_recursive_types(idents: Sequence[Ident], specs: Sequence[ast.ModuleSp
     spans = {
         path: spec.type.span
         for ident, spec in zip(idents, specs, strict=True)
-        for path in _type_paths(ident)
+        for path in type_paths(ident)
     }
     for path, span in spans.items():
         check_acyclic(path, span)
     for path, span in spans.items():
         check_regular(path, spans, span)
-
-
-def _type_paths(module: Path) -> list[Path]:
-    inside = None if isinstance(module_type(module), AliasType) else members(module)
-    paths = inside.prefixed.paths.values() if inside else ()
-    nested = [each for path in paths if path.kind == "module" for each in _type_paths(path)]
-    return [path for path in paths if path.kind == "type"] + nested
 
 
 class _SignatureChecker:
@@ -127,7 +121,7 @@ class _SignatureChecker:
         self.exports = items.Exports()
         self.replacements: dict[Path, Any] = {}
 
-    def check(self, specs: Sequence[ast.SignatureItem]) -> Signature:
+    def check(self, specs: Sequence[ast.SignatureItem], span: Span) -> Signature:
         env = self.env
         mark, settings = env.mark(), env.warnings.settings
         for spec in specs:
@@ -140,7 +134,9 @@ class _SignatureChecker:
         env.restore(mark)
         env.warnings.settings = settings
         signature = self.exports.signatures()[1]
-        return substitute_away(signature, self.replacements) if self.replacements else signature
+        return (
+            substitute_away(signature, self.replacements, span) if self.replacements else signature
+        )
 
     def value(self, spec: ast.ValueSpec) -> list[Ident]:
         return [items.declare_value(self.env, spec)]
@@ -160,7 +156,7 @@ class _SignatureChecker:
         return idents
 
     def extension(self, spec: ast.TypeExtension) -> list[Ident]:
-        return [each.ident for each in items.extend_type(self.env, spec)]
+        return [each.ident for each in items.extend_type(self.env, spec, defines=False)]
 
     def exception(self, spec: ast.ExceptionDecl) -> list[Ident]:
         return [items.declare_exception(self.env, spec.constructor).ident]

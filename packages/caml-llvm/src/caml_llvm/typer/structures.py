@@ -110,7 +110,7 @@ class _StructureChecker:
                 ident.info.manifest = Con(GENERIC, outside, decl.params)
 
     def extension(self, item: ast.TypeExtension) -> None:
-        for each in items.extend_type(self.env, item):
+        for each in items.extend_type(self.env, item, defines=True):
             self.add(each, [each.ident])
 
     def exception(self, item: ast.ExceptionDecl) -> None:

@@ -184,6 +184,11 @@ class PathCopier(Copier):
             copier = PathCopier(self.substitution)
             bound = dict(zip([copier.copy(param) for param in params], args, strict=True))
             return copy_generic(copier.copy(body), GENERIC, bound)
+        marker = resolve(old.rest) if isinstance(old, Row) and old.rest else None
+        if isinstance(marker, Con) and (decl := marker.path.info) and decl.private_row:
+            # An expansion of a private row would not follow the type to its new definition.
+            if resolve(decl.manifest) is not old:
+                return self.copy(marker)
         new = super().structure(old)
         if isinstance(old, Package) and isinstance(new, Package):
             replacement = expansions.get(old.path)

@@ -6,10 +6,10 @@ from collections.abc import Sequence
 
 from caml_llvm.syntax import ast
 from caml_llvm.typer import inclusion, predefined
-from caml_llvm.typer.annotations import Translator
+from caml_llvm.typer.annotations import Translator, check_variable_name
 from caml_llvm.typer.compare import equal, more_general
 from caml_llvm.typer.cycles import check_acyclic, check_regular
-from caml_llvm.typer.declarations import UNKNOWN, Constructor, Field, Layout, TypeDecl
+from caml_llvm.typer.declarations import UNKNOWN, Constructor, Field, Layout, TypeDecl, existentials
 from caml_llvm.typer.definitions import type_decl
 from caml_llvm.typer.env import Env
 from caml_llvm.typer.errors import agree, error
@@ -75,8 +75,24 @@ def finish_types(idents: Sequence[Ident], written: Sequence[ast.TypeDecl]) -> No
                 message = "an immediate type must be like `int`: never a pointer"
                 raise error("bad-attribute", message, source.span)
             decl.immediate = True
+        for constructor in decl.constructors or ():
+            if constructor.unboxed and constructor.generalized:
+                _check_separable(constructor, source.span)
         if decl.is_data and decl.manifest is not None:
             _check_reexport(ident, decl, source.span)
+
+
+def _check_separable(constructor: Constructor, span: Span) -> None:
+    """Arrays store floats flat, so no type may have both floats and other values."""
+    content = representation(constructor.args[0])
+    if isinstance(content, Con):
+        if content.path in predefined.TYPES.values() or type_decl(content.path).is_data:
+            return
+    elif not isinstance(content, Var):
+        return
+    if set(existentials(constructor)) & set(free_variables(content)):
+        message = "this type cannot be unboxed: it might hold both floats and other values"
+        raise error("bad-attribute", message, span)
 
 
 def _check_reexport(ident: Ident, decl: TypeDecl, span: Span) -> None:
@@ -108,7 +124,8 @@ class DeclarationBuilder:
         variables: dict[str, Type] = {}
         params: list[Type] = []
         for each in written:
-            params.append(Var(state.level, each.name or "_"))
+            name = check_variable_name(each.name, each.span) if each.name else "_"
+            params.append(Var(state.level, name))
             if each.name and variables.setdefault(each.name, params[-1]) is not params[-1]:
                 raise error(
                     "duplicate-name", f"the parameter `'{each.name}` occurs twice", each.span

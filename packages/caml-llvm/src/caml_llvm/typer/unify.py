@@ -11,8 +11,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
-from caml_llvm.typer.definitions import definition, normalize_module_type, type_decl
-from caml_llvm.typer.expand import expand_once
+from caml_llvm.typer.definitions import definition, type_decl
+from caml_llvm.typer.expand import expand_once, revealed_row
 from caml_llvm.typer.levels import Mismatch, lower_level, raise_scope
 from caml_llvm.typer.rows import Pairs, merge_objects, merge_variants
 from caml_llvm.typer.state import state
@@ -158,6 +158,8 @@ class Unifier:
             return
         x = self.expand(a) if type(a) is Con else a
         y = self.expand(b) if type(b) is Con else b
+        if state.equations:
+            x, y = revealed_row(x), revealed_row(y)
         if x is y:
             return
         if x is not a or y is not b:
@@ -250,8 +252,12 @@ class Unifier:
             self.binders = outer
         elif kind is Univar:
             self.univars(a, b)
-        elif kind is Package and a.names == b.names and _same_signature(a, b):
+        elif kind is Package and a.names == b.names and a.path is b.path:
             self.pairwise(a.args, b.args)
+        elif kind is Package:
+            from caml_llvm.typer.packages import unify_packages
+
+            unify_packages(a, b, self.unify)
         else:
             raise Mismatch
 
@@ -305,14 +311,6 @@ def _is_unfinished(name: Type) -> bool:
 def _equation_scope(con: Con) -> int:
     equation = state.equations.get(con.path)
     return 0 if equation is None else equation.scope
-
-
-def _same_signature(a: Package, b: Package) -> bool:
-    if a.path is b.path or normalize_module_type(a.path) is normalize_module_type(b.path):
-        return True
-    from caml_llvm.typer.inclusion import same_package
-
-    return same_package(a.path, b.path)
 
 
 def check_no_free_univar(root: Type) -> None:

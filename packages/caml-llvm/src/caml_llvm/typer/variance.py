@@ -18,7 +18,18 @@ from caml_llvm.typer.declarations import (
 )
 from caml_llvm.typer.definitions import type_decl
 from caml_llvm.typer.errors import error
-from caml_llvm.typer.types import Arrow, Con, Package, Row, Type, Var, free_variables, resolve
+from caml_llvm.typer.types import (
+    Arrow,
+    Con,
+    Object,
+    Package,
+    Row,
+    Type,
+    Var,
+    Variant,
+    free_variables,
+    resolve,
+)
 from compilerkit_core.source import Span
 
 COVARIANT = POSITIVE | INJECTIVE
@@ -50,7 +61,9 @@ def infer_variance(group: Sequence[Declared]) -> None:
     for decl, written, span in group:
         if decl.manifest is not None or decl.is_data:
             for params, uses in _parts(decl):
-                check_variance(params, uses, written, span, is_data=decl.is_data)
+                is_gadt = params is not decl.params
+                injective = decl.is_data or decl.private_row
+                check_variance(params, uses, written, span, is_gadt=is_gadt, injective=injective)
         for constructor in decl.constructors or ():
             if constructor.inline is not None:
                 constructor.inline.variance = [INVARIANT] * len(constructor.inline.params)
@@ -73,7 +86,7 @@ def _variance(decl: TypeDecl, written: Sequence[str]) -> list[int]:
             param = resolve(param)
             variance[index] |= found.get(param, 0)
             if opaque or not isinstance(param, Var):
-                variance[index] |= _stated(written[index]) & ~INJECTIVE
+                variance[index] |= _stated(written[index])
             if not isinstance(param, Var) and all(
                 [found.get(var, 0) & INJECTIVE for var in free_variables(param)]
             ):
@@ -125,18 +138,21 @@ def occurrences(uses: Uses) -> dict[Type, int]:
             ]
         elif isinstance(node, Package):
             pending += [(arg, _compose(way, INVARIANT)) for arg in node.args]
+        elif isinstance(node, Variant):
+            for tag in node.tags.values():
+                pending += [(arg, way if tag.present else way & ~INJECTIVE) for arg in tag.args]
+        elif isinstance(node, Object):
+            pending += [(method, way) for method in node.methods.values()]
         else:
-            parts = node.parts()
-            if isinstance(node, Row):
-                # Neither a row's name nor a private row's marker is a part of its values.
-                extra = len(node.name.args if node.name else ())
-                extra += node.rest is not None and isinstance(resolve(node.rest), Con)
-                parts = parts[: len(parts) - extra]
-            pending += [(part, way) for part in parts]
+            pending += [(part, way) for part in node.parts()]
+        if isinstance(node, Row) and node.rest is not None and node.has_variable:
+            pending.append((node.rest, way))
     return found
 
 
 def _compose(outer: int, inner: int) -> int:
+    if outer == INVARIANT and inner & INJECTIVE:
+        return INVARIANT
     if not outer & _SIGNS or not inner & _SIGNS:
         return outer & inner & INJECTIVE
     flipped = (inner & POSITIVE) * NEGATIVE | (inner & NEGATIVE) // NEGATIVE
@@ -145,7 +161,13 @@ def _compose(outer: int, inner: int) -> int:
 
 
 def check_variance(
-    params: Sequence[Type], uses: Uses, written: Sequence[str], span: Span, *, is_data: bool
+    params: Sequence[Type],
+    uses: Uses,
+    written: Sequence[str],
+    span: Span,
+    *,
+    is_gadt: bool,
+    injective: bool,
 ) -> None:
     found = occurrences(uses)
     params = [resolve(param) for param in params]
@@ -153,13 +175,13 @@ def check_variance(
         actual, stated = found.get(param, 0), _stated(marks)
         others = free_variables(*params[: index - 1], *params[index:])
         is_own = isinstance(param, Var) and param not in others
-        if is_data and not is_own and stated & _SIGNS != _SIGNS and not free_variables(param):
+        if is_gadt and not is_own and stated & _SIGNS != _SIGNS:
             message = f"parameter {index} is fixed by a constructor, so it cannot vary"
             raise error("bad-variance", message, span)
         if isinstance(param, Var) and actual & _SIGNS & ~stated:
             message = f"parameter {index} is marked `{marks}`, but it is {_describe(actual)}"
             raise error("bad-variance", message, span)
-        if is_own and stated & INJECTIVE and not is_data and not actual & INJECTIVE:
+        if is_own and stated & INJECTIVE and not injective and not actual & INJECTIVE:
             raise error("bad-variance", f"parameter {index} is not injective", span)
     through = occurrences(
         [(p, _stated(m) | INJECTIVE) for p, m in zip(params, written, strict=True)]
