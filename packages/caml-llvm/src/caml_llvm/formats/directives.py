@@ -49,10 +49,10 @@ _LONGEST_STRING = 2**57 - 9
 
 _CONVERSION = re.compile(
     r"%(?P<skipped>_?)(?P<flags>[-0+ #]*)(?P<width>[0-9]+|\*)?"
-    r"(?:\.(?P<precision>[-+]?[0-9]*\*?))?(?P<size>[lLn](?=[diuxXo]))?(?P<letter>.?)",
+    r"(?:\.(?P<precision>[0-9]+|\*))?(?P<size>[lLn](?=[diuxXo]))?(?P<letter>.?)",
     re.DOTALL,
 )
-_SET = re.compile(r"\^?+.[^]]*]", re.DOTALL)
+_SET = re.compile(r"\^?+]?+(?:%[%@]|(?<!-)%(?=[]-])|[^]%])*+]")
 
 
 class Conversion(NamedTuple):
@@ -60,7 +60,7 @@ class Conversion(NamedTuple):
     letter: str
     flags: int
     width: int
-    """Like the precision, a number, `ABSENT` or `STARRED`; absent if it has no effect."""
+    """Like the precision, a number, `ABSENT` or `STARRED`."""
     precision: int
     skipped: bool
     inner: tuple[Directive, ...]
@@ -72,6 +72,42 @@ Directive = bytes | Conversion
 
 def parse_format(text: bytes, span: Span) -> tuple[Directive, ...]:
     return _Parser(text.decode("latin-1"), span).until("", 0)
+
+
+def _misfit(found: re.Match[str], kind: str) -> str | None:
+    """The first part of a conversion that can't go with the others."""
+    flags, width, precision = found["flags"], found["width"], found["precision"]
+    letter, skipped = found["letter"], bool(found["skipped"])
+    number = kind in _NUMBERS
+    padded = number or kind in ("string", "bool")
+    bracketed = kind in ("set", "format", "substitution")
+    aligned = padded and not skipped and width is not None
+    signed = number and letter not in "uxXo"
+    if width is None:
+        zero_fits = padded or bracketed or letter == "c"
+    else:
+        zero_fits = number and not skipped and (kind == "float" or precision is None)
+    flag_fits = {
+        "-": aligned and "0" not in flags,
+        "0": zero_fits,
+        "+": signed and not skipped and " " not in flags,
+        " ": signed,
+        "#": kind == "float" or (number and "+" not in flags and " " not in flags),
+    }
+    for flag in flags:
+        if flags.count(flag) > 1:
+            return f"the flag `{flag}` twice"
+        if not flag_fits[flag]:
+            return f"the flag `{flag}`"
+    if skipped and kind in ("printer", "action", "flush", "escape", "nothing"):
+        return "`_`"
+    if width is not None and not (padded or bracketed):
+        return "a width"
+    if precision is not None and not (kind == "float" or (number and not skipped)):
+        return "a precision"
+    if "*" in (width, precision) and (skipped or bracketed):
+        return "`*`"
+    return None
 
 
 class _Parser:
@@ -106,42 +142,27 @@ class _Parser:
         kind = _SIZED_KINDS[found["size"]] if found["size"] else _KINDS.get(letter)
         if kind is None or kind == "end":
             raise self._error(f"`{found[0]}` is not a conversion", "write `%%` for a percent sign")
-        if skipped and kind in ("printer", "action", "flush", "escape", "nothing"):
-            raise self._error(f"`_` can't go with `%{letter}`")
-        width, precision = self._sizes(found, kind)
+        misfit = _misfit(found, kind)
+        if misfit:
+            raise self._error(f"`{found[0]}` can't have {misfit}")
+        width, precision = self._number(found["width"]), self._number(found["precision"])
         inner: tuple[Directive, ...] = ()
         if letter in _CLOSERS:
             inner = self.until(_CLOSERS[letter], depth + 1)
         elif kind == "set":
             members = _SET.match(self.text, self.at)
             if members is None:
-                raise self._error("`%[` has no `]`")
+                raise self._error("`%[` has no `]`, or holds a lone `%`")
             self.at = members.end()
-        flags = sum([FLAG_BITS[flag] for flag in set(found["flags"])])
+        flags = sum([FLAG_BITS[flag] for flag in found["flags"]])
         return Conversion(kind, letter, flags, width, precision, skipped, inner)
-
-    def _sizes(self, found: re.Match[str], kind: str) -> tuple[int, int]:
-        width, precision = self._number(found["width"]), self._number(found["precision"])
-        if width == ABSENT and "0" in found["flags"]:
-            width = 0
-        if kind in ("string", "bool"):
-            width, precision = precision if width == ABSENT else width, ABSENT
-        elif kind not in _NUMBERS:
-            if width == STARRED and found["letter"] in "c[{(":
-                raise self._error(f"`*` can't go with `%{found['letter']}`")
-            return ABSENT, ABSENT
-        if found["skipped"] and (width == STARRED or (kind, precision) == ("float", STARRED)):
-            raise self._error("`*` can't go with `_`")
-        return width, precision
 
     def _number(self, written: str | None) -> int:
         if written is None:
             return ABSENT
         if written == "*":
             return STARRED
-        digits = written.lstrip("+-").lstrip("0") or "0"
-        if not digits.isdecimal():
-            raise self._error(f"`{written}` is not a precision")
+        digits = written.lstrip("0") or "0"
         if len(digits) > len(str(_LONGEST_STRING)) or int(digits) > _LONGEST_STRING:
             raise self._error("a width or precision is longer than any string")
         return int(digits)

@@ -144,7 +144,7 @@ let parse_words ~expands cursor words specs anonymous heading =
     match lookup !specs key with
     | Some (_, action, _) -> perform action
     | None when key = "-help" || key = "--help" -> raise (Help (usage_string !specs heading))
-    | None -> raise (Misuse ("unknown option '" ^ key ^ "'"))
+    | None -> raise (Misuse ("unknown option '" ^ given ^ "'"))
   in
   incr cursor;
   while !cursor < Array.length !words do

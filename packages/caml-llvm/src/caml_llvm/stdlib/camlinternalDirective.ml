@@ -84,12 +84,7 @@ let rec conversion format cursor =
         string_slice format start (stop - start)
     | _ -> ""
   in
-  let c = { letter; size = (if sized then first else ' '); flags; width; precision; skipped; body } in
-  (* Text has no precision: one that stands alone serves as the width. *)
-  match letter with
-  | 's' | 'S' | 'b' | 'B' when width = absent -> { c with width = precision; precision = absent }
-  | 's' | 'S' | 'b' | 'B' -> { c with precision = absent }
-  | _ -> c
+  { letter; size = (if sized then first else ' '); flags; width; precision; skipped; body }
 
 and closing format cursor closer =
   let at = !cursor in

@@ -22,10 +22,7 @@ let fill items start count x =
   check_part "Float.Array.fill" items start count;
   Array.fill (view items) start count x
 
-let make count x =
-  let items = create count in
-  fill items 0 count x;
-  items
+let make count x = seal (Array.make count x)
 
 let init count f = if count < 0 then invalid_arg "Float.Array.init" else seal (Array.init count f)
 
@@ -69,7 +66,7 @@ let fold_left f start items = Array.fold_left f start (view items)
 let fold_right f items start = Array.fold_right f (view items) start
 let mem x items = Array.mem x (view items)
 let mem_ieee x items = Array.exists (fun y -> y = x) (view items)
-let shuffle ~rand items = Array.shuffle ~rand (view items)
+let shuffle ~rand items = Array.shuffle ~rand:(fun n -> let i = rand n in ignore (get items i); i) (view items)
 let to_list items = Array.to_list (view items)
 let to_seq items = Array.to_seq (view items)
 let to_seqi items = Array.to_seqi (view items)

@@ -35,10 +35,6 @@ let show ({ letter; flags; _ } as c : Directive.conversion) (value : any) =
 
 let rec reverse onto = function [] -> onto | piece :: rest -> reverse (piece :: onto) rest
 
-let takes_stars = function
-  | 'a' | 't' | '%' | '@' | 'c' | 'C' | 'l' | 'L' | 'n' | 'N' -> false
-  | _ -> true
-
 (* With [wanted] false, nothing is converted and the pieces are of no use. *)
 let rec gather wanted (finish : (any, any) piece list -> any) pieces directives : any =
   let[@inline] next piece rest = gather wanted finish (piece :: pieces) rest in
@@ -57,11 +53,11 @@ let rec gather wanted (finish : (any, any) piece list -> any) pieces directives 
       | 'a' -> cast (fun print (value : any) -> next (Call (fun sink -> print sink value)) rest)
       | 't' -> cast (fun print -> next (Call print) rest)
       | '[' | 'r' -> invalid_arg "Printf: bad conversion %["
-      | letter when c.width = Directive.starred && takes_stars letter ->
+      | _ when c.width = Directive.starred ->
           cast (fun n ->
               let flags = if n < 0 then c.flags lor Convert.left else c.flags in
               resume (Conversion { c with flags; width = abs n } :: rest))
-      | letter when c.precision = Directive.starred && takes_stars letter ->
+      | letter when c.precision = Directive.starred ->
           cast (fun n ->
               let precision = if letter = 'h' || letter = 'H' then max n (-1) else abs n in
               resume (Conversion { c with precision } :: rest))

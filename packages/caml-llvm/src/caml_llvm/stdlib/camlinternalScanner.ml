@@ -208,13 +208,14 @@ let boolean source =
 let escape source =
   let illegal c = reject ("illegal escape character " ^ shown c) in
   let coded prefix base count =
-    let digit _ =
+    let digit i =
+      if i > 0 then skip source;
       let c = peek_char source in
-      if is_digit base c then (skip source; c) else illegal c
+      if is_digit base c then c else illegal c
     in
     let text = String.init count digit in
     match int_of_string (prefix ^ text) with
-    | code when code < 256 -> Token.add_char source.token (Char.chr code)
+    | code when code < 256 -> keep source (Char.chr code)
     | _ -> reject ("bad character decimal encoding \\" ^ text)
   in
   match required source "a Char" with

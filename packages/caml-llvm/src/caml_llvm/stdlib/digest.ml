@@ -22,6 +22,7 @@ module type Algorithm = sig
   type t
 
   val hash_length : int
+  val hex_reader : string  (* The name that [of_hex] fails with. *)
   val block_size : int
   val start : unit -> t
   val absorb : t -> bytes -> int -> unit
@@ -83,9 +84,9 @@ module Make (A : Algorithm) = struct
     let digit i =
       match CamlinternalInteger.digit_value text.[i] with
       | n when n < 16 -> n
-      | _ -> invalid_arg "Digest.of_hex"
+      | _ -> invalid_arg A.hex_reader
     in
-    if String.length text <> 2 * hash_length then invalid_arg "Digest.of_hex";
+    if String.length text <> 2 * hash_length then invalid_arg A.hex_reader;
     String.init hash_length (fun i -> Char.chr ((16 * digit (2 * i)) + digit ((2 * i) + 1)))
 end
 
@@ -93,6 +94,7 @@ module Blake (Size : sig val hash_length : int end) = Make (struct
   include CamlinternalBlake
   include Size
 
+  let hex_reader = "Digest.of_hex"
   let start () = start hash_length
 end)
 
@@ -104,6 +106,7 @@ module MD5 = Make (struct
   include CamlinternalMD5
 
   let hash_length = 16
+  let hex_reader = "Digest.from_hex"
 end)
 
 include MD5

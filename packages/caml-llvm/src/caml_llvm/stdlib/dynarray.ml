@@ -12,7 +12,8 @@ let[@inline never] fail caller problem = invalid_arg ("Dynarray." ^ caller ^ ": 
 let[@inline] check_size caller what n =
   if n < 0 then fail caller ("negative " ^ what ^ " " ^ number n ^ " requested")
 
-let[@inline never] out_of_bounds caller i count =
+let[@inline never] out_of_bounds caller i { count; capacity; _ } =
+  if i < 0 || i >= capacity then invalid_arg "index out of bounds";
   fail caller
     ("index " ^ number i ^ " out of bounds "
     ^ if count = 0 then "(empty dynarray)" else "(0.." ^ number (count - 1) ^ ")")
@@ -33,11 +34,11 @@ let of_list source = wrap (Array.of_list source)
 let copy items = wrap (to_array items)
 
 let[@inline] get items i =
-  if i < 0 || i >= items.count then out_of_bounds "get" i items.count;
+  if i < 0 || i >= items.count then out_of_bounds "get" i items;
   array_at items.slots i
 
 let[@inline] set items i x =
-  if i < 0 || i >= items.count then out_of_bounds "set" i items.count;
+  if i < 0 || i >= items.count then out_of_bounds "set" i items;
   array_put items.slots i x
 
 let find_last items = if items.count = 0 then None else Some (array_at items.slots (items.count - 1))
@@ -147,7 +148,7 @@ let clear items = truncate items 0
 
 let[@inline never] missing i count =
   invalid_arg
-    ("Dynarray: invalid array (unsynchronized concurrent length change): missing element at \
+    ("Invalid dynarray (unsynchronized concurrent length change): missing element at \
       position " ^ number i ^ " < length " ^ number count)
 
 (* Calls [body] with the length and a way to read elements. *)

@@ -167,5 +167,7 @@ let sscanf_format text model receiver = bscanf_format (Scanning.from_string text
 let format_from_string text model = sscanf_format (CamlinternalConvert.quoted '"' text) model Fun.id
 
 let unescaped text =
-  let format : (string -> 'r, _, 'k, 'k, 'k, _) format6 = CamlinternalFormatBasics.of_text "%S%!" in
-  sscanf ("\"" ^ text ^ "\"") format Fun.id
+  let read : (string -> string) -> string =
+    sscanf ("\"" ^ text ^ "\"") (CamlinternalFormatBasics.of_text "%S%!")
+  in
+  read Fun.id

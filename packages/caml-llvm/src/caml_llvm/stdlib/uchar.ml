@@ -18,7 +18,7 @@ let pred u =
 let of_int n =
   let open CamlinternalRaw in
   if is_valid n then n
-  else invalid_arg (hexadecimal (word n &% 0x7FFF_FFFF_FFFF_FFFFL) ^ " is not an Unicode scalar value")
+  else invalid_arg (hexadecimal (word n &% 0x7FFF_FFFF_FFFF_FFFFL) ^ " is not a Unicode scalar value")
 
 let unsafe_of_int (n : int) = n
 let to_int (u : t) = u
