@@ -10,6 +10,7 @@ from importlib import import_module
 from compilerkit_core.cli import Command, Handler
 from compilerkit_core.diagnostics import Diagnostic, DiagnosticError
 from lua_embed import __version__
+from lua_embed.site import SOUPAULT_VERSION
 
 
 def _handler(module: str, name: str) -> Handler:
@@ -63,17 +64,72 @@ def _add_sandbox(parser: argparse.ArgumentParser) -> None:
     )
 
 
+def _add_site(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add(
+        "--config", metavar="FILE", help="default: $SOUPAULT_CONFIG, soupault.toml or soupault.conf"
+    )
+    add("--site-dir", metavar="DIR", help="the folder of the sources")
+    add("--build-dir", metavar="DIR", help="the folder of the output")
+    add("--site-url", metavar="URL", help="what goes before each page's URL")
+    add("--profile", action="append", default=[], metavar="NAME", help="turn on a build profile")
+    add("--dump-index-json", metavar="FILE", help="write the site index to this file")
+    add("--verbose", action="store_true", default=None, help="log each step")
+    add("--debug", action="store_true", default=None, help="log in detail")
+    add("--force", action="store_true", default=None, help="build everything again")
+    add("--no-caching", dest="caching", action="store_false", default=None, help="keep no cache")
+    add("--strict", choices=("true", "false"), help="has no effect: every error stops the build")
+    add("-j", "--jobs", type=int, metavar="N", help="processes to build with (default: one a core)")
+    _add_limits(parser, 10, 1024)
+
+
+def _add_site_commands(command: Command) -> None:
+    build = command.add(
+        "build", _handler("site.commands", "build"), "build the soupault site in this folder"
+    )
+    _add_site(build)
+    build.add_argument("--list-inputs", metavar="FILE", help=argparse.SUPPRESS)
+    build.add_argument(
+        "--version",
+        action="version",
+        version=f"lua-embed {__version__} (soupault {SOUPAULT_VERSION})",
+    )
+    actions = build.add_argument_group("instead of building").add_mutually_exclusive_group()
+    for action, help in [
+        ("build", argparse.SUPPRESS),
+        ("init", "do as `lua-embed init` does"),
+        ("show-default-config", "print the default settings"),
+        ("show-effective-config", "print the config with defaults and flags applied"),
+        ("version-number", "print the release of soupault that this follows"),
+    ]:
+        actions.add_argument(
+            f"--{action}", dest="action", action="store_const", const=action, help=help
+        )
+
+    serve = command.add(
+        "serve", _handler("site.serve", "serve"), "serve the site, and rebuild it on a change"
+    )
+    _add_site(serve)
+    serve.add_argument("--port", type=int, default=8000, help="default: 8000; 0 takes a free one")
+
+    init = command.add("init", _handler("site.commands", "init"), "start a small site")
+    init.add_argument("folder", nargs="?", default=".", help="default: this folder")
+    init.add_argument("--site-dir", metavar="DIR", help="the folder of the sources")
+    init.add_argument("--build-dir", metavar="DIR", help="the folder of the output")
+
+
 def _stubs(options: argparse.Namespace) -> None:
     from compilerkit_core.files import write_atomic
     from lua_embed import Interpreter, Library, stubs
 
-    module, _, name = (options.library or "lua_embed.site.api:DOCUMENTED").partition(":")
+    module, _, name = (options.library or "lua_embed.site.api:documented").partition(":")
     sys.path.insert(0, "")
     try:
         found = getattr(import_module(module), name or "library")
     except (ImportError, AttributeError, ValueError) as error:
         message = f"cannot load `{options.library}`: {error}"
         raise DiagnosticError(Diagnostic.error("no-library", message)) from None
+    found = found() if callable(found) else found
     library = found.library if isinstance(found, Interpreter) else found
     if not isinstance(library, Library):
         message = f"`{options.library}` is neither a Library nor an Interpreter"
@@ -101,4 +157,5 @@ def main(argv: Sequence[str] | None = None) -> int:
     )
     stubs.add_argument("--markdown", action="store_true", help="print a reference page instead")
     stubs.add_argument("-o", "--output", metavar="FILE", help="write to this file")
+    _add_site_commands(command)
     return command.main(argv)

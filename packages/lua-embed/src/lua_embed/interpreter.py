@@ -116,13 +116,18 @@ class Interpreter:
             lambda: runtime.fetch(runtime.core.merge, self.globals._raw, runtime.push(fresh))
         )
 
-    def environment(self, values: Mapping[str, object] = {}) -> Environment:
-        """Fresh globals: the library, and these values. It takes a few microseconds."""
+    def environment(
+        self, values: Mapping[str, object] = {}, *, library: Library | None = None
+    ) -> Environment:
+        """Fresh globals, in microseconds: these values, and the interpreter's library or another."""
         runtime = self._runtime
 
         def make() -> Environment:
             extra = _GLOBALS.embed(values, runtime) if values else None
-            return Environment(runtime.push(self._new_globals, extra), runtime)
+            new_globals = (
+                self._new_globals if library is None else self._environments(library, False)
+            )
+            return Environment(runtime.push(new_globals, extra), runtime)
 
         return runtime.run(make)
 

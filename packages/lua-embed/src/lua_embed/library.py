@@ -31,6 +31,10 @@ class LuaCode:
     source: str
     sees: Library
 
+    def __getitem__(self, key: str) -> Written:
+        """A field of the chunk's result, as a value to add to a library."""
+        return Written(self, key)
+
 
 class Written(NamedTuple):
     """The field `key` of what a chunk returns."""
@@ -76,6 +80,8 @@ class Library(Mapping[str, Member]):
         def annotation() -> types.Type[Any]:
             if type is not None:
                 return types.of(type)
+            if isinstance(value, Standard | Written):
+                return types.ANY
             return types.signature_of(value) if is_function else types.derive.of_value(value)
 
         if doc is None:
@@ -105,7 +111,7 @@ class Library(Mapping[str, Member]):
         def decorate(declaration: F) -> F:
             key = name or declaration.__name__
             signature = types.signature_of(declaration)
-            self.add(key, Written(code, key), signature, doc=own_doc(declaration))
+            self.add(key, code[key], signature, doc=own_doc(declaration))
             return declaration
 
         return decorate

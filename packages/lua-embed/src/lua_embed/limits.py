@@ -23,6 +23,11 @@ class Limits:
             if value is not None and not value > 0:
                 raise ValueError(f"the {name} limit must be above zero, not {value}")
 
+    @classmethod
+    def from_options(cls, seconds: float, mebibytes: float, depth: int) -> Limits:
+        """From a command line, where 0 lifts a limit."""
+        return cls(seconds or None, int(mebibytes * 2**20) or None, depth or 10**6)
+
     def describe(self, limit: str) -> str:
         """What passing the limit of this name means, in words."""
         if limit == "time":

@@ -10,7 +10,7 @@ from compilerkit_core.cli import report
 from lua_embed import stdlib
 from lua_embed.errors import Halt
 from lua_embed.interpreter import Interpreter
-from lua_embed.library import Library, LuaCode, Written
+from lua_embed.library import Library, LuaCode
 from lua_embed.limits import Limits
 from lua_embed.repl import repl
 
@@ -111,16 +111,12 @@ def _interpreter(options: argparse.Namespace, folder: str) -> Interpreter:
     streams = LuaCode(_STREAMS, stdlib.SAFE + helpers)
     names = ("read", "flush", "lines", "stdin", "stdout", "stderr")
     library = stdlib.SAFE + Library("os", {"exit": _exit})
-    library += Library("io", {name: Written(streams, name) for name in names})
+    library += Library("io", {name: streams[name] for name in names})
     if options.allow_files:
         library = library.replace(stdlib.FILES)
     if options.allow_processes:
         library += stdlib.PROCESSES
-    limits = Limits(
-        time=options.time_limit or None,
-        memory=int(options.memory_limit * 2**20) or None,
-        depth=options.depth_limit or 10**6,
-    )
+    limits = Limits.from_options(options.time_limit, options.memory_limit, options.depth_limit)
     lua = Interpreter(library, limits=limits, path=options.path or [folder])
     return lua
 

@@ -4,14 +4,13 @@ from __future__ import annotations
 
 import sys
 
-from lua_embed import types
-from lua_embed.library import Library, LuaCode, Standard, Written
+from lua_embed.library import Library, LuaCode, Standard
 
 
 def _standard(module: str, names: str) -> Library:
     library = Library(module)
     for name in names.split():
-        library.add(name, Standard(f"{module}.{name}" if module else name), types.ANY)
+        library.add(name, Standard(f"{module}.{name}" if module else name))
     return library
 
 
@@ -31,8 +30,8 @@ BASE = _standard(
     "_G _VERSION assert collectgarbage error getmetatable ipairs load next pairs pcall rawequal "
     "rawget rawlen rawset require select setmetatable tonumber tostring type xpcall",
 )
-BASE.add("package.loaded", Standard("package_loaded"), types.ANY)
-BASE.add("debug.traceback", Standard("debug.traceback"), types.ANY)
+BASE.add("package.loaded", Standard("package_loaded"))
+BASE.add("debug.traceback", Standard("debug.traceback"))
 COROUTINE = _standard("coroutine", "close create isyieldable resume running status wrap yield")
 MATH = _standard(
     "math",
@@ -60,8 +59,8 @@ _PRINTING = LuaCode(
 )
 PRINT = Library()
 """`print` and `io.write`, which go to Python's `sys.stdout`."""
-PRINT.add("print", Written(_PRINTING, "print"), types.ANY)
-PRINT.add("io.write", Written(_PRINTING, "write"), types.ANY)
+PRINT.add("print", _PRINTING["print"])
+PRINT.add("io.write", _PRINTING["write"])
 
 SAFE = BASE + COROUTINE + MATH + STRING + TABLE + UTF8 + TIME + PRINT
 """What an interpreter has by default. It reaches no file, process or Python object."""
@@ -78,4 +77,4 @@ PROCESSES = _standard("io", "popen") + _standard("os", "execute getenv")
 """Running programs, and reading the environment."""
 BINARY_CHUNKS = _standard("", "string.dump")
 """`string.dump`, and a `load` that takes bytecode, which can escape every limit."""
-BINARY_CHUNKS.add("load", Standard("load_binary"), types.ANY)
+BINARY_CHUNKS.add("load", Standard("load_binary"))

@@ -1,0 +1,187 @@
+"""`lua-embed serve`: serves the site on loopback, rebuilds it on a change, and reloads the page."""
+
+from __future__ import annotations
+
+import argparse
+import html
+import json
+import os
+import signal
+import subprocess
+import sys
+import tempfile
+import threading
+from collections.abc import Iterator
+from contextlib import suppress
+from http import HTTPStatus
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from typing import Any
+from urllib.parse import urlsplit
+
+from compilerkit_core.diagnostics import DiagnosticError
+from compilerkit_core.watch import changes
+from lua_embed.site.commands import load_config
+from lua_embed.site.config import Settings, find_config
+from lua_embed.site.problems import problem
+
+_EVENTS = "/.lua-embed/events"
+_RELOADER = (
+    '<script>new EventSource("%s").onmessage = event => '
+    '{ if (event.data !== "%s") location.reload(); };</script>'
+)
+_FLAGS = ("verbose", "debug", "force")
+_VALUES = ("config", "site_dir", "build_dir", "site_url", "dump_index_json", "jobs", "error_format")
+_LIMITS = ("time_limit", "memory_limit", "depth_limit")
+
+
+class _Builder:
+    """Builds in a fresh process each time, because a process with threads must not fork."""
+
+    def __init__(self, options: argparse.Namespace, scratch: str) -> None:
+        self._options, self._list = options, os.path.join(scratch, "inputs")
+        self._config = find_config(options.config)
+        self._inputs: set[str] = set()
+        self.settings, self.failure, self.version = Settings(), "", ""
+        self.rebuilt = threading.Condition()
+        with suppress(DiagnosticError):
+            self.settings = load_config(options).settings
+
+    def _command(self) -> list[str]:
+        given = vars(self._options)
+        flags = [f"--{name}" for name in _FLAGS if given[name]]
+        flags += ["--no-caching"] * (given["caching"] is False)
+        flags += [
+            f"--{n.replace('_', '-')}={given[n]}" for n in _VALUES + _LIMITS if given[n] is not None
+        ]
+        flags += [f"--profile={profile}" for profile in given["profile"]]
+        return [sys.executable, "-m", "lua_embed", "build", f"--list-inputs={self._list}", *flags]
+
+    def build(self) -> None:
+        done = subprocess.run(
+            self._command(), stderr=subprocess.PIPE, encoding="utf-8", errors="replace"
+        )
+        sys.stderr.write(done.stderr)
+        print("The build failed." if done.returncode else "Built.", flush=True)
+        with suppress(DiagnosticError):
+            self.settings = load_config(self._options).settings
+        with suppress(OSError), open(self._list, encoding="utf-8") as file:
+            self._inputs |= {path for path in json.load(file) if not self._is_below_project(path)}
+        with self.rebuilt:
+            self.failure = done.stderr if done.returncode else ""
+            self.version = os.urandom(4).hex()
+            self.rebuilt.notify_all()
+
+    @staticmethod
+    def _is_below_project(path: str) -> bool:
+        return os.path.abspath(path).startswith(os.path.join(os.getcwd(), ""))
+
+    def watched(self) -> Iterator[str]:
+        """The project's files, but for the output and hidden folders; and inputs from elsewhere."""
+        settings = self.settings
+        skipped = {os.path.abspath(path) for path in (settings.build_dir, settings.cache_dir)}
+        yield from [self._config, *self._inputs]
+        for top in {os.curdir, settings.site_dir, *settings.plugin_dirs}:
+            for folder, below, names in os.walk(top):
+                below[:] = [
+                    name
+                    for name in below
+                    if os.path.abspath(os.path.join(folder, name)) not in skipped
+                    and not name.endswith(".lua-embed")
+                    and (
+                        top != os.curdir
+                        or not (name.startswith(".") or name in ("node_modules", "venv"))
+                    )
+                ]
+                yield from [os.path.normpath(os.path.join(folder, name)) for name in names]
+
+
+class _Handler(SimpleHTTPRequestHandler):
+    builder: _Builder
+
+    def log_message(self, format: str, *args: Any) -> None:
+        pass
+
+    def end_headers(self) -> None:
+        self.send_header("Cache-Control", "no-store")
+        super().end_headers()
+
+    def parse_request(self) -> bool:
+        """Refuse other host names, so that no web page can read the site by rebinding DNS."""
+        self.directory = os.path.abspath(self.builder.settings.build_dir)
+        if not super().parse_request():
+            return False
+        host = urlsplit("//" + self.headers.get("Host", "localhost")).hostname or ""
+        if host not in ("localhost", "127.0.0.1") and not host.endswith(".localhost"):
+            self.send_error(HTTPStatus.FORBIDDEN)
+            return False
+        return True
+
+    def do_GET(self) -> None:
+        with suppress(ConnectionError):
+            if self.path == _EVENTS:
+                self._send_events()
+            elif not self._send_page():
+                super().do_GET()
+
+    def _send_page(self) -> bool:
+        builder, path, status = self.builder, self.translate_path(self.path), HTTPStatus.OK
+        if os.path.isdir(path):
+            if not urlsplit(self.path).path.endswith("/"):
+                return False
+            path = os.path.join(path, builder.settings.index_file)
+        if os.path.isfile(path) and not path.endswith((".html", ".htm")):
+            return False
+        version, failure = builder.version, builder.failure
+        try:
+            with open(path, "rb") as file:
+                body = file.read()
+        except (OSError, ValueError):
+            body, status = (
+                b"<!DOCTYPE html><title>Not found</title><h1>Not found</h1>",
+                HTTPStatus.NOT_FOUND,
+            )
+        if failure:
+            style = "position:fixed;inset:0;margin:0;padding:2em;overflow:auto;background:#201a1a;color:#fdd;z-index:99999"
+            body += f'<pre style="{style}">{html.escape(failure)}</pre>'.encode()
+        body += (_RELOADER % (_EVENTS, version)).encode()
+        self.send_response(status)
+        self.send_header("Content-Type", "text/html; charset=utf-8")
+        self.send_header("Content-Length", str(len(body)))
+        self.end_headers()
+        self.wfile.write(body)
+        return True
+
+    def _send_events(self) -> None:
+        self.send_response(HTTPStatus.OK)
+        self.send_header("Content-Type", "text/event-stream")
+        self.end_headers()
+        while True:
+            sent = self.builder.version
+            self.wfile.write(f"data: {sent}\n\n".encode())
+            with self.builder.rebuilt:
+                if self.builder.version == sent:
+                    self.builder.rebuilt.wait(15)
+
+
+def serve(options: argparse.Namespace) -> None:
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    with tempfile.TemporaryDirectory() as scratch:
+        builder = _Builder(options, scratch)
+        try:
+            server = ThreadingHTTPServer(
+                ("127.0.0.1", options.port), type("Handler", (_Handler,), {"builder": builder})
+            )
+        except (OSError, OverflowError) as error:
+            raise problem(
+                "cannot-serve",
+                f"cannot use port {options.port}: {error}",
+                help="choose another with --port",
+            ) from None
+        with server:
+            for number, _ in enumerate(changes(builder.watched)):
+                builder.build()
+                if number == 0:
+                    threading.Thread(target=server.serve_forever, daemon=True).start()
+                    print(
+                        f"Serving http://127.0.0.1:{server.server_port}/ (Ctrl-C stops)", flush=True
+                    )
