@@ -1,0 +1,106 @@
+"""The whole output file: the user's modules, the library's, the runtime, and then the start."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from compilerkit_core.source import Span
+from transpile_hooks import ir
+from transpile_hooks.analysis.inference import Facts
+
+# These register their rules when imported.
+from transpile_hooks.backend import arithmetic, loops, statements  # noqa: F401
+from transpile_hooks.backend import estree as js
+from transpile_hooks.backend.emitter import Activation, Emitter
+from transpile_hooks.backend.estree import Js
+from transpile_hooks.backend.functions import activation
+from transpile_hooks.backend.names import Names
+from transpile_hooks.backend.templates import parse_template
+from transpile_hooks.linker.link import Linker
+
+
+class Bundle(NamedTuple):
+    tree: Js
+    """A Program in which the runtime is one node of our own type, "Verbatim"."""
+    functions: list[tuple[Span, str]]
+
+
+def bundle(program: ir.Program, facts: Facts, is_commonjs: bool) -> Bundle:
+    entry = program.modules[0]
+    reserved = [name for text in facts.templates for name in parse_template(text).names]
+    em = Emitter(facts, Names(entry.name, reserved, facts.globals_of(entry.name)))
+    modules = []
+    for module in program.modules:
+        em.in_library, em.top = module.is_library, Activation()
+        with activation(em, em.top, ()) as body:
+            em.statements(module.body)
+            if module is entry and program.exports:
+                body.append(js.leave("Return", em.value(ir.JsObject(program.exports))))
+        function = js.function(em.names.module(module.name), [], body)
+        modules.append(function | {"type": "FunctionDeclaration"})
+
+    order = [module for module in program.modules if module.is_library] + [entry]
+    started = js.array([js.name(em.names.module(module.name)) for module in order])
+    url = js.name("$url")
+    linker = Linker(em.needs)
+    linker.run()
+    can_fail = "$raise" in linker.live
+    # Output may wait in a buffer only if no JavaScript of the user's can write in between.
+    buffered = js.literal(not em.runs_foreign_code)
+    start = (
+        em.call("$start", url, started, buffered)
+        if can_fail
+        else em.call("$run", started, buffered)
+    )
+    if "__slots__" in em.needs.attributes:
+        stored = js.array([js.literal(name) for name in sorted(em.stored_attributes)])
+        start = js.sequence([em.call("$enableSlots", stored), start])
+    ending = _exports(em, start, [name for name, _ in program.exports], is_commonjs)
+
+    head = [js.statement(js.literal("use strict")) | {"directive": "use strict"}] * is_commonjs
+    head += [_import(*source, name, is_commonjs) for source, name in em.imports.items()]
+    meta = {"type": "MetaProperty", "meta": js.name("import"), "property": js.name("meta")}
+    head.append(
+        js.declare(
+            "const", [(url, js.name("__filename") if is_commonjs else js.member(meta, "url"))]
+        )
+    )
+    if em.names.shared:
+        head.append(js.declare("var", [(js.name(name), None) for name in em.names.shared]))
+    linker.run()
+    runtime = {"type": "Verbatim", "text": "// The Python runtime.\n" + linker.text()}
+    tree = js.program([*head, *modules, runtime, *ending], "script" if is_commonjs else "module")
+    return Bundle(tree, em.function_spans)
+
+
+def _import(module: str, export: str, name: str, is_commonjs: bool) -> Js:
+    local, source = js.name(name), js.literal(module)
+    if is_commonjs:
+        value = js.call(js.name("require"), source)
+        if export == "default":
+            value = js.binary("??", js.member(value, export), value)
+        elif export != "*":
+            value = js.member(value, export)
+        return js.declare("const", [(local, value)])
+    specifier: Js = {"type": "ImportNamespaceSpecifier", "local": local}
+    if export != "*":
+        imported = js.name(export) if export.isidentifier() else js.literal(export)
+        specifier |= {"type": "ImportSpecifier", "imported": imported}
+    return {"type": "ImportDeclaration", "specifiers": [specifier], "source": source}
+
+
+def _exports(em: Emitter, start: Js, names: list[str], is_commonjs: bool) -> list[Js]:
+    if not names:
+        return [js.statement(start)]
+    table = js.name("$exported")
+    result = [js.declare("const", [(table, em.call("$exports", start))])]
+    if is_commonjs:
+        places = [(js.member(js.name("exports"), name), js.member(table, name)) for name in names]
+        return result + [js.statement(js.assign(*place)) for place in places]
+    held = {name: js.name(f"{name}$export") for name in names}
+    result.append(js.declare("const", [(held[name], js.member(table, name)) for name in names]))
+    specifiers = [
+        {"type": "ExportSpecifier", "local": held[n], "exported": js.name(n)} for n in names
+    ]
+    empty = {"declaration": None, "source": None}
+    return [*result, {"type": "ExportNamedDeclaration", "specifiers": specifiers} | empty]

@@ -1,0 +1,119 @@
+"""ESTree for functions, methods and generator expressions.
+
+A function whose calls are all in sight is a bare JavaScript function. Any other checks its
+arguments and carries its signature. A method takes `self` as `this`.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+
+from transpile_hooks import ir, signatures
+from transpile_hooks.analysis import kinds
+from transpile_hooks.analysis.inference import Callee, always_leaves
+from transpile_hooks.backend import estree as js
+from transpile_hooks.backend.calls import is_flat
+from transpile_hooks.backend.emitter import Activation, Emitter, emits
+from transpile_hooks.backend.estree import Js
+from transpile_hooks.backend.names import identifier
+
+_MAKERS = {
+    "generator": "$generatorFunction",
+    "coroutine": "$coroutineFunction",
+    "async-generator": "$asyncGeneratorFunction",
+}
+_ARGUMENTS = js.name("arguments")
+
+
+@contextmanager
+def activation(
+    em: Emitter, state: Activation, variables: Sequence[ir.Variable]
+) -> Iterator[list[Js]]:
+    """Collect a function's statements, and then put its declarations first."""
+    outer, em.function = em.function, state
+    with em.names.scope(variables) as names, em.apart() as body:
+        yield body
+    em.function = outer
+    if declared := [*names, *state.declared]:
+        body.insert(0, js.declare("let", [(js.name(name), None) for name in declared]))
+
+
+@emits(ir.Function)
+def function_value(em: Emitter, node: ir.Function, callee: Callee | None = None) -> Js:
+    is_bare = not node.qualname or (callee is not None and callee.is_private)
+    name = node.qualname.rpartition(".")[2]
+    label = None if is_bare else identifier(name.strip("<>")) + "$"
+    given = [p.default for p in node.parameters if p.default]
+    is_kept = em.keeps_defaults or not all([isinstance(default, ir.Const) for default in given])
+    defaults = [js.array(em.values(given))] if given and is_kept and not is_bare else []
+    if node.span.end:
+        em.function_spans.append((node.span, name))
+
+    state = Activation(result=em.facts.variable(callee.result) if callee and is_bare else kinds.ANY)
+    if node.is_method and not em.facts.is_assigned(node.parameters[0].variable):
+        state.self = node.parameters[0].variable
+        state.stores_plainly = em.facts.stores_plainly(node)
+    with em.names.recounting(), em.names.scope([p.variable for p in node.parameters]):
+        with activation(em, state, node.variables) as body:
+            params = _parameters(em, node, label if defaults else None)
+            em.statements(node.body)
+            if not always_leaves(node.body):
+                body.append(js.leave("Return", js.NULL))
+        if node.is_method:
+            body.insert(0, js.declare("const" if state.self else "let", [(params.pop(0), js.THIS)]))
+    if label and not is_flat(node):
+        body.insert(0, _arity_check(em, label, len(params), len(given)))
+
+    result = js.function(label, params, body, generator=node.kind != "plain")
+    if node.kind != "plain":
+        result = em.call(_MAKERS[node.kind], result, js.literal(node.qualname))
+    if is_bare:
+        return result
+    maker = ("$method" if node.is_method else "$def") + "Flat" * is_flat(node)
+    module = "" if node.module == "__main__" else node.module.lstrip("$") + ":"
+    text = f"{module}{node.qualname}({signatures.spell(signatures.signature_of(node))})"
+    return em.call(maker, result, js.literal(text), *defaults)
+
+
+def _parameters(em: Emitter, node: ir.Function, holder: str | None) -> list[Js]:
+    params = []
+    optional = 0
+    for parameter in node.parameters:
+        name = em.variable(parameter.variable)
+        default = None
+        if parameter.kind == "*":
+            default = js.array([])
+            em.add(js.assign(name, js.new(em.runtime("$Tuple"), name)))
+        elif parameter.kind == "**":
+            default = em.natural(ir.Dict(()))
+        elif parameter.default and holder:
+            default = js.member(js.member(js.name(holder), "$defaults"), js.literal(optional))
+            optional += 1
+        elif parameter.default:
+            default = em.as_kind(parameter.default, em.facts.variable(parameter.variable))
+        params.append(
+            {"type": "AssignmentPattern", "left": name, "right": default} if default else name
+        )
+    return params
+
+
+def _arity_check(em: Emitter, label: str, count: int, optional: int) -> Js:
+    given = js.member(_ARGUMENTS, "length")
+    wrong = js.binary(">" if optional else "!==", given, js.literal(count))
+    if 0 < optional < count:
+        wrong = js.binary("||", js.binary("<", given, js.literal(count - optional)), wrong)
+    refusal = js.statement(em.call("$arity", js.name(label), given))
+    return js.if_(wrong, []) | {"consequent": refusal}
+
+
+@emits(ir.Generator)
+def _generator(em: Emitter, node: ir.Generator) -> Js:
+    source = em.call("$iter", em.value(node.iterable))
+    with (
+        em.names.scope([node.source]) as [name],
+        activation(em, Activation(), node.variables) as body,
+    ):
+        em.statements([node.loop])
+    function = js.function(None, [js.name(name)], body, generator=True)
+    return em.call("$generatorExpression", js.call(function, source))

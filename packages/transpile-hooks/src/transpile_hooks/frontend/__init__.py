@@ -1,0 +1,1 @@
+"""From Python files to the IR. `program.ProgramBuilder` is the way in."""

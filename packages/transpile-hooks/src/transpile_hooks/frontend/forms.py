@@ -1,0 +1,70 @@
+"""Calls whose meaning depends on where they stand, like `super()`, or that vanish when compiled."""
+
+from __future__ import annotations
+
+import ast
+
+from transpile_hooks import ir, signatures
+from transpile_hooks.frontend.context import Lowering, runtime
+from transpile_hooks.frontend.scopes import Binding, FunctionNode, Scope, declared_parameters
+from transpile_hooks.frontend.templates import template_of, template_text
+
+
+def lower_form(cx: Lowering, name: str, node: ast.Call) -> ir.Expr | None:
+    if name == "transpile_hooks.js":
+        text = template_text(cx.scope, node, len(node.args) - 1)
+        return ir.Emit(text, cx.exprs(node.args[1:]), boxed=cx.module.is_library)
+    if name == "typing.cast" and len(node.args) == 2:
+        return cx.expr(node.args[1])
+    if node.args or node.keywords:
+        return None
+    if name == "builtins.super":
+        return _super(cx)
+    if name == "builtins.globals":
+        return runtime("$py$vars", cx.program.module_object(cx.module))
+    if name in ("builtins.locals", "builtins.vars"):
+        return _locals(cx)
+    if name == "builtins.dir":
+        return runtime("$py$sorted", _locals(cx))
+    return None
+
+
+def class_cell(scope: Scope) -> ir.Name:
+    """The variable through which a class's methods find that class."""
+    scope.class_cell = scope.class_cell or ir.Variable("$" + scope.class_name)
+    return ir.Name(scope.class_cell)
+
+
+def _super(cx: Lowering) -> ir.Expr:
+    owner, first = cx.scope.enclosing_class(), cx.scope.frame.first_parameter
+    if owner is None or first is None:
+        message = "super(): __class__ cell not found" if first else "super(): no arguments"
+        return runtime("$fail", ir.Runtime("$RuntimeError"), ir.Const(message))
+    return runtime("$py$super", class_cell(owner), cx.use(first))
+
+
+def _locals(cx: Lowering) -> ir.Expr:
+    if cx.scope.kind == "module":
+        return runtime("$py$vars", cx.program.module_object(cx.module))
+    own = [b for b in cx.scope.bindings.values() if cx.resolver.follow(b) is b]
+    return runtime("$namespace", ir.JsObject(tuple([(b.variable.name, cx.use(b)) for b in own])))
+
+
+def inline(
+    cx: Lowering,
+    callee: Binding,
+    call: ast.Call,
+    args: tuple[ir.Expr, ...],
+    keywords: tuple[ir.Keyword, ...],
+) -> ir.Expr | None:
+    """The template of an `@emit` function, in place of a call of it."""
+    site = callee.only_site
+    if not isinstance(site, FunctionNode) or len(site.decorator_list) != 1:
+        return None
+    template = template_of(cx.resolver, callee.scope, site)
+    if template is None or isinstance(call.func, ast.Subscript):
+        return None
+    declared = declared_parameters(site.args)
+    slots = tuple([signatures.Slot(arg.arg, kind, False) for arg, kind, _ in declared])
+    bound = signatures.bind(slots, args, keywords) if signatures.is_positional(slots) else None
+    return None if bound is None else template.apply([arg for arg in bound if arg], cx.span(call))

@@ -1,0 +1,243 @@
+"""Lowering a whole program: the user's modules in full, and what they use of the library."""
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Sequence
+
+from transpile_hooks import ir
+from transpile_hooks.errors import CompileError
+
+# These register their rules when imported.
+from transpile_hooks.frontend import definitions, imports, patterns  # noqa: F401
+from transpile_hooks.frontend.context import Lowering, runtime, temporary
+from transpile_hooks.frontend.hints import Hints
+from transpile_hooks.frontend.modules import Finder, SourceModule
+from transpile_hooks.frontend.names import module_attribute, static_value
+from transpile_hooks.frontend.parse import Located
+from transpile_hooks.frontend.scopes import (
+    Binding,
+    Definition,
+    Scope,
+    bound_names,
+    evaluated_nodes,
+)
+from transpile_hooks.frontend.statics import External, Resolver
+from transpile_hooks.hooks.host import PluginHost
+
+_ANNOTATION_READERS = ("__annotations__", "get_type_hints", "singledispatch", "fields(")
+
+
+class ProgramBuilder:
+    def __init__(self, finder: Finder, entry: SourceModule, host: PluginHost, typed: bool) -> None:
+        self.entry = entry
+        self.host = host
+        self.resolver = Resolver(finder)
+        self.hints = Hints(self.resolver)
+        self.wants_types = typed or host.has_plugins
+        self._texts = [m.source.text for m in finder.modules.values() if m and not m.is_library]
+        self.reads_annotations = any([self.mentions(word) for word in _ANNOTATION_READERS])
+        self.reads_docs = self.mentions("__doc__")
+        self._watches_subclasses = self.mentions("__init_subclass__") or self.mentions("metaclass")
+        self.unresolved: dict[str, CompileError] = {}
+        """The error for each import that nothing supplies, unless a plugin does."""
+        self.foreign: dict[str, CompileError] = {}
+        """The error for each `ir.Foreign`, should it outlive the plugins."""
+        self._claimed = set(host.modules)
+        self._included: dict[SourceModule, ir.Body] = {}
+        self._companions: dict[Binding, list[ast.stmt]] = {}
+        self._demanded: set[Binding] = set()
+        self._pending: list[tuple[SourceModule, ast.stmt | None]] = []
+        self._objects: list[ir.Stmt] = []
+
+    def mentions(self, word: str) -> bool:
+        return any([word in text for text in self._texts])
+
+    def build(self, with_exports: bool) -> ir.Program:
+        self.include(self.entry)
+        self._drain()
+        exports = self._exports() if with_exports else ()
+        self._drain()
+        for name, error in self.unresolved.items():
+            if not self.host.has_plugins or not self._is_claimed(name):
+                raise error
+        users = [ir.Module(m.name, body) for m, body in self._included.items() if not m.is_library]
+        users[0] = ir.Module(self.entry.name, (*self._objects, *users[0].body))
+        return ir.Program((*users, *self._library()), exports)
+
+    def claim(self, full_name: str) -> None:
+        """Note that a name without source is in use, so that its import is not the error."""
+        while full_name:
+            self._claimed.add(full_name)
+            full_name = full_name.rpartition(".")[0]
+
+    def _is_claimed(self, name: str) -> bool:
+        return name in self._claimed or name.partition(".")[0] in self.host.modules
+
+    def include(self, module: SourceModule) -> None:
+        if module in self._included:
+            return
+        self._included[module] = ()
+        if not module.is_library:
+            self._pending.append((module, None))
+            return
+        for statement in module.tree.body:
+            if bound_names(statement) or isinstance(statement, ast.ImportFrom):
+                continue
+            if subject := self._subject(module, statement):
+                self._companions.setdefault(subject, []).append(statement)
+            else:
+                self._pending.append((module, statement))
+
+    def _subject(self, module: SourceModule, statement: ast.stmt) -> Binding | None:
+        """The definition that a statement like `Sized.register(list)` completes."""
+        if isinstance(statement, ast.Expr | ast.Assign):
+            names = [node for node in ast.walk(statement) if isinstance(node, ast.Name)]
+            for name in sorted(names, key=lambda node: (node.lineno, node.col_offset)):
+                binding = module.scope.bindings.get(name.id)
+                if binding and self.resolver.follow(binding) is binding:
+                    return binding
+        return None
+
+    def demand(self, binding: Binding) -> None:
+        """Note that a global is used, so that its definition must be in the output."""
+        module = binding.scope.module
+        self.include(module)
+        if module.is_library and binding not in self._demanded:
+            self._demanded.add(binding)
+            needed = [site for site in binding.sites if site in module.tree.body]
+            for statement in [*needed, *self._companions.get(binding, ())]:
+                assert isinstance(statement, ast.stmt)
+                self._pending.append((module, statement))
+
+    def _drain(self) -> None:
+        while self._pending:
+            module, statement = self._pending.pop(0)
+            cx = Lowering(self, module)
+            if statement is None:
+                self._included[module] = self._module_body(cx)
+            elif statement not in module.lowered:
+                module.lowered[statement] = cx.statement(statement)
+
+    def _module_body(self, cx: Lowering) -> ir.Body:
+        body = cx.module.tree.body
+        if any([isinstance(n, ast.AnnAssign) for n in body]) and self.mentions("__annotations__"):
+            cx.scope.declare("__annotations__", cx.module.tree)
+            return ir.Assign(cx.store("__annotations__"), ir.Dict(())), *cx.block(body)
+        return cx.block(body)
+
+    def _library(self) -> list[ir.Module]:
+        """The library's modules, each after those that it imports at its top."""
+        ordered: list[ir.Module] = []
+        seen: set[SourceModule] = set()
+
+        def visit(module: SourceModule | None) -> None:
+            if module is None or module in seen or not module.is_library:
+                return
+            seen.add(module)
+            for statement in module.tree.body:
+                names = []
+                if isinstance(statement, ast.Import):
+                    names = [alias.name for alias in statement.names]
+                elif isinstance(statement, ast.ImportFrom):
+                    base = module.absolute(statement)
+                    names = [base, *[f"{base}.{alias.name}" for alias in statement.names]]
+                for name in names:
+                    visit(self.resolver.finder.loaded(name))
+            parts = [module.lowered.get(statement, ()) for statement in module.tree.body]
+            if body := tuple([statement for part in parts for statement in part]):
+                ordered.append(ir.Module(module.name, body, is_library=True))
+
+        for module in self._included:
+            visit(module)
+        return ordered
+
+    def _exports(self) -> tuple[tuple[str, ir.Expr], ...]:
+        """What `__all__` lists, or else the public functions, classes and CONSTANTS."""
+        cx, found = Lowering(self, self.entry), []
+        is_listed = self.entry.declared_exports() is not None
+        for name in self.entry.public_names():
+            binding = self.entry.scope.bindings.get(name)
+            static = binding and self.resolver.follow(binding)
+            if isinstance(static, Binding):
+                is_own = static is binding and any(
+                    [isinstance(s, Definition) for s in static.sites]
+                )
+                if is_listed or is_own or (static is binding and name.isupper()):
+                    found.append((name, cx.use(static)))
+        return tuple(found)
+
+    def library_value(self, cx: Lowering, module: str, name: str, node: Located) -> ir.Expr:
+        found = self.resolver.finder.find(module, from_library=True)
+        member = found and self.resolver.member(found, name)
+        return static_value(cx, member or External(f"{module}.{name}"), node)
+
+    def module_object(self, module: SourceModule) -> ir.Expr:
+        """A module as a value, with a getter and a setter for each of its names."""
+        if module.object is None:
+            module.object = ir.Variable("module", module.name, shared=True)
+            cx, fields = Lowering(self, module), []
+            for name in ("__name__", "__doc__", "__file__", "__package__"):
+                fields.append((name, _accessors(module_attribute(module, name))))
+            for name, binding in list(module.scope.bindings.items()):
+                static = self.resolver.follow(binding)
+                if module.is_library and name not in module.public_names():
+                    continue
+                if isinstance(static, Binding):
+                    if static.scope.module.is_library and not module.is_library:
+                        continue
+                    static.variable.shared = True
+                    is_fixed = isinstance(static.only_site, Definition)
+                    fields.append((name, _accessors(cx.use(static), writable=not is_fixed)))
+                elif isinstance(static, SourceModule) and not static.is_library:
+                    fields.append((name, _accessors(self.module_object(static))))
+            made = runtime("$moduleObject", ir.JsObject(tuple(fields)))
+            self._objects.append(ir.Assign(ir.Name(module.object), made))
+        return ir.Name(module.object)
+
+    def quiet_run(self, scope: Scope, body: Sequence[ast.stmt], start: int) -> tuple[int, int]:
+        """Where the statements that call none of the user's code end, and what they bind.
+
+        A function that is defined among them cannot run before all of those names are bound.
+        """
+        end, mask = start, 0
+        if isinstance(body[start], Definition):
+            while end < len(body) and self._is_quiet(scope, body[end]):
+                for name in bound_names(body[end]):
+                    if binding := scope.bindings.get(scope.mangle(name)):
+                        mask |= 1 << binding.bit
+                end += 1
+        return max(end, start + 1), mask
+
+    def _is_quiet(self, scope: Scope, statement: ast.stmt) -> bool:
+        if isinstance(statement, ast.ClassDef):
+            if self._watches_subclasses:
+                return False
+            parts = [each for each in statement.body if not isinstance(each, ast.Expr | ast.Pass)]
+            return all([self._is_quiet(scope, each) for each in parts]) and all(
+                [self._is_harmless(scope, each) for each in statement.decorator_list]
+            )
+        is_binding = isinstance(statement, Definition | ast.Assign | ast.AnnAssign)
+        if isinstance(statement, ast.AnnAssign) and statement.value is None:
+            return isinstance(statement.target, ast.Name) and not scope.lookup(statement.target.id)
+        return is_binding and self._is_harmless(scope, statement)
+
+    def _is_harmless(self, scope: Scope, root: ast.AST) -> bool:
+        for node in evaluated_nodes(root):
+            if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load):
+                static = self.resolver.resolve(scope, node)
+                module = static.scope.module if isinstance(static, Binding) else static
+                if isinstance(module, SourceModule) and not module.is_library:
+                    site = static.only_site if isinstance(static, Binding) else None
+                    if not isinstance(getattr(site, "value", None), ast.Constant):
+                        return False
+        return True
+
+
+def _accessors(value: ir.Expr | None, writable: bool = False) -> ir.Expr:
+    assert value is not None
+    functions = [ir.Function("", (), (ir.Return(value),))]
+    if writable:
+        new = temporary("value")
+        functions.append(ir.Function("", (ir.Parameter(new.variable),), (ir.Assign(value, new),)))
+    return ir.Collection("list", tuple(functions))

@@ -1,0 +1,1 @@
+"""Choosing the parts of the JavaScript runtime that a program needs."""

@@ -1,0 +1,216 @@
+// Equality, ordering and hashing. The `Test` forms give the truth of the result.
+
+function $eq(a, b) {
+  if (typeof a === "number" && typeof b === "number") return a === b;
+  if (typeof a === "string" && typeof b === "string") return a === b;
+  if (a instanceof $Tuple && b instanceof $Tuple) return $sameItems(a.$a, b.$a);
+  const result = $dispatch(a, b, "__eq__", "__eq__", true);
+  return result === undefined ? a === b : result;
+}
+
+function $ne(a, b) {
+  if (typeof a === typeof b && typeof a !== "object" && typeof a !== "function") return a !== b;
+  const result = $dispatch(a, b, "__ne__", "__ne__", true);
+  return result === undefined ? a !== b : result;
+}
+
+function $eqTest(a, b) {
+  return typeof a === "number" && typeof b === "number" ? a === b : $eqOther(a, b);
+}
+
+function $eqOther(a, b) {
+  return typeof a === "string" && typeof b === "string" ? a === b : $truth($eq(a, b));
+}
+
+function $neTest(a, b) {
+  return typeof a === "number" && typeof b === "number" ? a !== b : $neOther(a, b);
+}
+
+function $neOther(a, b) {
+  return typeof a === "string" && typeof b === "string" ? a !== b : $truth($ne(a, b));
+}
+
+// Equality as containers see it: an object equals itself.
+function $same(a, b) {
+  if (typeof a === "number" && typeof b === "number") return a === b || (a !== a && b !== b);
+  return a === b || $eqOther(a, b);
+}
+
+function $sameItems(a, b) {
+  if (a.length !== b.length) return false;
+  for (let i = 0; i < a.length; i++) if (!$same(a[i], b[i])) return false;
+  return true;
+}
+
+function $lt(a, b) {
+  if (typeof a === "number" && typeof b === "number") return a < b;
+  const order = $plainOrder(a, b);
+  return order === order ? order < 0 : $ordered(a, b, "__lt__", "__gt__", "<");
+}
+
+function $ltTest(a, b) {
+  return typeof a === "number" && typeof b === "number" ? a < b : $truth($lt(a, b));
+}
+
+function $le(a, b) {
+  if (typeof a === "number" && typeof b === "number") return a <= b;
+  const order = $plainOrder(a, b);
+  return order === order ? order <= 0 : $ordered(a, b, "__le__", "__ge__", "<=");
+}
+
+function $leTest(a, b) {
+  return typeof a === "number" && typeof b === "number" ? a <= b : $truth($le(a, b));
+}
+
+function $gt(a, b) {
+  if (typeof a === "number" && typeof b === "number") return a > b;
+  const order = $plainOrder(a, b);
+  return order === order ? order > 0 : $ordered(a, b, "__gt__", "__lt__", ">");
+}
+
+function $gtTest(a, b) {
+  return typeof a === "number" && typeof b === "number" ? a > b : $truth($gt(a, b));
+}
+
+function $ge(a, b) {
+  if (typeof a === "number" && typeof b === "number") return a >= b;
+  const order = $plainOrder(a, b);
+  return order === order ? order >= 0 : $ordered(a, b, "__ge__", "__le__", ">=");
+}
+
+function $geTest(a, b) {
+  return typeof a === "number" && typeof b === "number" ? a >= b : $truth($ge(a, b));
+}
+
+// Negative, zero or positive for numbers, strings and tuples of them. NaN for anything else.
+function $plainOrder(a, b) {
+  if (typeof a === "string") return typeof b === "string" ? $textOrder(a, b) : NaN;
+  if (!(a instanceof $Tuple && b instanceof $Tuple)) return $numberIn(a) - $numberIn(b);
+  const left = a.$a;
+  const right = b.$a;
+  for (let i = 0; i < left.length && i < right.length; i++) {
+    const x = left[i];
+    const y = right[i];
+    const order = typeof x === "number" && typeof y === "number" ? x - y : $plainOrder(x, y);
+    if (order !== 0) return order;
+  }
+  return left.length - right.length;
+}
+
+// By code point: JavaScript's order puts the surrogates before U+E000.
+function $textOrder(a, b) {
+  const size = Math.min(a.length, b.length);
+  for (let i = 0; i < size; i++) {
+    if (a.charCodeAt(i) !== b.charCodeAt(i)) return a.codePointAt(i) - b.codePointAt(i);
+  }
+  return a.length - b.length;
+}
+
+function $ordered(a, b, name, mirror, symbol) {
+  const result = $dispatch(a, b, name, mirror, true);
+  if (result !== undefined) return result;
+  $fail(
+    $TypeError,
+    `'${symbol}' not supported between instances of '${$typeName(a)}' and '${$typeName(b)}'`,
+  );
+}
+
+// Compares two arrays by their first items that differ, or else by length.
+function $compareItems(a, b, compare) {
+  if (b === undefined) return $py$NotImplemented;
+  for (let i = 0; i < a.length && i < b.length; i++)
+    if (!$same(a[i], b[i])) return compare(a[i], b[i]);
+  return compare(a.length, b.length);
+}
+
+// Hashes are CPython's 64-bit ones, since they decide the order of a set. `$hash` returns the low
+// half and leaves the high half here.
+let $high = 0;
+
+function $hash(x) {
+  if (typeof x === "number" && (x | 0) === x) {
+    $high = x >> 31;
+    return x === -1 ? -2 : x;
+  }
+  return x instanceof $Tuple ? $hashTuple(x) : $hashOther(x);
+}
+
+function $hashOther(x) {
+  if (typeof x === "string") return $hashText(x);
+  const method = $special(x, "__hash__") ?? $fail($TypeError, `unhashable type: '${$typeName(x)}'`);
+  let hash = $raw(method.call(x));
+  if (typeof hash === "boolean" || hash === -1) return $hash(Number(hash));
+  if (!$isInt(hash)) $fail($TypeError, "__hash__ method should return an integer");
+  if (typeof hash === "number") {
+    $high = Math.floor(hash / 4294967296);
+    return hash | 0;
+  }
+  if (BigInt.asIntN(64, hash) !== hash) hash = BigInt($int$__hash__(hash));
+  $high = Number(BigInt.asIntN(32, hash >> 32n));
+  return Number(BigInt.asIntN(32, hash));
+}
+
+// CPython's differs from run to run, so any will do.
+function $hashText(text) {
+  let hash = 0;
+  for (let i = 0; i < text.length; i++)
+    hash = (Math.imul(hash ^ text.charCodeAt(i), 0x01000193) + 0x9e37) | 0;
+  $high = 0;
+  return hash;
+}
+
+// The high half of the product of two unsigned 32-bit numbers, given the low half.
+function $productHigh(a, b, low) {
+  return ((a >>> 0) * b - (low >>> 0)) / 4294967296 + 0.5;
+}
+
+// xxHash's round over the items' hashes, on two halves.
+function $hashTuple(tuple) {
+  if (tuple.$low !== 0) return (($high = tuple.$high), tuple.$low);
+  const items = tuple.$a;
+  let low = 0x165667c5;
+  let high = 0x27d4eb2f;
+  for (let i = 0; i < items.length; i++) {
+    const item = $hash(items[i]);
+    const product = Math.imul(item, 0x27d4eb4f);
+    const sum = (low + product) | 0;
+    const carry = sum >>> 0 < product >>> 0 ? 1 : 0;
+    const cross = Math.imul(item, 0xc2b2ae3d) + Math.imul($high, 0x27d4eb4f);
+    const upper = (high + carry + cross + ($productHigh(item, 0x27d4eb4f, product) | 0)) | 0;
+    const turnedLow = (sum << 31) | (upper >>> 1);
+    const turnedHigh = (upper << 31) | (sum >>> 1);
+    low = Math.imul(turnedLow, 0x85ebca87);
+    high = Math.imul(turnedLow, 0x9e3779b1) + Math.imul(turnedHigh, 0x85ebca87);
+    high = (high + ($productHigh(turnedLow, 0x85ebca87, low) | 0)) | 0;
+  }
+  const tail = items.length ^ 0x165667c5 ^ 3527539;
+  const total = (low + tail) | 0;
+  $high = tuple.$high = (high + 0x27d4eb2f + (total >>> 0 < tail >>> 0 ? 1 : 0)) | 0;
+  return (tuple.$low = total);
+}
+
+function $joinHalves(low) {
+  if (Math.abs($high) < 2097152) return $high * 4294967296 + (low >>> 0);
+  return $normal((BigInt($high) << 32n) + BigInt(low >>> 0));
+}
+
+function $py$hash(value) /* int */ {
+  return $joinHalves($hash(value));
+}
+
+// Objects can define any subset of these, and `object` supplies the rest.
+function $object$__lt__(self, other) {
+  return $py$NotImplemented;
+}
+
+function $object$__le__(self, other) {
+  return $py$NotImplemented;
+}
+
+function $object$__gt__(self, other) {
+  return $py$NotImplemented;
+}
+
+function $object$__ge__(self, other) {
+  return $py$NotImplemented;
+}

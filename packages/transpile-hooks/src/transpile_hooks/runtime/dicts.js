@@ -1,0 +1,312 @@
+// Dicts. The entries are in two arrays, in order; a deleted key leaves undefined. A str key is
+// found by a scan while the dict is small and then through a Map, which uses V8's cached hashes.
+// Any other is found in an open table of pairs: a hash, and the entry's place plus one.
+
+class $Dict {
+  // The keys must be different strs.
+  constructor(keys, values) {
+    this.$keys = keys;
+    this.$values = values;
+    this.$size = keys.length;
+    this.$names = null;
+    this.$table = null;
+    this.$filled = 0;
+    // No live entry comes before this place.
+    this.$first = 0;
+  }
+  get $cls() {
+    return $dict;
+  }
+}
+
+const $dict = $builtinType("dict", $Dict);
+
+// Where the last search of a table ended, and for what hash.
+let $probed = 0;
+let $probedHash = 0;
+
+// The str that a key stands for, if it is an instance of a subclass of str that compares as one.
+function $textKey(key) {
+  const isText = typeof key?.$v === "string";
+  return isText && key.__eq__ === $str.prototype.__eq__ ? key.$v : key;
+}
+
+// The place of a key's entry, or -1.
+function $find(d, key) {
+  if (typeof key !== "string") return $findHashed(d, key);
+  return d.$names !== null ? (d.$names.get(key) ?? -1) : $findUnindexed(d, key);
+}
+
+function $findUnindexed(d, key) {
+  const keys = d.$keys;
+  if (keys.length > 8) return $indexNames(d).get(key) ?? -1;
+  for (let i = 0; i < keys.length; i++) if (keys[i] === key) return i;
+  return -1;
+}
+
+function $indexNames(d) {
+  d.$names = new Map();
+  d.$keys.forEach(
+    (key, place) => typeof $textKey(key) === "string" && d.$names.set($textKey(key), place),
+  );
+  return d.$names;
+}
+
+function $findHashed(d, key) {
+  if (typeof key !== "number" && typeof $textKey(key) === "string") return $find(d, key.$v);
+  const hash = $hash(key) ^ Math.imul($high, 31);
+  const table = d.$table;
+  $probedHash = hash;
+  if (table === null) return -1;
+  const mask = table.length - 1;
+  for (let slot = (hash << 1) & mask; ; slot = (slot + $stride(hash)) & mask) {
+    const place = table[slot + 1] - 1;
+    if (place === -1 || (place >= 0 && table[slot] === hash && $same(d.$keys[place], key))) {
+      $probed = slot;
+      $probedHash = hash;
+      return place;
+    }
+  }
+}
+
+// The first probe keeps neighbouring ints together in memory. The rest scatter.
+function $stride(hash) {
+  return ((Math.imul(hash, 0x9e3779b1) >>> 8) << 1) | 2;
+}
+
+function $enterHash(table, hash, place) {
+  const mask = table.length - 1;
+  let slot = (hash << 1) & mask;
+  while (table[slot + 1] !== 0) slot = (slot + $stride(hash)) & mask;
+  table[slot] = hash;
+  table[slot + 1] = place + 1;
+}
+
+// `moved` gives the new place for each old one, if entries have moved.
+function $rebuildTable(d, moved) {
+  const old = d.$table;
+  let length = 16;
+  while (length < d.$size * 6) length *= 2;
+  d.$table = new Int32Array(length);
+  d.$filled = 0;
+  for (let slot = 0; old !== null && slot < old.length; slot += 2) {
+    const place = old[slot + 1] - 1;
+    if (place < 0) continue;
+    $enterHash(d.$table, old[slot], moved === null ? place : moved[place]);
+    d.$filled++;
+  }
+}
+
+function $compact(d) {
+  let count = 0;
+  const moved = d.$keys.map((key) => (key === undefined ? -1 : count++));
+  d.$keys = d.$keys.filter((key) => key !== undefined);
+  d.$values = d.$values.filter((_, place) => moved[place] >= 0);
+  d.$first = 0;
+  if (d.$names !== null) $indexNames(d);
+  if (d.$table !== null) $rebuildTable(d, moved);
+}
+
+// Adds the key that `$find` has just missed.
+function $dictAdd(d, key, value) {
+  if (d.$keys.length > 2 * d.$size + 6) $compact(d);
+  const place = d.$keys.length;
+  if (typeof key === "string") d.$names?.set(key, place);
+  else if (typeof key !== "number" && typeof $textKey(key) === "string")
+    (d.$names ?? $indexNames(d)).set(key.$v, place);
+  else {
+    if (d.$table === null || d.$filled * 3 >= d.$table.length) $rebuildTable(d, null);
+    $enterHash(d.$table, $probedHash, place);
+    d.$filled++;
+  }
+  d.$keys.push(key);
+  d.$values.push(value);
+  d.$size++;
+}
+
+// Removes the entry that `$find` has just found, and gives its value.
+function $dictRemove(d, place) {
+  const [keys, values] = [d.$keys, d.$values];
+  const key = $textKey(keys[place]);
+  const value = values[place];
+  if (typeof key === "string") d.$names?.delete(key);
+  else d.$table[$probed + 1] = -1;
+  keys[place] = values[place] = undefined;
+  d.$size--;
+  while (keys.length && keys[keys.length - 1] === undefined) (keys.pop(), values.pop());
+  d.$first = Math.min(d.$first, keys.length);
+  while (d.$first < keys.length && keys[d.$first] === undefined) d.$first++;
+  return value;
+}
+
+function $dictSet(d, key, value) {
+  const place = $find(d, key);
+  if (place >= 0) d.$values[place] = value;
+  else $dictAdd(d, key, value);
+}
+
+function $dictItem(d, key) {
+  const place = $find(d, key);
+  return place >= 0 ? d.$values[place] : $fail($KeyError, key);
+}
+
+// Keys and values alternate. After an undefined key comes a mapping to merge in.
+function $dictOf(flat) /* dict */ {
+  const d = new $Dict([], []);
+  for (let i = 0; i < flat.length; i += 2) {
+    if (flat[i] !== undefined) $dictSet(d, flat[i], flat[i + 1]);
+    else for (const [key, value] of $entries(flat[i + 1])) $dictSet(d, key, value);
+  }
+  return d;
+}
+
+// An array of a mapping's [key, value] pairs.
+function $entries(mapping) {
+  const d = $raw(mapping);
+  if (d instanceof $Dict && $special(mapping, "__iter__") === $dict.prototype.__iter__) {
+    return d.$keys
+      .map((key, place) => [key, d.$values[place]])
+      .filter(([key]) => key !== undefined);
+  }
+  const keys =
+    $findAttr(mapping, "keys") ??
+    $fail($TypeError, `'${$typeName(mapping)}' object is not a mapping`);
+  return $items($fn(keys)()).map((key) => [key, $item(mapping, key)]);
+}
+
+function $py$dict(args, kwargs) /* dict */ {
+  if (args.length === 1 && args[0] instanceof $Dict && !kwargs) return $dict$copy(args[0]);
+  const d = new $Dict([], []);
+  $dict$update(d, args, kwargs);
+  return d;
+}
+
+function $dict$__init__(d, args, kwargs) {
+  return $dict$update(d, args, kwargs);
+}
+
+function $dict$update(d, args, kwargs) {
+  if (args.length > 1) $fail($TypeError, `dict expected at most 1 argument, got ${args.length}`);
+  for (const source of kwargs ? [...args, kwargs] : args) {
+    const isMapping =
+      source instanceof $Dict ||
+      (!Array.isArray(source) && $findAttr(source, "keys") !== undefined);
+    (isMapping ? $entries(source) : $items(source)).forEach((element, i) => {
+      const what = "dictionary update sequence element #";
+      if (!$isIterable(element)) $fail($TypeError, `cannot convert ${what}${i} to a sequence`);
+      const pair = $items(element);
+      if (pair.length !== 2)
+        $fail($ValueError, `${what}${i} has length ${pair.length}; 2 is required`);
+      $dictSet(d, pair[0], pair[1]);
+    });
+  }
+  return null;
+}
+
+function $dict$class$fromkeys(cls, iterable, value = null) {
+  const d = cls === $dict ? new $Dict([], []) : cls();
+  for (const key of $items(iterable)) $setItem(d, key, value);
+  return d;
+}
+
+function $dict$__repr__(d) {
+  const show = ([key, value]) => `${$py$repr(key)}: ${$py$repr(value)}`;
+  return $showOnce(d, "{...}", () => `{${$entries(d).map(show).join(", ")}}`);
+}
+
+function $dict$unset$__hash__() {}
+
+function $dict$__len__(d) {
+  return d.$size;
+}
+
+function $dict$__contains__(d, key) {
+  return $find(d, key) >= 0;
+}
+
+// `$read`, `$put` and `$edit` are those of an object's `__dict__`.
+function $dict$__getitem__(self, key) {
+  let value = self.$read?.(key);
+  if (value !== undefined) return value;
+  const d = $raw(self);
+  const place = $find(d, key);
+  if (place >= 0) return d.$values[place];
+  return self.__missing__ ? self.__missing__(key) : $fail($KeyError, key);
+}
+
+function $dict$__setitem__(self, key, value) {
+  if (self.$put) self.$put(key, value);
+  else $dictSet($raw(self), key, value);
+  return null;
+}
+
+function $dict$__delitem__(self, key) {
+  if (self.$edit) self.$edit((d) => $dict$pop(d, key));
+  else $dict$pop($raw(self), key);
+  return null;
+}
+
+function $dict$__eq__(d, value) {
+  const other = $raw(value);
+  if (!(other instanceof $Dict)) return $py$NotImplemented;
+  return d.$size === other.$size && $entries(d).every(([key, item]) => $hasEntry(other, key, item));
+}
+
+function $hasEntry(d, key, value) {
+  const place = $find(d, key);
+  return place >= 0 && $same(d.$values[place], value);
+}
+
+function $dict$__or__(d, other) {
+  return $raw(other) instanceof $Dict
+    ? $dictOf([undefined, d, undefined, other])
+    : $py$NotImplemented;
+}
+
+function $dict$__ror__(d, other) {
+  return $raw(other) instanceof $Dict ? $dict$__or__($raw(other), d) : $py$NotImplemented;
+}
+
+function $dict$__ior__(self, other) {
+  $dict$update($raw(self), [other]);
+  return self;
+}
+
+function $dict$get(d, key, default_ = null) {
+  const place = $find(d, key);
+  return place >= 0 ? d.$values[place] : default_;
+}
+
+function $dict$setdefault(d, key, default_ = null) {
+  const place = $find(d, key);
+  if (place >= 0) return d.$values[place];
+  $dictAdd(d, key, default_);
+  return default_;
+}
+
+function $dict$pop(d, key, default_ = undefined) {
+  const place = $find(d, key);
+  if (place >= 0) return $dictRemove(d, place);
+  return default_ !== undefined ? default_ : $fail($KeyError, key);
+}
+
+function $dict$popitem(d) {
+  if (!d.$size) $fail($KeyError, "popitem(): dictionary is empty");
+  const key = d.$keys.at(-1);
+  return new $Tuple([key, $dict$pop(d, key)]);
+}
+
+function $dict$clear(d) {
+  Object.assign(d, new $Dict([], []));
+  return null;
+}
+
+function $dict$copy(d) /* dict */ {
+  const copy = new $Dict(d.$keys.slice(), d.$values.slice());
+  copy.$size = d.$size;
+  copy.$first = d.$first;
+  copy.$filled = d.$filled;
+  copy.$table = d.$table && d.$table.slice();
+  copy.$names = d.$names && new Map(d.$names);
+  return copy;
+}

@@ -1,0 +1,270 @@
+// Operators on values of unknown type. Each starts with the case of two plain numbers, and is
+// small enough for V8 to inline. The rest goes through the special methods.
+
+function $truth(x) /* bool */ {
+  return x === true || (x !== false && x !== null && $truthOf(x));
+}
+
+function $truthOf(x) {
+  if (typeof x === "number") return x !== 0;
+  if (typeof x === "string") return x !== "";
+  if (Array.isArray(x)) return x.length !== 0;
+  if (x?.$cls === undefined) return x !== undefined;
+  if (x.$size !== undefined) return x.$size !== 0;
+  const proto = x.$cls.prototype;
+  if (proto.__bool__ === undefined) return proto.__len__ === undefined || $py$len(x) !== 0;
+  const result = proto.__bool__.call(x);
+  if (typeof result === "boolean") return result;
+  $fail($TypeError, `__bool__ should return bool, returned ${$typeName(result)}`);
+}
+
+// Tries `a.name(b)` and `b.mirror(a)` in Python's order. Undefined if both decline.
+function $dispatch(a, b, name, mirror, isComparison) {
+  const left = a?.$cls ?? $typeOf(a);
+  const right = b?.$cls ?? $typeOf(b);
+  let reflected = left === right && !isComparison ? undefined : right.prototype[mirror];
+  let result;
+  if (reflected && left !== right && right.$mro.includes(left)) {
+    if (isComparison || reflected !== left.prototype[mirror]) {
+      if ((result = reflected.call(b, a)) !== $py$NotImplemented) return result;
+      reflected = undefined;
+    }
+  }
+  const direct = left.prototype[name];
+  if (direct && (result = direct.call(a, b)) !== $py$NotImplemented) return result;
+  if (reflected && (result = reflected.call(b, a)) !== $py$NotImplemented) return result;
+}
+
+function $binary(a, b, name, mirror, symbol) {
+  const result = $dispatch(a, b, name, mirror, false);
+  if (result !== undefined) return result;
+  const [left, right] = [$typeName(a), $typeName(b)];
+  const isSequence = (type) => /^(str|list|tuple|bytes)$/.test(type);
+  if (symbol[0] === "+" && isSequence(left)) {
+    $fail(
+      $TypeError,
+      left === "bytes"
+        ? `can't concat ${right} to bytes`
+        : `can only concatenate ${left} (not "${right}") to ${left}`,
+    );
+  }
+  if (name === "__mul__" && (isSequence(left) || isSequence(right))) {
+    $fail(
+      $TypeError,
+      `can't multiply sequence by non-int of type '${isSequence(left) ? right : left}'`,
+    );
+  }
+  $fail($TypeError, `unsupported operand type(s) for ${symbol}: '${left}' and '${right}'`);
+}
+
+function $inPlace(a, b, own, name, mirror, symbol) {
+  const result = $special(a, own)?.call(a, b);
+  return result === undefined || result === $py$NotImplemented
+    ? $binary(a, b, name, mirror, symbol)
+    : result;
+}
+
+// The plain number in an int or a float, and NaN for anything else.
+function $numberIn(x) {
+  return typeof x === "number" ? x : x instanceof $Float ? x.$f : NaN;
+}
+
+function $opAdd(a, b) {
+  if (typeof a === "number" && typeof b === "number") {
+    const r = a + b;
+    if (!Number.isInteger(r)) return r;
+    if ($areSafe(a, b, r)) return r;
+  }
+  return $slowAdd(a, b);
+}
+
+function $slowAdd(a, b) {
+  if (typeof a === "string" && typeof b === "string") return a + b;
+  if ($isInt(a) && $isInt(b)) return $intAdd(a, b);
+  const r = $numberIn(a) + $numberIn(b);
+  return r === r ? $box(r) : $binary(a, b, "__add__", "__radd__", "+");
+}
+
+function $opSub(a, b) {
+  if (typeof a === "number" && typeof b === "number") {
+    const r = a - b;
+    if (!Number.isInteger(r)) return r;
+    if ($areSafe(a, b, r)) return r;
+  }
+  return $slowSub(a, b);
+}
+
+function $slowSub(a, b) {
+  if ($isInt(a) && $isInt(b)) return $intSub(a, b);
+  const r = $numberIn(a) - $numberIn(b);
+  return r === r ? $box(r) : $binary(a, b, "__sub__", "__rsub__", "-");
+}
+
+function $opMul(a, b) {
+  if (typeof a === "number" && typeof b === "number") {
+    const r = a * b;
+    if (!Number.isInteger(r)) return r;
+    if ($areSafe(a, b, r)) return r + 0;
+  }
+  return $slowMul(a, b);
+}
+
+function $slowMul(a, b) {
+  if ($isInt(a) && $isInt(b)) return $intMul(a, b);
+  const r = $numberIn(a) * $numberIn(b);
+  return r === r ? $box(r) : $binary(a, b, "__mul__", "__rmul__", "*");
+}
+
+function $areSafe(a, b, r) {
+  return Number.isInteger(a) && Number.isInteger(b) && Math.abs(r) <= 9007199254740991;
+}
+
+function $opDiv(a, b) {
+  const r = $numberIn(a) / $numberIn(b);
+  return Number.isFinite(r) ? $box(r) : $binary(a, b, "__truediv__", "__rtruediv__", "/");
+}
+
+function $opFloorDiv(a, b) {
+  return $isInt(a) && $isInt(b)
+    ? $intFloorDiv(a, b)
+    : $binary(a, b, "__floordiv__", "__rfloordiv__", "//");
+}
+
+function $opMod(a, b) {
+  return $isInt(a) && $isInt(b) ? $intMod(a, b) : $binary(a, b, "__mod__", "__rmod__", "%");
+}
+
+function $opShl(a, b) {
+  return $isInt(a) && $isInt(b) ? $intShl(a, b) : $binary(a, b, "__lshift__", "__rlshift__", "<<");
+}
+
+function $opShr(a, b) {
+  return $isInt(a) && $isInt(b) ? $intShr(a, b) : $binary(a, b, "__rshift__", "__rrshift__", ">>");
+}
+
+function $opAnd(a, b) {
+  return $isInt(a) && $isInt(b) ? $intAnd(a, b) : $binary(a, b, "__and__", "__rand__", "&");
+}
+
+function $opOr(a, b) {
+  return $isInt(a) && $isInt(b) ? $intOr(a, b) : $binary(a, b, "__or__", "__ror__", "|");
+}
+
+function $opXor(a, b) {
+  return $isInt(a) && $isInt(b) ? $intXor(a, b) : $binary(a, b, "__xor__", "__rxor__", "^");
+}
+
+function $opPow(a, b) {
+  if (b === 2 && typeof a === "number" && Math.abs(a) < 1e15) return $opMul(a, a);
+  if (typeof b === "number" && typeof a === "number" && a > 0 && !Number.isInteger(b))
+    return $box($floatPow(a, b));
+  return $binary(a, b, "__pow__", "__rpow__", "** or pow()");
+}
+
+function $opMatMul(a, b) {
+  return $binary(a, b, "__matmul__", "__rmatmul__", "@");
+}
+
+function $opAddInPlace(a, b) {
+  return $areScalar(a, b) ? $opAdd(a, b) : $inPlace(a, b, "__iadd__", "__add__", "__radd__", "+=");
+}
+
+function $opSubInPlace(a, b) {
+  return $areScalar(a, b) ? $opSub(a, b) : $inPlace(a, b, "__isub__", "__sub__", "__rsub__", "-=");
+}
+
+function $opMulInPlace(a, b) {
+  return $areScalar(a, b) ? $opMul(a, b) : $inPlace(a, b, "__imul__", "__mul__", "__rmul__", "*=");
+}
+
+function $opDivInPlace(a, b) {
+  return $areScalar(a, b)
+    ? $opDiv(a, b)
+    : $inPlace(a, b, "__itruediv__", "__truediv__", "__rtruediv__", "/=");
+}
+
+function $opFloorDivInPlace(a, b) {
+  return $areScalar(a, b)
+    ? $opFloorDiv(a, b)
+    : $inPlace(a, b, "__ifloordiv__", "__floordiv__", "__rfloordiv__", "//=");
+}
+
+function $opModInPlace(a, b) {
+  return $areScalar(a, b) ? $opMod(a, b) : $inPlace(a, b, "__imod__", "__mod__", "__rmod__", "%=");
+}
+
+function $opPowInPlace(a, b) {
+  return $areScalar(a, b) ? $opPow(a, b) : $inPlace(a, b, "__ipow__", "__pow__", "__rpow__", "**=");
+}
+
+function $opMatMulInPlace(a, b) {
+  return $areScalar(a, b)
+    ? $opMatMul(a, b)
+    : $inPlace(a, b, "__imatmul__", "__matmul__", "__rmatmul__", "@=");
+}
+
+function $opShlInPlace(a, b) {
+  return $areScalar(a, b)
+    ? $opShl(a, b)
+    : $inPlace(a, b, "__ilshift__", "__lshift__", "__rlshift__", "<<=");
+}
+
+function $opShrInPlace(a, b) {
+  return $areScalar(a, b)
+    ? $opShr(a, b)
+    : $inPlace(a, b, "__irshift__", "__rshift__", "__rrshift__", ">>=");
+}
+
+function $opAndInPlace(a, b) {
+  return $areScalar(a, b) ? $opAnd(a, b) : $inPlace(a, b, "__iand__", "__and__", "__rand__", "&=");
+}
+
+function $opOrInPlace(a, b) {
+  return $areScalar(a, b) ? $opOr(a, b) : $inPlace(a, b, "__ior__", "__or__", "__ror__", "|=");
+}
+
+function $opXorInPlace(a, b) {
+  return $areScalar(a, b) ? $opXor(a, b) : $inPlace(a, b, "__ixor__", "__xor__", "__rxor__", "^=");
+}
+
+function $areScalar(a, b) {
+  return (typeof a === "number" && typeof b === "number") || $areOtherScalars(a, b);
+}
+
+function $areOtherScalars(a, b) {
+  return typeof a === "string" ? typeof b === "string" : $numberIn(a) + $numberIn(b) < Infinity;
+}
+
+function $unary(x, name, what) {
+  const method =
+    $special(x, name) ?? $fail($TypeError, `bad operand type for ${what}: '${$typeName(x)}'`);
+  return method.call(x);
+}
+
+function $neg(x) {
+  return typeof x === "number" ? 0 - x : $unary(x, "__neg__", "unary -");
+}
+
+function $pos(x) {
+  return typeof x === "number" ? x : $unary(x, "__pos__", "unary +");
+}
+
+function $invert(x) {
+  return $isInt(x) ? $intSub(-1, x) : $unary(x, "__invert__", "unary ~");
+}
+
+function $py$abs(x) {
+  return typeof x === "number" ? Math.abs(x) : $unary(x, "__abs__", "abs()");
+}
+
+function $py$divmod(a, b) {
+  if ($isInt(a) && $isInt(b)) return new $Tuple([$intFloorDiv(a, b), $intMod(a, b)]);
+  return $binary(a, b, "__divmod__", "__rdivmod__", "divmod()");
+}
+
+function $py$pow(base, exp, mod = null) {
+  if (mod === null) return $opPow(base, exp);
+  const result = $special(base, "__pow__")?.call(base, exp, mod);
+  if (result !== undefined && result !== $py$NotImplemented) return result;
+  $fail($TypeError, "pow() 3rd argument not allowed unless all arguments are integers");
+}

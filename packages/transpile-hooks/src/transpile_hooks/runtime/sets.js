@@ -1,0 +1,373 @@
+// Sets. Programs print sets of ints, so those must come out in CPython's order: the table has its
+// sizes and its sequence of probes. A slot is a key and the two halves of its hash. Strs, whose
+// order CPython leaves to chance, are kept apart, in a Map from their text.
+
+class $Set {
+  constructor() {
+    $emptySet(this);
+  }
+  get $cls() {
+    return $set;
+  }
+  $has(key) {
+    return $setHas(this, key);
+  }
+}
+
+class $FrozenSet {
+  constructor() {
+    $emptySet(this);
+  }
+  get $cls() {
+    return $frozenset;
+  }
+  $has(key) {
+    return $setHas(this, key);
+  }
+}
+
+const $frozenset = $builtinType("frozenset", $FrozenSet);
+const $set = $builtinType("set", $Set, $frozenset);
+const $set_iterator = $iteratorType("set_iterator");
+
+const $deleted = {};
+
+function $emptySet(s) {
+  s.$size = 0;
+  s.$texts = null;
+  s.$slots = null;
+  s.$mask = 7;
+  // The slots that hold a key, and those that hold or have held one.
+  s.$used = 0;
+  s.$filled = 0;
+  s.$finger = 0;
+}
+
+// The offset of the key's slot; or, if it is absent, the complement of the offset for adding it.
+function $probe(s, key, low, high) {
+  const slots = s.$slots;
+  const mask = s.$mask;
+  let free = -1;
+  let restLow = low;
+  let restHigh = high;
+  for (let i = low & mask; ;) {
+    const end = 3 * (i + 9 <= mask ? i + 9 : i);
+    for (let at = 3 * i; at <= end; at += 3) {
+      const held = slots[at];
+      if (held === undefined) return ~(free < 0 ? at : free);
+      if (held === $deleted) free = at;
+      else if (slots[at + 1] === low && slots[at + 2] === high && $same(held, key)) return at;
+    }
+    restLow = (restLow >>> 5) | (restHigh << 27);
+    restHigh >>>= 5;
+    i = (Math.imul(i, 5) + 1 + restLow) & mask;
+  }
+}
+
+function $resizeSet(s, least) {
+  const old = s.$slots ?? $noNames;
+  let size = 8;
+  while (size <= least) size *= 2;
+  s.$slots = new Array(3 * size).fill(undefined);
+  s.$mask = size - 1;
+  s.$filled = s.$used;
+  for (let from = 0; from < old.length; from += 3) {
+    if (old[from] === undefined || old[from] === $deleted) continue;
+    const to = ~$probe(s, $deleted, old[from + 1], old[from + 2]);
+    for (let i = 0; i < 3; i++) s.$slots[to + i] = old[from + i];
+  }
+}
+
+function $addHashed(s, key, low, high) {
+  if (s.$slots === null) $resizeSet(s, 0);
+  const at = ~$probe(s, key, low, high);
+  if (at < 0) return;
+  const slots = s.$slots;
+  const isNew = slots[at] === undefined;
+  slots[at] = key;
+  slots[at + 1] = low;
+  slots[at + 2] = high;
+  s.$size++;
+  s.$used++;
+  if (isNew && ++s.$filled * 5 >= s.$mask * 3) $resizeSet(s, s.$used * (s.$used > 50000 ? 2 : 4));
+}
+
+function $set$add(s, key) {
+  const text = typeof key === "object" ? $textKey(key) : key;
+  if (typeof text !== "string") $addHashed(s, key, $hash(key), $high);
+  else if (!(s.$texts ??= new Map()).has(text)) (s.$texts.set(text, key), s.$size++);
+  return null;
+}
+
+// A set can be looked for, as the frozenset that equals it.
+function $slotOf(s, value) {
+  const key = value instanceof $Set ? $py$frozenset(value) : value;
+  const low = $hash(key);
+  return s.$slots === null ? -1 : $probe(s, key, low, $high);
+}
+
+function $setHas(s, key) /* bool */ {
+  const text = typeof key === "object" ? $textKey(key) : key;
+  return typeof text === "string" ? s.$texts !== null && s.$texts.has(text) : $slotOf(s, key) >= 0;
+}
+
+// Whether the key was there.
+function $setRemove(s, key) {
+  if (typeof $textKey(key) === "string") {
+    if (!s.$texts?.delete($textKey(key))) return false;
+  } else {
+    const at = $slotOf(s, key);
+    if (at < 0) return false;
+    s.$slots[at] = $deleted;
+    s.$used--;
+  }
+  s.$size--;
+  return true;
+}
+
+function $setIn(o) {
+  return $raw(o)?.$has === undefined ? undefined : $raw(o);
+}
+
+function $addAll(s, iterable) {
+  const other = $setIn(iterable);
+  const count = other ? other.$used : iterable instanceof $Dict ? iterable.$size : 0;
+  if (other === s) return s;
+  if (count && (s.$filled + count) * 5 >= s.$mask * 3) $resizeSet(s, (s.$used + count) * 2);
+  if (other === undefined) {
+    const iterator = $iter(iterable);
+    for (let key; (key = iterator.$next()) !== undefined;) $set$add(s, key);
+    return s;
+  }
+  const slots = other.$slots ?? $noNames;
+  if (count && !s.$filled && s.$mask === other.$mask && other.$filled === count) {
+    s.$slots = slots.slice();
+    s.$size += s.$used = s.$filled = count;
+  } else {
+    for (let at = 0; at < slots.length; at += 3) {
+      if (slots[at] !== undefined && slots[at] !== $deleted)
+        $addHashed(s, slots[at], slots[at + 1], slots[at + 2]);
+    }
+  }
+  other.$texts?.forEach((key) => $set$add(s, key));
+  return s;
+}
+
+function $setOf(items) /* set */ {
+  return $addAll(new $Set(), items);
+}
+
+function $setOfConstants(items) /* set */ {
+  return $addAll(new $Set(), $setOf($items($setOf(items))));
+}
+
+function $py$set(iterable = undefined) /* set */ {
+  return iterable === undefined ? new $Set() : $setOf(iterable);
+}
+
+function $py$frozenset(iterable = undefined) {
+  return iterable instanceof $FrozenSet
+    ? iterable
+    : $addAll(new $FrozenSet(), iterable ?? $noNames);
+}
+
+function $setLike(s) {
+  return new s.$cls.$Instance();
+}
+
+function $frozenset$__iter__(s) {
+  const size = s.$size;
+  const texts = s.$texts?.values();
+  let at = 0;
+  return $fused($set_iterator, () => {
+    if (s.$size !== size) $fail($RuntimeError, "Set changed size during iteration");
+    for (const slots = s.$slots ?? $noNames; at < slots.length;) {
+      const key = slots[(at += 3) - 3];
+      if (key !== undefined && key !== $deleted) return key;
+    }
+    return texts?.next().value;
+  });
+}
+
+function $frozenset$__len__(s) {
+  return s.$size;
+}
+
+function $frozenset$__contains__(s, key) {
+  return $setHas(s, key);
+}
+
+function $frozenset$__repr__(self) {
+  const items = $items($raw(self));
+  const shown = items.length ? `{${$showItems(items)}}` : "";
+  return self instanceof $Set && shown ? shown : `${$typeName(self)}(${shown})`;
+}
+
+// CPython's mixing of the items' hashes, which ignores their order.
+function $frozenset$__hash__(s) {
+  if (s.$hash !== undefined) return s.$hash;
+  let hash = BigInt(s.$size + 1) * 1927868237n;
+  for (const key of $items(s)) {
+    const own = BigInt($py$hash(key));
+    hash ^= (own ^ 89869747n ^ (own << 16n)) * 3644798167n;
+  }
+  hash = BigInt.asUintN(64, hash);
+  hash ^= (hash >> 11n) ^ (hash >> 25n);
+  return (s.$hash = $normal(BigInt.asIntN(64, hash * 69069n + 907133923n)));
+}
+
+function $frozenset$copy(s) {
+  return $addAll($setLike(s), s);
+}
+
+function $frozenset$union(s, args) {
+  return args.reduce($addAll, $frozenset$copy(s));
+}
+
+function $frozenset$intersection(s, args) {
+  const common = (kept, other) => {
+    const isLarger = $setIn(other)?.$size > kept.$size;
+    const [walked, searched] = isLarger ? [kept, $setIn(other)] : [other, kept];
+    return $addAll(
+      $setLike(s),
+      $items(walked).filter((key) => $setHas(searched, key)),
+    );
+  };
+  return args.length ? args.reduce(common, s) : $frozenset$copy(s);
+}
+
+function $frozenset$difference(s, args) {
+  const other = args[0] instanceof $Dict ? args[0] : $setIn(args[0]);
+  const filters = other !== undefined && s.$size >> 2 <= other.$size;
+  const result = $addAll($setLike(s), filters ? $items(s).filter((key) => !$isIn(key, other)) : s);
+  $set$difference_update(result, args.slice(filters ? 1 : 0));
+  return result;
+}
+
+function $frozenset$symmetric_difference(s, other) {
+  const result = $addAll($setLike(s), other);
+  $set$symmetric_difference_update(result, s);
+  return result;
+}
+
+function $frozenset$issubset(s, iterable) /* bool */ {
+  const other = $setIn(iterable) ?? $setOf(iterable);
+  return s.$size <= other.$size && $items(s).every((key) => $setHas(other, key));
+}
+
+function $frozenset$issuperset(s, iterable) /* bool */ {
+  return $items(iterable).every((key) => $setHas(s, key));
+}
+
+function $frozenset$isdisjoint(s, iterable) /* bool */ {
+  return !$items(iterable).some((key) => $setHas(s, key));
+}
+
+function $onSets(a, b, operation) {
+  return $setIn(a) && $setIn(b) ? operation($setIn(a), $setIn(b)) : $py$NotImplemented;
+}
+
+function $set$unset$__hash__() {}
+
+function $set$__init__(s, iterable = undefined) {
+  $emptySet(s);
+  return $set$update(s, iterable === undefined ? [] : [iterable]);
+}
+
+function $set$update(s, args) {
+  args.reduce($addAll, s);
+  return null;
+}
+
+function $set$intersection_update(s, args) {
+  Object.assign(s, $frozenset$intersection(s, args));
+  return null;
+}
+
+function $set$difference_update(s, args) {
+  for (const other of args) {
+    for (const key of $items(other)) $setRemove(s, key);
+    if (s.$filled - s.$used > s.$mask / 4) $resizeSet(s, s.$used * (s.$used > 50000 ? 2 : 4));
+  }
+  return null;
+}
+
+function $set$symmetric_difference_update(s, other) {
+  for (const key of $items($setIn(other) ?? $setOf(other))) $setRemove(s, key) || $set$add(s, key);
+  return null;
+}
+
+function $set$discard(s, key) {
+  $setRemove(s, key);
+  return null;
+}
+
+function $set$remove(s, key) {
+  return $setRemove(s, key) ? null : $fail($KeyError, key);
+}
+
+function $set$pop(s) {
+  if (!s.$size) $fail($KeyError, "pop from an empty set");
+  let key = s.$used ? undefined : s.$texts.values().next().value;
+  while (key === undefined || key === $deleted) key = s.$slots[3 * (s.$finger++ & s.$mask)];
+  s.$finger = ((s.$finger - 1) & s.$mask) + 1;
+  $setRemove(s, key);
+  return key;
+}
+
+function $set$clear(s) {
+  $emptySet(s);
+  return null;
+}
+
+function $frozenset$__eq__(s, other) {
+  return $onSets(s, other, (a, b) => a.$size === b.$size && $frozenset$issubset(a, b));
+}
+
+function $frozenset$__le__(s, other) {
+  return $onSets(s, other, (a, b) => $frozenset$issubset(a, b));
+}
+
+function $frozenset$__lt__(s, other) {
+  return $onSets(s, other, (a, b) => a.$size < b.$size && $frozenset$issubset(a, b));
+}
+
+function $frozenset$__ge__(s, other) {
+  return $onSets(s, other, (a, b) => $frozenset$issubset(b, a));
+}
+
+function $frozenset$__gt__(s, other) {
+  return $onSets(s, other, (a, b) => a.$size > b.$size && $frozenset$issubset(b, a));
+}
+
+function $frozenset$__or__(s, other) {
+  return $onSets(s, other, (a, b) => $frozenset$union(a, [b]));
+}
+
+function $set$__ior__(self, other) {
+  return $onSets(self, other, (a, b) => $set$update(a, [b]) ?? self);
+}
+
+function $frozenset$__and__(s, other) {
+  return $onSets(s, other, (a, b) => $frozenset$intersection(a, [b]));
+}
+
+function $set$__iand__(self, other) {
+  return $onSets(self, other, (a, b) => $set$intersection_update(a, [b]) ?? self);
+}
+
+function $frozenset$__sub__(s, other) {
+  return $onSets(s, other, (a, b) => $frozenset$difference(a, [b]));
+}
+
+function $set$__isub__(self, other) {
+  return $onSets(self, other, (a, b) => $set$difference_update(a, [b]) ?? self);
+}
+
+function $frozenset$__xor__(s, other) {
+  return $onSets(s, other, (a, b) => $frozenset$symmetric_difference(a, b));
+}
+
+function $set$__ixor__(self, other) {
+  return $onSets(self, other, (a, b) => $set$symmetric_difference_update(a, b) ?? self);
+}
