@@ -50,7 +50,7 @@ class _External(Value):
             raise UncheckedCast
 
     def _find(self) -> Builtin:
-        names, arity = self.item.primitive
+        names, arity = self.item.primitive.names, self.item.primitive.arity
         name = names[0]
         found = foreign.find(names, arity)
         if found is None:

@@ -43,7 +43,7 @@ class _Functor(Module):
         param, inside = self.expr.param, self.scope.child()
         if param is not None:
             inside.names[param] = argument
-        name = self.name and (f"{self.name}({param.name})" if param else self.name)
+        name = f"{self.name}({param.name})" if self.name and param and param.name != "_" else ""
         return inside.evaluate(self.expr.body, block, name)
 
 

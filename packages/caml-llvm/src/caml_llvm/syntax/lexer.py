@@ -7,6 +7,7 @@ that `ocaml.lark` declares.
 from __future__ import annotations
 
 import re
+import unicodedata
 
 from caml_llvm.syntax import literals
 from compilerkit_core.diagnostics import Diagnostic, DiagnosticError
@@ -31,7 +32,8 @@ _OPERATOR_KINDS = {"!": "PREFIX", "~": "PREFIX", "?": "PREFIX", "#": "HASHOP", "
 
 _LOWER = "a-z_ß-öø-ÿœšž"
 _UPPER = "A-ZÀ-ÖØ-ÞŒŠŽŸẞ"
-_REST = f"[{_LOWER}{_UPPER}0-9']*"
+_ACCENTS = "\u0300-\u0303\u0308\u030a\u030c\u0327"
+_REST = f"[{_LOWER}{_UPPER}{_ACCENTS}0-9']*"
 _SYMBOL = r"[-!$%&*+./:<=>?@^|~]"
 _CHAR = r"""'(?:[^\\'\n]|\n|\\[\\'"ntbr ]|\\\d\d\d|\\x[0-9a-fA-F]{2}|\\o[0-7]{3})'"""
 _STRING = r'"(?:[^"\\]++|\\.)*+"'
@@ -52,7 +54,7 @@ _TOKEN = re.compile(
         |\d[\d_]*(?:\.[\d_]*)?(?:[eE][-+]?\d[\d_]*)?)[\w']*)
     |(?P<STRING>{_STRING})
     |(?P<CHAR>{_CHAR})
-    |(?P<quote>'(?![\\']))
+    |(?P<quote>'(?!'|\\[^\#]))
     |(?P<raw>\\\#[{_LOWER}]{_REST})
     |(?P<end>\Z)
     |(?P<other>.))""",
@@ -85,6 +87,8 @@ def _scan(source: Source, position: int, tokens: Tokens) -> int | None:
         group = match.lastgroup or ""
         text = match[group]
         start, end = match.span(group)
+        if not text.isascii() and group not in _LITERALS:
+            text = unicodedata.normalize("NFC", text)
         if group == "word":
             add((_WORDS.get(text, "LIDENT"), text, start, end))
         elif group == "punctuation" or group == "quote":
