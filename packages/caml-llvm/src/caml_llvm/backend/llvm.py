@@ -47,14 +47,13 @@ class Target:
         return f'target triple = "{machine.triple}"\ntarget datalayout = "{machine.target_data}"\n'
 
     def combine(self, first: str, second: str) -> Module:
-        context = binding.create_context()
-        module = binding.parse_assembly(first, context)
-        module.link_in(binding.parse_assembly(second, context))
+        module = binding.parse_assembly(first)
+        module.link_in(binding.parse_assembly(second))
         return module
 
     def prepare(self, text: str, *, verify: bool = False) -> Module:
         """Parses and optimises; or, unoptimised, only inlines the runtime's short functions."""
-        module = binding.parse_assembly(text, binding.create_context())
+        module = binding.parse_assembly(text)
         if verify:
             module.verify()
         tuning = binding.create_pipeline_tuning_options(speed_level=2 if self.optimise else 0)
