@@ -8,22 +8,18 @@ after a module is complete refers to it directly, which is nearly every function
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from typing import Any
 
 from caml_llvm.ir import layout
 from caml_llvm.ir import nodes as ir
 from caml_llvm.lower import code
 from caml_llvm.lower.blocks import Block, Mode
-from caml_llvm.lower.packages import components
 from caml_llvm.lower.scope import Known, Module, Scope, Use, rule
-from caml_llvm.typer import predefined, tree, types
+from caml_llvm.typer import tree
 from caml_llvm.typer.declarations import ModuleType, Signature
-from caml_llvm.typer.definitions import module_type, scrape, value_decl
-from caml_llvm.typer.expand import expand_head
-from caml_llvm.typer.paths import Ident, Kind, Path, roots
-from compilerkit_core.diagnostics import Diagnostic, DiagnosticError
-from compilerkit_core.nodes import walk
+from caml_llvm.typer.definitions import module_type, scrape
+from caml_llvm.typer.module_order import evaluation_order, is_suspension
+from caml_llvm.typer.paths import Ident, Kind
 from compilerkit_core.source import Span
 
 
@@ -62,12 +58,12 @@ class _Future(Module):
         name, argument = f"{self.scope.name}.{item.name}", ir.Var("argument")
         failure = code.raise_at("Undefined_recursive_module", self.span)
         undefined: ir.Expr = ir.Lambda(name, (ir.Var("argument"),), failure)
-        if _is_suspension(item):
+        if is_suspension(item):
             undefined = ir.Alloc(layout.LAZY_TAG, (undefined,), True)
         cell = self.cells[item] = self.before.define("cell", ir.Alloc(0, (undefined,), True))
         current = ir.Field(cell, 0, mutable=True)
         value: ir.Expr
-        if _is_suspension(item):
+        if is_suspension(item):
             force = self.scope.context.call_library("CamlinternalLazy.force", current)
             value = ir.Alloc(layout.LAZY_TAG, (ir.Lambda(name, (argument,), force),), True)
         else:
@@ -92,68 +88,6 @@ class _Future(Module):
             self.actual, self.after = actual, after
             for item in list(self.stand_ins):
                 self._connect(item)
-
-
-def _is_suspension(item: Ident) -> bool:
-    type = expand_head(value_decl(item).type) if item.kind == "value" else None
-    return isinstance(type, types.Con) and type.path is predefined.LAZY
-
-
-def _is_safe(type: ModuleType) -> bool:
-    signature = scrape(type)
-    return isinstance(signature, Signature) and all(
-        [_is_safe_item(item) for item in components(signature)]
-    )
-
-
-def _is_safe_item(item: Ident) -> bool:
-    if item.kind == "value":
-        return isinstance(expand_head(value_decl(item).type), types.Arrow) or _is_suspension(item)
-    return item.kind == "class" or (item.kind == "module" and _is_safe(module_type(item)))
-
-
-def _mentioned(expr: tree.ModuleExpr) -> set[Path]:
-    found: set[Path] = set()
-    for node in walk(expr):
-        if isinstance(node, tree.Construct | tree.PConstruct):
-            path = node.constructor.extension
-        else:
-            path = node.rebinds if isinstance(node, tree.Extension) else getattr(node, "path", None)
-        found.update(roots(path) if path else ())
-    return found
-
-
-def evaluation_order(modules: Sequence[tree.Module]) -> tuple[list[tree.Module], list[tree.Module]]:
-    """The unsafe modules, and the safe ones. Raises if the unsafe ones form a cycle."""
-    unsafe: list[tree.Module] = []
-    safe: list[tree.Module] = []
-    finished: dict[Ident, bool] = {}
-
-    def visit(module: tree.Module) -> None:
-        if finished.get(module.ident):
-            return
-        if module.ident in finished:
-            cycle = ", ".join([f"`{ident.name}`" for ident, done in finished.items() if not done])
-            raise DiagnosticError(
-                Diagnostic.error(
-                    "unsafe-recursive-modules",
-                    f"the recursive modules {cycle} cannot be evaluated in any order",
-                    module.expr.span,
-                    note="each cycle needs a module whose values are all functions or lazy",
-                )
-            )
-        finished[module.ident] = False
-        is_safe = _is_safe(module.expr.type)
-        mentioned = set() if is_safe else _mentioned(module.expr)
-        for other in modules:
-            if other.ident in mentioned:
-                visit(other)
-        finished[module.ident] = True
-        (safe if is_safe else unsafe).append(module)
-
-    for module in modules:
-        visit(module)
-    return unsafe, safe
 
 
 @rule(tree.RecursiveModules)

@@ -10,7 +10,7 @@ from caml_llvm.typer.annotations import Translator, parameter_type
 from caml_llvm.typer.cases import check_scrutinee, match_on
 from caml_llvm.typer.closing import settle_variants
 from caml_llvm.typer.copying import TypeTooLarge, instance, open_poly
-from caml_llvm.typer.coverage import check_coverage
+from caml_llvm.typer.coverage import check_pattern_coverage
 from caml_llvm.typer.definitions import type_decl
 from caml_llvm.typer.env import Env
 from caml_llvm.typer.errors import agree, error, too_large
@@ -103,6 +103,9 @@ def check_bindings(
     for decl in values:
         # Generalisation stops at the generic nodes that an annotation or an alias leaves.
         decl.type = instance(decl.type)
+    for pattern, _, poly in prepared:
+        if poly is not None and isinstance(pattern, tree.PVar):
+            pattern.ident.info.type = open_poly(poly, named=True)[1]
     state.level = outer
     for binding, (_, _, poly) in zip(checked, prepared, strict=True):
         if not is_value(binding.expr):
@@ -154,7 +157,7 @@ def _check_value(
     except TypeTooLarge:
         raise too_large(binding.pattern.span) from None
     if not isinstance(pattern, tree.PVar):
-        check_coverage(env, [tree.Case(pattern, None, expr)], pattern.type, pattern.span)
+        check_pattern_coverage(env, pattern, pattern.span)
     env.warnings.settings = settings
     names = tuple([_attribute_words(attribute) for attribute in binding.attributes])
     return tree.Binding(pattern, expr, names, span=binding.span)
@@ -205,8 +208,10 @@ def _approximate_function(
         return Var(level)
     label, pattern = params[0].label, params[0].pattern
     param = parameter_type(label, Var(level))
-    if isinstance(pattern, ast.PConstraint) and label[:1] != "?":
-        param = _outline(env, pattern.type)
+    if isinstance(pattern, ast.PConstraint) and params[0].default is not None:
+        param = parameter_type(label, _outline(env, pattern.type))
+    elif isinstance(pattern, ast.PConstraint):
+        agree(pattern.span, _outline(env, pattern.type), param, "pattern")
     rest = _approximate_function(env, params[1:], result, body)
     return Arrow(level, label, param, rest)
 

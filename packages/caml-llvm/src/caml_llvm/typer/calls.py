@@ -14,7 +14,7 @@ from caml_llvm.typer.errors import Rejected, agree, error, plural
 from caml_llvm.typer.expand import expand_head
 from caml_llvm.typer.rules import check, infer, rule
 from caml_llvm.typer.state import state
-from caml_llvm.typer.types import Arrow, Con, Type, Var
+from caml_llvm.typer.types import Arrow, Con, Type, Var, resolve
 from caml_llvm.typer.unify import unify
 from compilerkit_core.diagnostics import Label
 from compilerkit_core.source import Span
@@ -38,7 +38,11 @@ def apply(env: Env, expr: ast.Apply, expected: Type) -> tree.Expr:
         # `x |> f` and `f @@ x` are calls of `f`, so its labels and parameter types count.
         primitive = value_decl(callee.path).primitive
         side = primitive and {"%apply": 0, "%revapply": 1}.get(primitive.names[0])
-        if side is not None and (side == 0 or is_inferred(given[1][1])):
+        if (
+            side is not None
+            and _takes_function(callee.type, side)
+            and (side == 0 or is_inferred(given[1][1]))
+        ):
             callee, given = infer(env, given[side][1]), [given[1 - side]]
     slots, result = _match_arguments(callee, given)
     args = [fill(env, slot) for slot in slots]
@@ -47,6 +51,13 @@ def apply(env: Env, expr: ast.Apply, expected: Type) -> tree.Expr:
             result = Arrow(state.level, slot.label, slot.type, result)
     agree(expr.span, result, expected)
     return tree.Apply(result, callee, tuple(args), span=expr.span)
+
+
+def _takes_function(type: Type, position: int) -> bool:
+    arrow = expand_head(type)
+    if not isinstance(arrow, Arrow):
+        return False
+    return _takes_function(arrow.result, 0) if position else isinstance(resolve(arrow.param), Arrow)
 
 
 def _match_arguments(callee: tree.Expr, given: Given) -> tuple[list[Slot], Type]:

@@ -149,6 +149,9 @@ def _effect_cases(env: Env, cases: Sequence[ast.Case], result: Type) -> tuple[tr
             raise error("bad-pattern", "a continuation must be a name or `_`", name.span)
         inner = ast.Case(case.pattern.effect, case.guard, case.body, span=case.span)
         (done,) = check_cases(env, [inner], Con(state.level, predefined.EFF, (reply,)), result)
+        for use in walk(done.guard) if done.guard else ():
+            if isinstance(use, tree.Variable) and use.path is continuation:
+                raise error("bad-pattern", "a guard cannot use the continuation", use.span)
         checked.append(tree.EffectCase(done, continuation, span=case.span))
         state.level = outer
         env.restore(mark)

@@ -36,6 +36,7 @@ from caml_llvm.typer.types import (
     Arrow,
     Con,
     Object,
+    RowName,
     Tuple,
     Type,
     Var,
@@ -202,6 +203,9 @@ class _Member:
                     help="make the variable a parameter of the class, or annotate the method",
                 )
         self.type_name.info.constrained = are_constrained(self.params)
+        closed = resolve(self.closed)
+        if isinstance(closed, Object):
+            closed.name = RowName(self.type_name, self.params)
         self.publish(self.type)
 
     def check_coercions(self) -> None:

@@ -8,6 +8,7 @@ from caml_llvm.typer.annotations import Translator, parameter_type
 from caml_llvm.typer.bindings import approximate, check_bindings, polymorphic_annotation
 from caml_llvm.typer.class_inclusion import class_type_problem
 from caml_llvm.typer.class_types import SignatureBuilder, check_class_type, named_class_type
+from caml_llvm.typer.coverage import check_pattern_coverage
 from caml_llvm.typer.declarations import (
     ClassArrow,
     ClassScope,
@@ -97,6 +98,10 @@ class ClassChecker:
         outer, equations, self.runs_once = state.level, state.equations, False
         type = parameter_type(param.label, Var(outer))
         checked, branch = open_parameter(self.env, param, type)
+        if branch.checker.has_existentials:
+            message = "a class's parameter cannot introduce existential types"
+            raise error("existential-not-allowed", message, param.span)
+        check_pattern_coverage(self.env, branch.pattern, param.span)
         branch.checker.bind_all()
         state.level, state.equations = outer, equations
         inner = self.check(body)
@@ -280,7 +285,9 @@ class _Body:
         written = field.annotation
         body = annotated(field.body, written) if written and written.abstract else field.body
         if isinstance(type, Poly):
-            return check_polymorphic(type, lambda inner: check(self.env, body, inner))
+            return check_polymorphic(
+                type, lambda inner: check(self.env, body, inner), is_method=True
+            )
         return check(self.env, body, type)
 
 

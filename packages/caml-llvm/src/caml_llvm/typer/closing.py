@@ -92,6 +92,6 @@ def check_still_possible(variants: Sequence[tree.PVariant]) -> None:
     """Later code may not rule out a tag that a case matches."""
     for variant in variants:
         row = shapes.variant_row(variant)
-        if row is not None and row.closed and variant.tag not in row.tags:
+        if row is not None and row.closed and not row.is_flexible and variant.tag not in row.tags:
             message = f"this matches `` `{variant.tag} ``, which the type `{row}` does not allow"
             raise error("type-mismatch", message, variant.span)

@@ -19,7 +19,7 @@ from caml_llvm.typer.declarations import (
     TypeDecl,
     ValueDecl,
 )
-from caml_llvm.typer.definitions import definition, module_type, scrape, strengthen
+from caml_llvm.typer.definitions import definition, members, module_type, scrape, strengthen
 from caml_llvm.typer.env import Env
 from caml_llvm.typer.errors import error
 from caml_llvm.typer.paths import Applied, Dot, Ident, Kind, Path
@@ -27,7 +27,7 @@ from caml_llvm.typer.substitution import Substitution, TypeFunction
 from caml_llvm.typer.type_declarations import DeclarationBuilder, are_constrained, finish_types
 from caml_llvm.typer.types import GENERIC, Con, Package, reachable, resolve
 from compilerkit_core.diagnostics import Label, did_you_mean
-from compilerkit_core.source import Span
+from compilerkit_core.source import NO_SPAN, Span
 
 Constraint = ast.WithType | ast.WithModule | ast.WithModuleType
 
@@ -96,13 +96,16 @@ def _rewrite(
     return substitute_away(signature, {path: replacement}, span), replacement
 
 
-def substitute_away(signature: Signature, replacements: dict[Path, Any], span: Span) -> Signature:
+def substitute_away(
+    signature: Signature, replacements: dict[Path, Any], span: Span | None = None
+) -> Signature:
     """The signature without these items, and with a path or a definition where it named them."""
     substitution = Substitution({})
     for path, replacement in replacements.items():
         table = substitution.paths if isinstance(replacement, Path) else substitution.expansions
         table[path] = replacement
-        _check_removable(signature, path, replacement, span)
+        own_span = path.span if isinstance(path, Ident) else NO_SPAN
+        _check_removable(signature, path, replacement, span or own_span)
     kept = substitution.items([item for item in signature.items if item not in replacements])
     for before, item in zip([None, *kept], kept, strict=False):
         if item.group == "next" and (before is None or before.kind != item.kind):
@@ -121,30 +124,34 @@ def _check_removable(signature: Signature, path: Path, replacement: Any, span: S
             problem = "a first-class module type needs its name"
         owner = path
         while isinstance(owner, Dot):
+            if owner.parent in uses.aliased or owner in uses.required:
+                problem = f"`{owner.parent}` is also used as a whole"
             owner = owner.parent
-            problem = f"`{owner}` is also used as a whole" if owner in uses.modules else problem
     if problem is not None:
         raise error("bad-substitution", f"`{path}` cannot be substituted away: {problem}", span)
 
 
 class _WholeUses(Substitution):
-    """Finds the modules that are aliased or passed to functors, and the packed module types."""
+    """Finds aliased modules, what functors require of their arguments, and packed types."""
 
     def __init__(self) -> None:
         super().__init__({})
-        self.modules: set[Path] = set()
+        self.aliased: set[Path] = set()
+        self.required: set[Path] = set()
         self.packed: set[Path] = set()
 
     def path(self, path: Path) -> Path:
-        if isinstance(path, Applied):
-            self.modules.add(path.argument)
+        functor = scrape(module_type(path.functor)) if isinstance(path, Applied) else None
+        if isinstance(path, Applied) and isinstance(functor, FunctorType) and functor.param:
+            needs = members(functor.param)
+            self.required |= {path.argument.dot(*key) for key in (needs.index if needs else ())}
         return super().path(path)
 
     def items(self, items: Sequence[Ident], *_: Any, **__: Any) -> list[Ident]:
         for item in items:
             info = self.definition(item)
             if isinstance(info, AliasType):
-                self.modules.add(info.path)
+                self.aliased.add(info.path)
             elif isinstance(info, ValueDecl):
                 self.packed |= {n.path for n in reachable(info.type) if isinstance(n, Package)}
         return list(items)

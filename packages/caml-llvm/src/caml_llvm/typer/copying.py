@@ -53,10 +53,6 @@ def copy_generic(old: Any, level: int, memo: Memo) -> Type:
         return old  # type: ignore[no-any-return]
     kind = type(old)
     new: Type
-    if kind is Con and not old.args:
-        new = Con(level, old.path)
-        new.scope = old.scope
-        return new
     if old in memo:
         return memo[old]
     if kind is Var:
@@ -68,7 +64,9 @@ def copy_generic(old: Any, level: int, memo: Memo) -> Type:
         param = copy_generic(old.param, level, memo)
         new = Arrow(level, old.label, param, copy_generic(old.result, level, memo), old.guessed)
     elif kind is Con:
-        new = Con(level, old.path, [copy_generic(arg, level, memo) for arg in old.args])
+        new = Con(
+            level, old.path, old.args and [copy_generic(arg, level, memo) for arg in old.args]
+        )
     else:
         return rebuild(old, level, memo, lambda part: copy_generic(part, level, memo))
     new.scope = old.scope
@@ -141,10 +139,11 @@ def detach(type: Type) -> Type:
     return type if isinstance(type, Var) else Copier().copy(type)
 
 
-def open_poly(poly: Type, *, fixed: bool = False) -> tuple[list[Type], Type]:
+def open_poly(poly: Type, *, fixed: bool = False, named: bool = False) -> tuple[list[Type], Type]:
     """Fresh variables for those that `poly` binds, and its body over them.
 
     With `fixed`, the variables are about to be checked, so their rows may not grow.
+    With `named`, they keep their names.
     """
     poly = resolve(poly)
     if not isinstance(poly, Poly):
@@ -152,7 +151,7 @@ def open_poly(poly: Type, *, fixed: bool = False) -> tuple[list[Type], Type]:
     memo: Memo = {}
     for var in poly.vars:
         var = resolve(var)
-        memo[var] = Var(state.level, var.name if fixed and isinstance(var, Univar) else None)
+        memo[var] = Var(state.level, var.name if named and isinstance(var, Univar) else None)
     fresh = list(memo.values())
     body = copy_reaching(poly.body, memo, list(memo), state.level)
     for new in memo.values() if fixed else ():

@@ -44,6 +44,10 @@ def check_coverage(env: Env, cases: Sequence[tree.Case], type: Type, span: Span 
     return search.missing is None
 
 
+def check_pattern_coverage(env: Env, pattern: tree.Pattern, span: Span) -> None:
+    check_coverage(env, [tree.Case(pattern, None, tree.Expr(pattern.type))], pattern.type, span)
+
+
 def _is_special(case: tree.Case) -> bool:
     return case.guard is not None or isinstance(case.body, tree.Unreachable)
 

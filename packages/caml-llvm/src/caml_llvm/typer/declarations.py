@@ -18,6 +18,7 @@ class Primitive(NamedTuple):
 
     names: tuple[str, ...]
     arity: int
+    flags: tuple[str, ...] = ()
 
 
 Role = Literal["plain", "inline", "variable", "self", "ancestor", "hidden"]
@@ -56,6 +57,7 @@ class Constructor:
     unboxed: bool = False
     generalized: bool = False
     private: bool = False
+    param_names: Sequence[str] = ()
     span: Span = NO_SPAN
 
     def __repr__(self) -> str:

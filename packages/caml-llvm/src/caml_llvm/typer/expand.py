@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from caml_llvm.typer.copying import Memo, copy_generic
+from caml_llvm.typer.copying import MAX_TYPE_NODES, Memo, TypeTooLarge, copy_generic
 from caml_llvm.typer.declarations import TypeDecl
 from caml_llvm.typer.definitions import definition, type_decl
 from caml_llvm.typer.paths import Path
@@ -102,8 +102,12 @@ def expand_head(type: Type) -> Type:
     """The type with no abbreviation at its top."""
     if type.link is not None:
         type = resolve(type)
+    steps = 0
     while isinstance(type, Con) and (expanded := expand_once(type)) is not None:
-        type = expanded
+        type, steps = expanded, steps + 1
+        # A functor over recursive modules can hide a cycle from every earlier check.
+        if steps > MAX_TYPE_NODES:
+            raise TypeTooLarge
     return revealed_row(type) if state.equations else type
 
 

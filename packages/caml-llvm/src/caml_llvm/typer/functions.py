@@ -9,7 +9,7 @@ from caml_llvm.typer import tree
 from caml_llvm.typer.annotations import parameter_type
 from caml_llvm.typer.cases import Branch, match_on, open_patterns
 from caml_llvm.typer.copying import detach
-from caml_llvm.typer.coverage import check_coverage
+from caml_llvm.typer.coverage import check_pattern_coverage
 from caml_llvm.typer.declarations import TypeDecl, ValueDecl
 from caml_llvm.typer.env import Env
 from caml_llvm.typer.errors import Rejected, agree, clash, error
@@ -70,7 +70,7 @@ def _parameters(
     params.append(checked)
     body = _parameters(env, expr, rest, branch.enter(arrow.result), params)
     state.level, state.equations = outer, equations
-    check_coverage(env, [tree.Case(branch.pattern, None, body)], branch.pattern.type, param.span)
+    check_pattern_coverage(env, branch.pattern, param.span)
     return body
 
 

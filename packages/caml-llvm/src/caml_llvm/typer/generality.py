@@ -10,7 +10,7 @@ from caml_llvm.typer.definitions import value_decl
 from caml_llvm.typer.errors import error
 from caml_llvm.typer.levels import generalize, restrict
 from caml_llvm.typer.state import state
-from caml_llvm.typer.types import GENERIC, Type, Var, resolve
+from caml_llvm.typer.types import Type, Var, resolve
 
 _ATOMS = {
     tree.Variable,
@@ -112,17 +112,20 @@ def generalize_result(expr: tree.Expr, type: Type) -> None:
     generalize(type)
 
 
-def check_polymorphic(poly: Type, check: Callable[[Type], tree.Expr]) -> tree.Expr:
+def check_polymorphic(
+    poly: Type, check: Callable[[Type], tree.Expr], *, is_method: bool = False
+) -> tree.Expr:
     """Check an expression against `'a. body`: `'a` must stay a variable of its own."""
     outer = state.enter()
-    vars, body = open_poly(poly, fixed=True)
+    vars, body = open_poly(poly, fixed=True, named=True)
     checked = check(body)
     state.level = outer
-    generalize_result(checked, body)
+    # A method runs anew at each call, so it need not be a value.
+    if not is_method and not is_value(checked):
+        restrict(body)
+    generalize(body)
     found = {resolve(var) for var in vars}
-    if len(found) < len(vars) or not all(
-        [isinstance(v, Var) and v.level == GENERIC for v in found]
-    ):
+    if len(found) < len(vars) or not all([isinstance(v, Var) and v.level > outer for v in found]):
         message = f"this has type `{body}`, which is less general than `{poly}`"
         raise error("less-general", message, checked.span)
     return checked

@@ -67,14 +67,12 @@ def include(actual: ModuleType, wanted: ModuleType, path: Path | None) -> None:
     if isinstance(actual, NamedType) and isinstance(wanted, NamedType):
         if normalize_module_type(actual.path) is normalize_module_type(wanted.path):
             return
-    if isinstance(wanted := unfold(wanted), AliasType):
-        if not isinstance(actual, AliasType) or normalize(actual.path) is not normalize(
-            wanted.path
-        ):
-            raise NotIncluded(f"it is not an alias for `{wanted.path}`")
-        return
     if isinstance(actual, AliasType) and path is None:
         path = actual.path
+    if isinstance(wanted := unfold(wanted), AliasType):
+        if path is None or normalize(path) is not normalize(wanted.path):
+            raise NotIncluded(f"it is not an alias for `{wanted.path}`")
+        return
     found = scrape(actual)
     if isinstance(found, Signature) and isinstance(wanted, Signature):
         _include_items(found, wanted, path)
@@ -137,7 +135,7 @@ def _problem(own: Path, wanted: Any) -> str | None:
     if isinstance(wanted, ValueDecl):
         if not more_general([actual.type], [wanted.type]):
             return f"it has type `{actual.type}`, but `{wanted.type}` is required"
-        if wanted.primitive is not None and actual.primitive != wanted.primitive:
+        if wanted.primitive is not None and (actual.primitive or ())[:2] != wanted.primitive[:2]:
             return "it is not the same `external`"
         return None
     if isinstance(wanted, TypeDecl):
@@ -203,7 +201,7 @@ def type_problem(own: Path, actual: TypeDecl, wanted: TypeDecl) -> str | None:
         for has, needs in zip(actual.variance, wanted.variance, strict=True):
             if has & ~needs & (POSITIVE | NEGATIVE):
                 return "the variance of the parameters is not the same"
-            if needs & ~has & INJECTIVE and not _is_defined(wanted):
+            if needs & ~has & INJECTIVE and (wanted.private_row or not _is_defined(wanted)):
                 return "it is not injective"
     return None
 

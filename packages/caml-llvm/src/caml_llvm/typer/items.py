@@ -25,15 +25,22 @@ from caml_llvm.typer.type_declarations import (
 )
 from caml_llvm.typer.types import Con, Type, resolve
 from caml_llvm.typer.variance import check_variance, constructor_uses
+from caml_llvm.typer.warnings import has_attribute
 from compilerkit_core.diagnostics import Label
 from compilerkit_core.source import Span
 
 Written = ast.ConstructorDecl | ast.ConstructorRebind
 
+_FLAGS = ("unboxed", "untagged", "noalloc")
+
 
 def declare_value(env: Env, written: ast.ValueSpec) -> Ident:
     outer = state.enter()
-    type = open_poly(Translator(env, {}).type(written.type))[1]
+    translator = Translator(env, {})
+    type = open_poly(translator.type(written.type), named=True)[1]
+    if isinstance(written.type, ast.TPoly):
+        translator.wildcards.clear()
+        check_closed(translator)
     state.level = outer
     generalize(type)
     primitive = None
@@ -43,7 +50,11 @@ def declare_value(env: Env, written: ast.ValueSpec) -> Ident:
             arity, rest = arity + 1, rest.result
         if arity == 0 and not written.primitive[0].startswith("%"):
             raise error("bad-external", "an external must be a function", written.type.span)
-        primitive = Primitive(written.primitive, arity)
+        primitive = Primitive(
+            written.primitive,
+            arity,
+            tuple([each for each in _FLAGS if has_attribute(written, each)]),
+        )
     return Ident("value", written.name.text, ValueDecl(type, primitive), 0, written.span)
 
 
@@ -72,6 +83,7 @@ def extend_type(env: Env, written: ast.TypeExtension, *, defines: bool) -> list[
         raise error("bad-variance", f"`{written.name}` has another variance", written.span)
     for index, each in enumerate(made):
         each.ident.group = "next" if index else "first"
+        each.constructor.param_names = [param.name or "_" for param in written.params]
         params, uses = resolve(each.constructor.result).parts(), constructor_uses(each.constructor)
         is_gadt = each.constructor.generalized
         check_variance(params, uses, marks, each.span, is_gadt=is_gadt, injective=True)

@@ -115,9 +115,18 @@ def _path_of(module: tree.ModuleExpr) -> Path | None:
     return None
 
 
-def _apply(env: Env, written: ast.MApply, place: Place) -> tree.ModuleExpr:
+def _apply(env: Env, written: ast.MApply, place: Place, *, named: bool = True) -> tree.ModuleExpr:
+    """Only when all the arguments are `named` can the result's types be `F(X).t`."""
     argument = None if written.argument is None else check_module(env, written.argument, place)
-    functor = check_module(env, written.functor, place)
+    named = named and argument is not None and _path_of(argument) is not None
+    functor: tree.ModuleExpr
+    if isinstance(written.functor, ast.MApply):
+        functor = _apply(env, written.functor, place, named=named)
+    elif isinstance(written.functor, ast.MIdent) and not named:
+        own = env.module(written.functor.name)
+        functor = tree.ModulePath(module_type(normalize(own)), own, span=written.functor.span)
+    else:
+        functor = check_module(env, written.functor, place)
     type, span = scrape(functor.type), written.span
     if not isinstance(type, FunctorType):
         raise error("not-a-functor", "this module is not a functor", span)

@@ -42,6 +42,7 @@ from compilerkit_core.nodes import node
 from compilerkit_core.source import Span
 
 Bound = dict[str, tuple[Ident, Type]]
+Check = Callable[[ast.Pattern, Type], tree.Pattern]
 
 
 @node
@@ -63,7 +64,7 @@ class PatternChecker:
         self.bound: Bound = {}
         self.types: list[Ident] = []
         self.variants: list[tree.PVariant] = []
-        self.has_gadt = False
+        self.has_gadt = self.has_existentials = False
         self.stated: dict[int, Type] = {}
         # The variables of the left side of the or-patterns whose right side this is.
         self.partners: Bound = {}
@@ -95,6 +96,8 @@ class PatternChecker:
             return Raised(expected, caught, span=pattern.span)
         if isinstance(pattern, ast.POr):
             return self.either(pattern, expected, self.case)
+        if isinstance(pattern, ast.POpen):
+            return self.open(pattern, expected, self.case)
         return self.check(pattern, expected)
 
     def agree(self, span: Span, found: Type, expected: Type) -> None:
@@ -200,6 +203,7 @@ class PatternChecker:
             self.refine(pattern.span, result, instance(detach(expected)), scope)
         types = [copy_generic(arg, state.level, memo) for arg in constructor.args]
         if hidden:
+            self.has_existentials = True
             # The hidden types may depend on the scrutinee's variables, so those stay as they are.
             for var in free_variables(result):
                 lower_level(var, scope)
@@ -309,12 +313,7 @@ class PatternChecker:
         self.agree(pattern.span, Con(state.level, predefined.LAZY, (content,)), expected)
         return tree.PLazy(expected, self.check(pattern.pattern, content), span=pattern.span)
 
-    def either(
-        self,
-        pattern: ast.POr,
-        expected: Type,
-        check: Callable[[ast.Pattern, Type], tree.Pattern] | None = None,
-    ) -> tree.Pattern:
+    def either(self, pattern: ast.POr, expected: Type, check: Check | None = None) -> tree.Pattern:
         check = check or self.check
         before, partners, equations = self.bound, self.partners, state.equations
         self.bound = on_left = {}
@@ -344,10 +343,10 @@ class PatternChecker:
         self.stated[id(checked)] = type
         return checked
 
-    def open(self, pattern: ast.POpen, expected: Type) -> tree.Pattern:
+    def open(self, pattern: ast.POpen, expected: Type, check: Check | None = None) -> tree.Pattern:
         mark = self.env.mark()
         self.env.open(self.env.module(pattern.module), pattern.module.span)
-        checked = self.check(pattern.pattern, expected)
+        checked = (check or self.check)(pattern.pattern, expected)
         self.env.restore(mark)
         return checked
 

@@ -25,9 +25,9 @@ from caml_llvm.typer.declarations import (
 from caml_llvm.typer.definitions import definition, module_type
 from caml_llvm.typer.errors import error
 from caml_llvm.typer.layout import SPACE, Box, Break, Doc, joined, render
-from caml_llvm.typer.paths import Ident, Kind
+from caml_llvm.typer.paths import Ident, Kind, Path, UnitIdent, roots
 from caml_llvm.typer.type_printing import ATOM, TypePrinter, show_path
-from caml_llvm.typer.types import Con, Type, Var, reachable, resolve
+from caml_llvm.typer.types import GENERIC, Con, Poly, Type, Var, reachable, resolve
 
 MAX_PRINTED_NODES = 100_000
 
@@ -83,6 +83,9 @@ class _Printer:
         if isinstance(info, ValueDecl):
             names = info.primitive.names if info.primitive else ()
             tail: list[Doc] = [[SPACE, "= " * (i == 0) + f'"{n}"'] for i, n in enumerate(names)]
+            tail += [
+                [SPACE, f"[@@{flag}]"] for flag in (info.primitive.flags if info.primitive else ())
+            ]
             head = f"{'external' if names else 'val'} {_value_name(item.name)} :"
             return Box(2, head, SPACE, self.prepare(info.type).doc(info.type), tail)
         if isinstance(info, TypeDecl):
@@ -110,6 +113,8 @@ class _Printer:
         if not type.items:
             return "sig end"
         items = joined(self.items(type.items), SPACE)
+        if type.items[-1].kind == "extension" and type.items[-1].group == "next":
+            items.append(SPACE)
         return Box(2, "sig", SPACE, items, _OUTDENT, "end", style="all-or-none")
 
     def functor(self, type: ModuleType) -> Doc:
@@ -120,7 +125,7 @@ class _Printer:
             named.append(["(", inside, ")"])
             type = type.result
         if named:
-            return [Box(2, joined(named, SPACE)), SPACE, "->", SPACE, self.functor(type)]
+            return [Box(0, joined(named, SPACE)), SPACE, "->", SPACE, self.functor(type)]
         if isinstance(type, FunctorType) and type.param is not None:
             param_type = module_type(type.param)
             doc = self.module_type(param_type)
@@ -138,7 +143,7 @@ class _Printer:
         seen: set[Type] = set()
         for param, mark in zip([resolve(each) for each in params], marks, strict=True):
             unused = isinstance(param, Var) and param.name == "_" and param not in used
-            name = "_" if unused else self.types.name(Var(0) if param in seen else param)
+            name = "_" if unused else self.types.name(Var(GENERIC) if param in seen else param)
             names.append(mark + name)
             if param in seen or not isinstance(param, Var):
                 self.types.defined.add(param)
@@ -196,6 +201,7 @@ class _Printer:
         outer = self.types
         if constructor.generalized:
             self.prepare(*_constructor_types(constructor), constructor.result)
+        result = self.types.doc(constructor.result, ATOM) if constructor.generalized else ""
         name = "(::)" if constructor.name == "::" else constructor.name
         if constructor.inline is not None:
             args = self.record(constructor.inline.fields or ())
@@ -203,7 +209,6 @@ class _Printer:
             args = self.types.product(constructor.args)
         doc: Doc = Box(2, f"{name} of", SPACE, args) if args else name
         if constructor.generalized:
-            result = self.types.doc(constructor.result, ATOM)
             doc = Box(2, f"{name} :", SPACE, [args, " -> "] if args else [], result)
         self.types = outer
         return doc
@@ -220,10 +225,14 @@ class _Printer:
             result = resolve(each.result)
             assert isinstance(result, Con)
             contents = _constructor_types(each)
-            params = [Var(0, "_") for _ in result.args] if each.generalized else result.args
+            params = (
+                [Var(GENERIC, name) for name in each.param_names]
+                if each.generalized
+                else result.args
+            )
             types = self.prepare(*params, *contents)
             names, _ = self.parameters(params, [""] * len(params), contents)
-            heads.append(_applied(names, types.path(result.path)))
+            heads.append(_applied(names, _full_path(result.path)))
             cases.append(self.constructor(each))
         operator = " += private" if group[0].private else " +="
         listed = joined(cases, SPACE, "| ")
@@ -263,9 +272,21 @@ class _Printer:
             fields.append(Box(2, label, SPACE, types.doc(content)))
         for name, (content, private, virtual) in sorted(type.methods.items()):
             label = f"method {'private ' * private}{'virtual ' * virtual}{name} :"
-            fields.append(Box(2, label, SPACE, types.doc(content)))
+            method = resolve(content)
+            doc = (
+                types.poly(method, quantified=False)
+                if isinstance(method, Poly)
+                else types.doc(method)
+            )
+            fields.append(Box(2, label, SPACE, doc))
         body = joined(fields, SPACE)
         return Box(2, Box(2, head), SPACE, body, _OUTDENT, "end", style="all-or-none")
+
+
+def _full_path(path: Path) -> str:
+    root = roots(path)[0]
+    implied = isinstance(root, UnitIdent) and root.in_library and root.name != "Stdlib"
+    return "Stdlib." * implied + str(path)
 
 
 def _applied(params: Sequence[Doc], name: str) -> Doc:
@@ -297,14 +318,16 @@ def _variance_marks(decl: TypeDecl) -> list[str]:
     marks = []
     for param, variance in zip(decl.params, decl.variance, strict=True):
         sign = "+" if not variance & NEGATIVE else "-" if not variance & POSITIVE else ""
-        injective = variance & INJECTIVE and not decl.is_data and decl.manifest is None
+        injective = (
+            variance & INJECTIVE and not decl.is_data and (decl.private_row or not decl.manifest)
+        )
         shown = hidden or not isinstance(resolve(param), Var)
         marks.append((sign + "!" * bool(injective)) * shown)
     return marks
 
 
 def _attribute(decl: TypeDecl) -> str:
-    if decl.immediate and not decl.is_data and decl.manifest is None:
+    if decl.immediate and not decl.is_data:
         return " [@@immediate]"
     unboxed = any([each.unboxed for each in decl.constructors or ()])
     unboxed = unboxed or any([each.layout == "unboxed" for each in decl.fields or ()])

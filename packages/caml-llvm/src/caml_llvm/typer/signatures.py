@@ -41,7 +41,7 @@ def check_module_type(env: Env, written: ast.ModuleType, *, outline: bool = Fals
                 )
             return AliasType(path)
         case ast.MTSignature(specs):
-            return _SignatureChecker(env, outline).check(specs, written.span)
+            return _SignatureChecker(env, outline).check(specs)
         case ast.MTFunctor(param, body):
             with functor_parameter(env, param, outline=outline) as ident:
                 return FunctorType(ident, check_module_type(env, body, outline=outline))
@@ -121,7 +121,7 @@ class _SignatureChecker:
         self.exports = items.Exports()
         self.replacements: dict[Path, Any] = {}
 
-    def check(self, specs: Sequence[ast.SignatureItem], span: Span) -> Signature:
+    def check(self, specs: Sequence[ast.SignatureItem]) -> Signature:
         env = self.env
         mark, settings = env.mark(), env.warnings.settings
         for spec in specs:
@@ -134,9 +134,7 @@ class _SignatureChecker:
         env.restore(mark)
         env.warnings.settings = settings
         signature = self.exports.signatures()[1]
-        return (
-            substitute_away(signature, self.replacements, span) if self.replacements else signature
-        )
+        return substitute_away(signature, self.replacements) if self.replacements else signature
 
     def value(self, spec: ast.ValueSpec) -> list[Ident]:
         return [items.declare_value(self.env, spec)]

@@ -20,6 +20,7 @@ from caml_llvm.typer.definitions import (
 )
 from caml_llvm.typer.env import Env, unsupported
 from caml_llvm.typer.errors import error, too_large
+from caml_llvm.typer.module_order import evaluation_order
 from caml_llvm.typer.paths import Ident, Path
 from caml_llvm.typer.rules import infer
 from caml_llvm.typer.state import state
@@ -141,6 +142,7 @@ class _StructureChecker:
             tree.Module(i, tree.ModuleConstraint(i.info, body, span=body.span), span=i.span)
             for i, body in zip(idents, bodies, strict=True)
         ]
+        evaluation_order(bound)
         self.add(tree.RecursiveModules(tuple(bound), span=item.span), idents)
 
     def module_type(self, item: ast.ModuleTypeDecl) -> None:

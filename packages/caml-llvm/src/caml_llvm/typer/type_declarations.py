@@ -86,7 +86,8 @@ def _check_separable(constructor: Constructor, span: Span) -> None:
     """Arrays store floats flat, so no type may have both floats and other values."""
     content = representation(constructor.args[0])
     if isinstance(content, Con):
-        if content.path in predefined.TYPES.values() or type_decl(content.path).is_data:
+        decl = type_decl(content.path)
+        if content.path in predefined.TYPES.values() or decl.is_data or decl.immediate:
             return
     elif not isinstance(content, Var):
         return

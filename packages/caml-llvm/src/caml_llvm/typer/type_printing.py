@@ -103,14 +103,19 @@ class TypePrinter:
         return self.weak is not None and variable and node.level != GENERIC
 
     def new_name(self, node: Type) -> str:
-        given = node.name if isinstance(node, Var | Univar) and node.name != "_" else None
+        var = (
+            resolve(node.rest)
+            if isinstance(node, Row) and node.rest and node.has_variable
+            else node
+        )
+        given = var.name if isinstance(var, Var | Univar) and var.name != "_" else None
         if self.weak is not None and self.is_weak(node):
             return self.weak.setdefault(node, f"'_{given or f'weak{len(self.weak) + 1}'}")
         if given is not None:
             name, suffix = given, 0
             while f"'{name}" in self.names.values():
                 name, suffix = f"{given}{suffix}", suffix + 1
-            return f"'{name}"
+            return f"'{' ' * (name[1:2] == chr(39))}{name}"
         while True:
             round, letter = divmod(self.counter, 26)
             self.counter += 1
@@ -162,12 +167,12 @@ class TypePrinter:
         ]
         return Box(1, "(module ", self.path(node.path), constraints, ")")
 
-    def poly(self, node: Poly) -> Doc:
+    def poly(self, node: Poly, *, quantified: bool = True) -> Doc:
         vars = [resolve(var) for var in node.vars]
         rows = {n.rest and resolve(n.rest): n for n in reachable(node.body) if isinstance(n, Row)}
         bound = [rows.get(var, var) for var in vars]
         for var, row in zip(vars, bound, strict=True):
-            self.names[row] = self.name(var)
+            self.names[var] = self.name(row)
             if row is not var:
                 self.aliased.add(row)
         names: list[Doc] = [self.name(var) for var in vars]
@@ -175,7 +180,7 @@ class TypePrinter:
         for each in vars + bound:
             self.names.pop(each, None)
             self.defined.discard(each)
-        return Box(2, joined(names, SPACE), ".", SPACE, body, style="fill")
+        return Box(2, joined(names, SPACE), ".", SPACE, body, style="fill") if quantified else body
 
     def parameter(self, label: str, type: Type) -> Doc:
         option = resolve(type)

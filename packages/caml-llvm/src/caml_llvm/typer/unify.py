@@ -88,6 +88,10 @@ def bind(var: Var, target: Any) -> None:
         target = resolve(target)
         if target is var:
             return
+    elif var.name is not None and isinstance(target, Row) and target.rest is not None:
+        rest = resolve(target.rest)
+        if isinstance(rest, Var) and rest.name is None:
+            state.set(rest, "name", var.name)
     link(var, target)
 
 
