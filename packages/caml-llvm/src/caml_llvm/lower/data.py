@@ -11,6 +11,7 @@ from caml_llvm.lower import code, kinds
 from caml_llvm.lower.blocks import Block
 from caml_llvm.lower.decisions import field_position
 from caml_llvm.lower.matching import extension_identity
+from caml_llvm.lower.printf import format_value
 from caml_llvm.lower.scope import Scope, rule
 from caml_llvm.typer import tree
 from caml_llvm.typer.declarations import Field
@@ -27,7 +28,7 @@ def _constant(expr: tree.Constant, scope: Scope) -> Expr:
 
 @rule(tree.Format)
 def _format(expr: tree.Format, scope: Scope) -> Expr:
-    return scope.lower(expr.value)
+    return format_value(expr.text)
 
 
 @rule(tree.Tuple)

@@ -13,7 +13,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from caml_llvm.ir import nodes as ir
-from caml_llvm.lower import kinds
+from caml_llvm.lower import kinds, printf
 from caml_llvm.lower.blocks import Block
 from caml_llvm.lower.functions import lower_function
 from caml_llvm.lower.kinds import Question
@@ -128,6 +128,12 @@ class Template(Value):
 
     def get(self, use: Use) -> ir.Expr:
         return self.group.instance_for(self, use).enter(self, use)
+
+    def call(self, use: Use, args: Sequence[ir.Expr]) -> ir.Expr:
+        scope = self.group.scope
+        is_printf = scope.in_library and scope.name == printf.UNIT_NAME
+        expanded = printf.expand_printf(self.ident.name, args, scope.context) if is_printf else None
+        return expanded or super().call(use, args)
 
     def ask(self, question: Question, variable: Type, use: Use) -> Any:
         """The answer for what `variable` stands for at `use`."""

@@ -33,18 +33,18 @@ let prefix_length text =
   | _ -> 0
 
 (* A negative width, which only [*] can give, aligns to the left. *)
-let[@inline] pad flags width text =
+let pad flags width text =
   if width = 0 then text
   else
     let at = if has left flags || width < 0 then string_length text else 0 in
     insert text at (abs width - string_length text) ' '
 
-let[@inline] pad_number flags width text =
+let pad_number flags width text =
   if flags land (zeros lor left) = zeros && width > 0 then
     insert text (prefix_length text) (width - string_length text) '0'
   else pad flags width text
 
-let[@inline] signed flags text =
+let signed flags text =
   if has (plus lor space) flags && string_at text 0 <> '-' then
     insert text 0 1 (if has plus flags then '+' else ' ')
   else text
@@ -56,17 +56,17 @@ let in_thousands text =
   let rec before at text = if at > first then before (at - 3) (insert text at 1 '_') else text in
   before (string_length text - 3) text
 
-let[@inline] finish_integer flags width precision text =
+let finish_integer flags width precision text =
   if precision < 0 then pad_number flags width text
   else
     let prefix = prefix_length text in
     pad flags width (insert text prefix (precision + prefix - string_length text) '0')
 
-let[@inline] decimal flags width precision text =
+let decimal flags width precision text =
   let text = signed flags text in
   finish_integer flags width precision (if has alternate flags then in_thousands text else text)
 
-let[@inline] unsigned letter flags width precision n =
+let unsigned letter flags width precision n =
   let alphabet, prefix =
     match letter with
     | 'x' -> ("0123456789abcdef", "0x")
@@ -82,22 +82,24 @@ let[@inline] unsigned letter flags width precision n =
 
 let[@inline] is_signed letter = letter = 'd' || letter = 'i'
 
-let[@inline] int letter flags width precision n =
-  if is_signed letter then decimal flags width precision (string_of_int n)
+let signed_int (_ : char) flags width precision n = decimal flags width precision (string_of_int n)
+
+let int letter flags width precision n =
+  if is_signed letter then signed_int letter flags width precision n
   else unsigned letter flags width precision (word n &% 0x7FFF_FFFF_FFFF_FFFFL)
 
-let[@inline] int64 letter flags width precision n =
+let int64 letter flags width precision n =
   if is_signed letter then decimal flags width precision (CamlinternalInteger.word_to_string n)
   else unsigned letter flags width precision n
 
 external of_int32 : int32 -> int64 = "%int64_of_int32"
 external of_nativeint : nativeint -> int64 = "%int64_of_nativeint"
 
-let[@inline] int32 letter flags width precision n =
+let int32 letter flags width precision n =
   let n = if is_signed letter then of_int32 n else of_int32 n &% 0xFFFF_FFFFL in
   int64 letter flags width precision n
 
-let[@inline] nativeint letter flags width precision n =
+let nativeint letter flags width precision n =
   int64 letter flags width precision (of_nativeint n)
 
 (* Floats *)
@@ -118,15 +120,19 @@ let source_float flags precision x =
     let digits = CamlinternalFloat.general (if precision < 0 then 12 else precision) x in
     signed flags (CamlinternalFloat.as_literal digits)
 
-let[@inline] float letter flags width precision x =
-  let digits = if precision < 0 then 6 else precision in
-  pad_number flags width
-    (match letter with
-    | 'f' -> signed flags (CamlinternalFloat.fixed digits x)
-    | 'g' -> signed flags (CamlinternalFloat.general digits x)
-    | 'F' -> source_float flags precision x
-    | 'h' | 'H' -> signed flags (hexadecimal letter precision x)
-    | _ -> signed flags (CamlinternalFloat.by_libc letter digits x))
+let[@inline] or_six precision = if precision < 0 then 6 else precision
+let finish_float flags width text = pad_number flags width (signed flags text)
+
+let fixed (_ : char) flags width precision x =
+  finish_float flags width (CamlinternalFloat.fixed (or_six precision) x)
+
+let float letter flags width precision x =
+  match letter with
+  | 'f' -> fixed letter flags width precision x
+  | 'F' -> pad_number flags width (source_float flags precision x)
+  | 'g' -> finish_float flags width (CamlinternalFloat.general (or_six precision) x)
+  | 'h' | 'H' -> finish_float flags width (hexadecimal letter precision x)
+  | _ -> finish_float flags width (CamlinternalFloat.by_libc letter (or_six precision) x)
 
 (* Others *)
 
@@ -134,10 +140,12 @@ let quoted quote text =
   let mark = CamlinternalText.of_char quote in
   mark ^ CamlinternalText.escape quote text ^ mark
 
-let[@inline] string letter flags width (_ : int) text =
+let plain_string (_ : char) flags width (_ : int) text = pad flags width text
+
+let string letter flags width (_ : int) text =
   pad flags width (if letter = 'S' then quoted '"' text else text)
 
-let[@inline] char letter (_ : int) (_ : int) (_ : int) c =
+let char letter (_ : int) (_ : int) (_ : int) c =
   if letter = 'C' then quoted '\'' (CamlinternalText.of_char c) else CamlinternalText.of_char c
 
-let[@inline] bool (_ : char) flags width (_ : int) b = pad flags width (string_of_bool b)
+let bool (_ : char) flags width (_ : int) b = pad flags width (string_of_bool b)

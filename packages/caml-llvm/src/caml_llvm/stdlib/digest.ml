@@ -22,7 +22,7 @@ module type Algorithm = sig
   type t
 
   val hash_length : int
-  val hex_reader : string  (* The name that [of_hex] fails with. *)
+  val hex_reader : string  (* What [of_hex] calls itself when the length is wrong. *)
   val block_size : int
   val start : unit -> t
   val absorb : t -> bytes -> int -> unit
@@ -84,7 +84,7 @@ module Make (A : Algorithm) = struct
     let digit i =
       match CamlinternalInteger.digit_value text.[i] with
       | n when n < 16 -> n
-      | _ -> invalid_arg A.hex_reader
+      | _ -> invalid_arg "Digest.of_hex"
     in
     if String.length text <> 2 * hash_length then invalid_arg A.hex_reader;
     String.init hash_length (fun i -> Char.chr ((16 * digit (2 * i)) + digit ((2 * i) + 1)))

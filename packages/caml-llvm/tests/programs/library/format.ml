@@ -44,7 +44,8 @@ let rec document f depth =
     | 13 -> pp_print_tbreak f (draw 2) (draw 3)
     | 14 -> pp_open_tbox f (); document f (depth + 1); pp_close_tbox f ()
     | _ ->
-        [| pp_open_box; pp_open_vbox; pp_open_hvbox; pp_open_hovbox; (fun f _ -> pp_open_hbox f ()) |].(draw 5) f (draw 4);
+        let indent = draw 4 in
+        [| pp_open_box; pp_open_vbox; pp_open_hvbox; pp_open_hovbox; (fun f _ -> pp_open_hbox f ()) |].(draw 5) f indent;
         document f (depth + 1);
         pp_close_box f ()
   done
