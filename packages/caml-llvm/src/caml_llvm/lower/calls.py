@@ -11,6 +11,8 @@ from caml_llvm.lower.functions import curried
 from caml_llvm.lower.objects import send
 from caml_llvm.lower.scope import Known, Scope, Use, Value, rule
 from caml_llvm.typer import tree
+from caml_llvm.typer.expand import expand_head
+from caml_llvm.typer.types import Arrow, Type
 
 
 @rule(tree.Variable)
@@ -42,9 +44,13 @@ def _call(expr: tree.Apply, args: Sequence[ir.Expr], scope: Scope) -> ir.Expr:
 def _apply_out_of_order(expr: tree.Apply, given: list[ir.Expr], scope: Scope) -> ir.Expr:
     """With labels, `f ~second:x` is `fun first -> f first x`, but evaluates `x` only once."""
     block = Block()
-    leading = [arg is None for arg in expr.args].index(True)
-    callee = block.let("partial", _call(expr, given[:leading], scope))
-    later = iter([block.let("argument", arg) for arg in given[leading:]])
+    first_gap = [arg is None for arg in expr.args].index(True)
+    # Optional arguments alone do not start the call.
+    leading = 0 if _are_optional(expr.callee.type, first_gap) else first_gap
+    later = reversed([block.let("argument", arg) for arg in reversed(given[leading:])])
+    callee = block.let(
+        "partial", _call(expr, given[:leading], scope) if leading else scope.lower(expr.callee)
+    )
     omitted: list[ir.Var] = []
     args: list[ir.Expr] = []
     for arg in expr.args[leading:]:
@@ -52,3 +58,13 @@ def _apply_out_of_order(expr: tree.Apply, given: list[ir.Expr], scope: Scope) ->
             omitted.append(ir.Var("omitted"))
         args.append(omitted[-1] if arg is None else next(later))
     return block.around(curried(scope.name + ".(partial)", omitted, code.apply(callee, args)))
+
+
+def _are_optional(function: Type, count: int) -> bool:
+    """Whether the first `count` parameters are."""
+    for _ in range(count):
+        arrow = expand_head(function)
+        if not isinstance(arrow, Arrow) or not arrow.label.startswith("?"):
+            return False
+        function = arrow.result
+    return True

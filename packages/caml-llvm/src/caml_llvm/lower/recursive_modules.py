@@ -55,20 +55,22 @@ class _Future(Module):
     def _stand_in(self, item: Ident) -> _Future | Known:
         if item.kind == "module":
             return _Future(module_type(item), self.scope, self.before, self.span)
-        name, argument = f"{self.scope.name}.{item.name}", ir.Var("argument")
-        failure = code.raise_at("Undefined_recursive_module", self.span)
-        undefined: ir.Expr = ir.Lambda(name, (ir.Var("argument"),), failure)
-        if is_suspension(item):
-            undefined = ir.Alloc(layout.LAZY_TAG, (undefined,), True)
-        cell = self.cells[item] = self.before.define("cell", ir.Alloc(0, (undefined,), True))
-        current = ir.Field(cell, 0, mutable=True)
-        value: ir.Expr
-        if is_suspension(item):
-            force = self.scope.context.call_library("CamlinternalLazy.force", current)
-            value = ir.Alloc(layout.LAZY_TAG, (ir.Lambda(name, (argument,), force),), True)
-        else:
-            value = ir.Lambda(name, (argument,), ir.Apply(current, (argument,)))
-        return Known(self.before.define(item.name, value))
+        # The cell holds the current value, and the stand-in, which is the first such value.
+        cell = self.before.define("cell", code.prim("obj_block", ir.Int(0), ir.Int(2)))
+        self.cells[item] = cell
+        current, argument = ir.Field(cell, 0, mutable=True), ir.Var("argument")
+        is_lazy = is_suspension(item)
+        call = self.scope.context.call_library
+        forward = (
+            call("CamlinternalLazy.force", current) if is_lazy else code.apply(current, [argument])
+        )
+        is_undefined = code.prim("eq", current, ir.Field(cell, 1, mutable=True))
+        body = ir.If(is_undefined, code.raise_at("Undefined_recursive_module", self.span), forward)
+        function = ir.Lambda(f"{self.scope.name}.{item.name}", (argument,), body)
+        stand_in = ir.Alloc(layout.LAZY_TAG, (function,), True) if is_lazy else function
+        self.before.run(ir.SetField(cell, 0, stand_in))
+        self.before.run(ir.SetField(cell, 1, current))
+        return Known(current)
 
     def _connect(self, item: Ident) -> None:
         if self.actual is None:

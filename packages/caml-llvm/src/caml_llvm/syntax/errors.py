@@ -23,16 +23,20 @@ _OPENERS = {
 _REPAIRS = (*_OPENERS, "->", "=", ";", "|", "of", ":")
 _LOOKAHEAD = 12
 """Repairs are ranked by how many of the next tokens they let the parser read, up to this."""
-_CATEGORIES = {
-    "<expr>": "an expression",
-    "<operand>": "an expression",
-    "<simple_pattern>": "a pattern",
-    "<atomic_type>": "a type",
-    "<module_expr>": "a module",
-    "<module_type>": "a module type",
-    "<module_name>": "a module name, which starts with a capital",
+_EXPECTATIONS = {
+    "if": "an expression",
+    "struct": "a module",
+    "sig": "a module type",
+    ";;": None,
+    "->": "`->`",
+    "'": "a type",
+    "=": "`=`",
+    "lazy": "a pattern",
+    ")": None,
     "LIDENT": "a name that starts in lower case",
+    "UIDENT": "a name that starts with a capital",
 }
+"""If no repair works: what was expected, by the first of these tokens that could have come."""
 
 
 class _Recogniser:
@@ -60,6 +64,9 @@ class _Recogniser:
                 return True
         return False
 
+    def takes(self, kind: str) -> bool:
+        return self.copy().feed(kind, 0)
+
     def progress(self, tokens: Tokens, index: int) -> int:
         upcoming = tokens[index : index + _LOOKAHEAD]
         for count, token in enumerate(upcoming):
@@ -80,15 +87,12 @@ def syntax_error(
         before.feed(tokens[position][0], position)
     span = Span(source, start, end)
     found = "the end of the file" if kind == END else f"`{span.text.splitlines()[0][:30]}`"
-    row = tables.actions[before.stack[-1][0]]
-    expected = next((text for symbol, text in _CATEGORIES.items() if symbol in row), None)
+    expected = next((text for sign, text in _EXPECTATIONS.items() if before.takes(sign)), None)
     secondary = []
-    hint = _hint(tokens, index, "LIDENT" in row)
+    hint = _hint(tokens, index, before.takes("LIDENT"))
     if hint is None and (repair := _best_repair(before, tokens, index)):
         expected = f"`{repair}`"
         secondary = _opener(source, before, tokens, repair)
-    elif before.copy().feed(";;", index) or before.copy().feed(")", index):
-        expected = None
     message = f"expected {expected}, found {found}" if expected else f"did not expect {found}"
     return DiagnosticError(
         Diagnostic.error(
@@ -105,7 +109,7 @@ def _best_repair(before: _Recogniser, tokens: Tokens, index: int) -> str | None:
             continue
         # After `let x = 1 let y`, an `in` is missing whether or not that one is enough.
         progress = 2 * trial.progress(tokens, index)
-        if repair in _OPENERS and not before.copy().feed(";;", index):
+        if repair in _OPENERS and not before.takes(";;"):
             progress += 1
         if repair == "in" and progress < 2 and not _is_unfinished(trial, tokens):
             continue
