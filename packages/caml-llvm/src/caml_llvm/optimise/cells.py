@@ -34,6 +34,7 @@ class _Cells:
         self.blocks: dict[Var, ir.Alloc] = {}
         self.escaping: set[Var] = set()
         self.reads: dict[Var, list[ir.Field]] = defaultdict(list)
+        self.written: set[tuple[Var, int]] = set()
         self.aliases: dict[Global, list[Var]] = defaultdict(list)
         self.stores: list[tuple[Function, ir.SetGlobal]] = []
         for function in program.functions:
@@ -41,7 +42,7 @@ class _Cells:
                 self.note(function, bound, op)
         self.changed: set[Function] = set()
         self.dropped: set[Global] = set()
-        self.fields: dict[Var, list[Var | Global]] = {}
+        self.fields: dict[Var, list[Expr | Global]] = {}
         self.decide()
 
     def note(self, function: Function, bound: tuple[Var, ...] | None, op: Expr) -> None:
@@ -51,6 +52,8 @@ class _Cells:
                 self.reads[op.block].append(op)
             return
         if type(op) is ir.SetField:
+            if type(op.block) is Var:
+                self.written.add((op.block, op.index))
             operands = [op.value]
         elif type(op) is ir.SetGlobal:
             self.stores.append((function, op))
@@ -84,11 +87,15 @@ class _Cells:
             types = self.field_types(block, [read for name in names for read in self.reads[name]])
             if types is None:
                 continue
-            fields: list[Var | Global] = (
+            fields: list[Expr | Global] = (
                 [Global(homes[var][0].name, kind, mutable=True) for kind in types]
                 if homes[var]
                 else [Var(var.name, kind, mutable=True) for kind in types]
             )
+            for position, start in enumerate(block.fields):
+                unchanged = self.written.isdisjoint([(name, position) for name in names])
+                if unchanged and type(start) is not Var:
+                    fields[position] = start
             self.dropped.update(homes[var])
             for name in names:
                 self.fields[name] = fields
@@ -110,18 +117,19 @@ class _Cells:
             starts: list[Statement] = [
                 ((cell,), value) if isinstance(cell, Var) else ((), ir.SetGlobal(cell, value))
                 for cell, value in zip(self.fields[expr.var], values, strict=False)
+                if isinstance(cell, Var | Global)
             ]
             return assemble(starts, self.rewrite(expr.body))
         if type(expr) is ir.SetGlobal and expr.target in self.dropped:
             return ir.UNIT
         if type(expr) is ir.Field and type(expr.block) is Var and expr.block in self.fields:
             cell = self.fields[expr.block][expr.index]
-            return cell if isinstance(cell, Var) else ir.GetGlobal(cell)
+            return ir.GetGlobal(cell) if isinstance(cell, Global) else cell
         if type(expr) is ir.SetField and type(expr.block) is Var and expr.block in self.fields:
             cells = self.fields[expr.block]
-            if expr.index >= len(cells) or cells[expr.index].type.is_raw != expr.type.is_raw:
+            cell = cells[expr.index] if expr.index < len(cells) else ir.UNIT
+            if not isinstance(cell, Var | Global) or cell.type.is_raw != expr.type.is_raw:
                 return ir.Unreachable()
-            cell = cells[expr.index]
             if isinstance(cell, Var):
                 return ir.Assign(cell, expr.value)
             return ir.SetGlobal(cell, expr.value)

@@ -12,8 +12,9 @@ from typing import NamedTuple
 
 from caml_llvm.ir import nodes as ir
 from caml_llvm.ir.nodes import Expr, Function, Global, Type, Var
+from caml_llvm.ir.primitives import PRIMITIVES, Effect
 from caml_llvm.ir.traverse import CONSTANTS
-from caml_llvm.optimise.flat import BLOCKS, Statement, leaves
+from caml_llvm.optimise.flat import BLOCKS, BOXED_BY, UNBOXING, leaves
 from caml_llvm.optimise.fold import definition
 from caml_llvm.optimise.index import Index
 from caml_llvm.optimise.shapes import IMMEDIATE, MAX_DEPTH, MAX_FIELDS, Shape, block_shape, either
@@ -22,17 +23,19 @@ from caml_llvm.optimise.sources import Sources
 from caml_llvm.optimise.tail_calls import loop_tail_calls
 from caml_llvm.optimise.versions import Version, Versions
 
-# Sizes count operations.
-_TINY = 10
+# Sizes count operations, weighted by `_cost`.
+_TRIVIAL = 4
 """Always inlined."""
-_SMALL = 45
-"""Inlined in a loop, or where that may save an allocation."""
-_ITERATOR = 60
-"""Inlined for the sake of a closure that it receives."""
+_TINY = 10
+"""Inlined, except in top-level code that runs once."""
+_SMALL = 24
+"""Inlined in a loop if it calls nothing, or if its result may not need to be allocated."""
+_HELPFUL = 60
+"""Inlined for the sake of a closure or a ref that it receives, or a closure that it gives."""
 _ASKED = 400
 """Inlined if marked `[@inline]`."""
 _GROWTH = 1500
-"""What inlining of small functions may add to one function."""
+"""What inlining of all but tiny functions may add to one function."""
 
 
 def inline(program: ir.Program, index: Index) -> ir.Program:
@@ -42,6 +45,7 @@ def inline(program: ir.Program, index: Index) -> ir.Program:
 class _Summary(NamedTuple):
     size: int
     recursive: bool
+    is_leaf: bool
     returns: bool
     allocates: bool
     """Whether the result may be a new block."""
@@ -51,6 +55,7 @@ class _Summary(NamedTuple):
 class _World:
     def __init__(self, program: ir.Program, index: Index) -> None:
         self.index = index
+        self.main = program.main
         self.sources = Sources(program.functions)
         self.versions = Versions(self.sources)
         self.summaries: dict[Function, _Summary | None] = {}
@@ -71,8 +76,9 @@ class _World:
             loop_tail_calls(function)
             listing = self.index[function]
             self.summaries[function] = _Summary(
-                len([op for _, op in listing.operations if type(op) not in _FREE]),
+                sum([_cost(op) for _, op in listing.operations]),
                 function in listing.called,
+                not any([type(op) in _LONG for _, op in listing.operations]),
                 bool(results),
                 any([type(result) in (ir.Alloc, ir.Closure) for result in results]),
                 shape,
@@ -81,6 +87,15 @@ class _World:
 
 
 _FREE = CONSTANTS | {Var, ir.Join, ir.Jump, ir.Unreachable}
+_LONG = {ir.Call, ir.Apply, ir.CCall, ir.Loop, ir.For}
+
+
+def _cost(op: Expr) -> int:
+    if type(op) is ir.Prim:
+        if op.name in BOXED_BY or op.name in UNBOXING:
+            return 0
+        return 3 if PRIMITIVES[op.name].effect is Effect.ALLOCATES else 1
+    return 0 if type(op) in _FREE else 2 if type(op) in _LONG else 1
 
 
 class _Inliner(Simplifier):
@@ -95,9 +110,10 @@ class _Inliner(Simplifier):
         """The functions being expanded, which must not be expanded again."""
         self.consumed = {version.origin}
         """The functions that have been expanded here whatever their size."""
+        self.escaped: set[Var] = set()
+        self.runs_once = function is world.main
         self.growth = 0
         self.loops = 0
-        self.stored: dict[Global, Expr] = {}
 
     # Shapes
 
@@ -159,23 +175,19 @@ class _Inliner(Simplifier):
         self.loops -= 1
         return loop
 
-    def nested(self, expr: Expr) -> tuple[list[Statement], Expr]:
-        known = len(self.stored)
-        block = super().nested(expr)
-        while len(self.stored) > known:
-            self.stored.popitem()
-        return block
-
     # Globals
 
     def get_global(self, expr: ir.GetGlobal) -> Expr:
-        return self.world.constants.get(expr.target) or self.stored.get(expr.target, expr)
+        return self.world.constants.get(expr.target) or super().get_global(expr)
 
     def set_global(self, expr: ir.SetGlobal) -> Expr:
         target, value = expr.target, self.atom(expr.value)
         if not target.mutable:
             self.world.shapes[target] = self.shape(value)
-            (self.stored if type(value) is Var else self.world.constants)[target] = value
+            if type(value) is Var:
+                self.available[target,] = value
+            else:
+                self.world.constants[target] = value
         return ir.SetGlobal(target, value)
 
     # Calls
@@ -201,45 +213,62 @@ class _Inliner(Simplifier):
 
     def called(self, function: Function, args: tuple[Expr, ...], closure: Expr | None) -> Expr:
         origin = self.versions[function].origin
-        new_closure = closure is not None and self.is_new(closure)
-        new_args = [position for position, arg in enumerate(args) if self.is_new(arg)]
         allowed = origin.inline is not False and origin not in self.active
-        if allowed and (new_closure or new_args):
-            inlined = self.inline_source(origin, args, closure, new_closure, new_args)
-            if inlined is not None:
-                return inlined
+        frees = allowed and self.frees_operand(origin, args, closure)
+        if frees and (inlined := self.inline_source(origin, args, closure)):
+            return inlined
         shapes = [self.shape(arg) for arg in args]
         if closure or any(shapes):
             code = self.shape(closure) if closure else None
             function = self.versions.receiving(function, shapes, code)
         summary = self.world.summary(function)
         call = ir.Call(function, args, closure)
-        if summary is None:
-            return call
-        if not summary.returns:
+        if summary and not summary.returns:
             self.out.append(((), call))
             return ir.Unreachable()
-        if not allowed or summary.recursive:
-            return call
-        if summary.size > (_ASKED if origin.inline else _TINY):
-            helps = new_closure or new_args or summary.allocates or self.loops
-            if not helps or summary.size > _SMALL or self.growth > _GROWTH:
-                return call
-            self.growth += summary.size
-        return self.expand_once(function, args, closure, self.active | {origin})
+        if allowed and summary and summary.size <= self.limit(origin, summary, frees):
+            self.growth += summary.size * (summary.size > _TINY)
+            return self.expand_once(function, args, closure, self.active | {origin})
+        self.escaped.update([arg for arg in args if type(arg) is Var])
+        return call
 
-    def is_new(self, atom: Expr) -> bool:
-        """Whether `atom` is a closure or a mutable block that inlining might make needless."""
-        known = definition(atom, self.definitions)
-        return type(known) is ir.Closure or (type(known) is ir.Alloc and known.mutable)
+    def limit(self, origin: Function, summary: _Summary, frees: bool) -> int:
+        if summary.recursive:
+            return -1
+        repeats = self.loops or not self.runs_once
+        if origin.inline and repeats:
+            return _ASKED
+        if self.growth < _GROWTH:
+            if frees or summary.shape:
+                return _HELPFUL
+            if (self.loops and summary.is_leaf) or (repeats and summary.allocates):
+                return _SMALL
+        return _TINY if repeats else _TRIVIAL
+
+    def frees_operand(self, origin: Function, args: Sequence[Expr], closure: Expr | None) -> bool:
+        """Whether inlining might make a closure or a mutable block needless."""
+        if closure and self.is_new_closure(closure):
+            return True
+        for position, arg in enumerate(args):
+            known = definition(arg, self.definitions)
+            is_new = type(known) is ir.Alloc and known.mutable and arg not in self.escaped
+            if is_new and self.world.sources.contains_argument(origin, position):
+                return True
+        return self.iterates(origin, args)
+
+    def is_new_closure(self, atom: Expr) -> bool:
+        return type(definition(atom, self.definitions)) is ir.Closure
+
+    def iterates(self, origin: Function, args: Sequence[Expr]) -> bool:
+        return any(
+            [
+                self.is_new_closure(arg) and self.world.sources.calls_argument(origin, position)
+                for position, arg in enumerate(args)
+            ]
+        )
 
     def inline_source(
-        self,
-        origin: Function,
-        args: tuple[Expr, ...],
-        closure: Expr | None,
-        new_closure: bool,
-        new_args: list[int],
+        self, origin: Function, args: tuple[Expr, ...], closure: Expr | None
     ) -> Expr | None:
         """Inlines a function that has just one use, or that is a loop around a new closure.
 
@@ -253,8 +282,7 @@ class _Inliner(Simplifier):
             self.consumed.add(origin)
             # This happens once for each function, so the iterators around it may be used again.
             return self.expand_once(source.code, args, closure, {origin})
-        iterates = any([sources.calls_argument(origin, position) for position in new_args])
-        if source.size <= _ITERATOR and (iterates or (new_closure and origin.inline)):
+        if source.size <= _HELPFUL and (origin.inline or self.iterates(origin, args)):
             return self.expand_once(source.code, args, closure, self.active | {origin})
         return None
 

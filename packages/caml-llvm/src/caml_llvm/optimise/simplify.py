@@ -25,6 +25,11 @@ from caml_llvm.optimise.flat import (
 from caml_llvm.optimise.fold import definition, fold
 from caml_llvm.optimise.tidy import tidy
 
+_SHARED = frozenset(
+    [*UNBOXING, "check_bound", "array_length", "bytes_length", "int_add", "int_sub", "int_mul"]
+)
+"""Unboxing branches, which hides its repetition from LLVM. The rest make up bounds checks."""
+
 
 def simplify(function: Function) -> None:
     Simplifier().define(function, function)
@@ -44,7 +49,8 @@ class Simplifier:
         self.labels: dict[Label, Label] = {}
         self.definitions: dict[Var, Expr] = {}
         self.jumps: dict[Label, list[tuple[Expr, ...]]] = {}
-        self.unboxed: dict[tuple[str, Var], Expr] = {}
+        self.available: dict[tuple[object, ...], Expr] = {}
+        """The pure operations in scope, and the bounds checks that have been passed."""
         self.rules: dict[type, Callable[[Any], Expr]] = {
             **dict.fromkeys([*CONSTANTS, ir.Unreachable], lambda e: e),
             **dict.fromkeys([ir.Let, ir.Seq, ir.LetValues], self.chain),
@@ -150,13 +156,13 @@ class Simplifier:
 
     def nested(self, expr: Expr) -> tuple[list[Statement], Expr]:
         outer, self.out = self.out, []
-        known = len(self.unboxed)
+        known = len(self.available)
         try:
             tail = self.rules[type(expr)](expr)
         except _NoResultError as ended:
             tail = ended.last
-        while len(self.unboxed) > known:
-            self.unboxed.popitem()
+        while len(self.available) > known:
+            self.available.popitem()
         statements, self.out = self.out, outer
         return statements, tail
 
@@ -167,13 +173,14 @@ class Simplifier:
 
     def primitive(self, expr: ir.Prim) -> Expr:
         op = fold(expr.name, self.atoms(expr.args), self.definitions)
-        if type(op) is ir.Prim and op.name in UNBOXING and type(op.args[0]) is Var:
-            # Unboxing branches, which hides from LLVM that it has been done before.
-            key = op.name, op.args[0]
-            if key not in self.unboxed:
-                self.unboxed[key] = self.bind(op, op.args[0].name)
-            return self.unboxed[key]
+        if type(op) is ir.Prim and op.name in _SHARED:
+            return self.share(op, op.name, *[_identity(arg) for arg in op.args])
         return op
+
+    def share(self, op: Expr, *key: object) -> Expr:
+        if key not in self.available:
+            self.available[key] = self.bind(op)
+        return self.available[key]
 
     def alloc(self, expr: ir.Alloc) -> Expr:
         fields = self.atoms(expr.fields)
@@ -200,7 +207,7 @@ class Simplifier:
         return ir.SetField(block, expr.index, value, expr.type)
 
     def get_global(self, expr: ir.GetGlobal) -> Expr:
-        return expr
+        return expr if expr.target.mutable else self.share(expr, expr.target)
 
     def set_global(self, expr: ir.SetGlobal) -> Expr:
         return ir.SetGlobal(expr.target, self.atom(expr.value))
@@ -282,6 +289,10 @@ class Simplifier:
     def attempt(self, expr: ir.Try) -> Expr:
         body = self.block(expr.body)
         return ir.Try(body, self.renew([expr.var])[0], self.block(expr.handler), expr.catches)
+
+
+def _identity(atom: Expr) -> object:
+    return atom.value if type(atom) is ir.Int else (id(atom),)
 
 
 def _arguments(source: Function, args: Sequence[Expr], closure: Expr | None) -> dict[Var, Expr]:

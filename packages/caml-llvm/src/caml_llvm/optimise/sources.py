@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import replace
 
 from caml_llvm.ir import nodes as ir
 from caml_llvm.ir.nodes import Expr, Function, Var
-from caml_llvm.ir.traverse import LEAVES, subexpressions
+from caml_llvm.ir.traverse import LEAVES, PARTS, subexpressions
 from caml_llvm.optimise.tail_calls import loop_tail_calls
 
 
@@ -25,6 +26,7 @@ class Source:
         ]
         self.recursive = function in self.mentions
         self.higher_order: set[Var | int] | None = None
+        self.leaked: set[Var] | None = None
 
 
 class Sources:
@@ -47,6 +49,30 @@ class Sources:
 
     def calls_captured(self, function: Function, position: int) -> bool:
         return position + 1 in self.higher_order(function)
+
+    def contains_argument(self, function: Function, position: int) -> bool:
+        """Whether inlining may leave a block in that position with only its fields in use."""
+        source = self[function]
+        if source.recursive or function.inline is False:
+            return False
+        if source.leaked is None:
+            source.leaked = set()
+            for part in source.parts:
+                source.leaked.update([x for x in self.leaked_by(part) if type(x) is Var])
+        return source.code.params[position] not in source.leaked
+
+    def leaked_by(self, expr: Expr) -> Sequence[Expr]:
+        match expr:
+            case ir.Field() | ir.Closure():
+                return ()
+            case ir.SetField(value=value):
+                return [value]
+            case ir.Call(function, args) | ir.Apply(ir.FunctionRef(function), args):
+                if len(args) == len(function.params):
+                    return [
+                        x for i, x in enumerate(args) if not self.contains_argument(function, i)
+                    ]
+        return PARTS[type(expr)](expr)
 
     def higher_order(self, function: Function) -> set[Var | int]:
         """The variables, and fields of its closure, from which `function` takes code to run."""

@@ -18,6 +18,9 @@ def unroll_recursion(program: ir.Program, index: Index) -> ir.Program:
     for function in program.functions:
         listing = index[function]
         calls, size = listing.called.get(function, 0), len(listing.operations)
+        kinds = {type(op) for _, op in listing.operations}
+        if calls == 1 and (ir.Alloc in kinds or ir.Apply in kinds or len(listing.called) > 1):
+            continue  # A walk along a list gains too little.
         levels, copies = 0, 1 + calls
         while calls and levels < _MAX_LEVELS and copies * size <= _MAX_SIZE:
             levels, copies = levels + 1, 1 + calls * copies
