@@ -131,6 +131,10 @@ class Translator:
         alias = self.named(name, written.span)
         type = self.type(written.type)
         agree(written.span, type, alias, "aliased type")
+        row = resolve(type)
+        rest = resolve(row.rest) if isinstance(row, Row) and row.rest else None
+        if isinstance(rest, Var) and rest.name is None:
+            rest.name = name
         return type
 
     def object(self, written: ast.TObject) -> Type:
@@ -167,7 +171,7 @@ class Translator:
                 elif len(tag.args) + tag.constant > 1:
                     message = f"`` `{label} `` is certainly present, so it cannot have `&` types"
                     raise error("bad-row", message, field.span)
-                _add_tag(tags, hashes, label, tag, field.span)
+                _add_tag(tags, hashes, label, tag, written.span)
         for label in written.present or ():
             if label not in tags:
                 message = f"`` `{label} `` is required here, but is not among the allowed tags"
@@ -225,13 +229,14 @@ def quantify(vars: Sequence[tuple[str | None, Type]], body: Type, span: Span) ->
     univars: list[Type] = []
     for name, var in vars:
         var = resolve(var)
+        shown = None if isinstance(var, Row) else name
         if isinstance(var, Row) and var.rest is not None:
             var = resolve(var.rest)
         if not isinstance(var, Var) or var.level <= state.level:
             message = f"`'{name}` cannot be universal: it is tied to another type"
             raise error("not-universal", message, span)
         if var in used:
-            var.link = Univar(state.level, name)
+            var.link = Univar(state.level, shown)
             univars.append(var.link)
     for node in nodes:
         if node.level == state.level + 1:

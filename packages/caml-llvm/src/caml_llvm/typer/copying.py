@@ -58,8 +58,6 @@ def copy_generic(old: Any, level: int, memo: Memo) -> Type:
     if kind is Var:
         new = memo[old] = Var(level)
         return new
-    if len(memo) > MAX_TYPE_NODES:
-        raise TypeTooLarge
     if kind is Arrow:
         param = copy_generic(old.param, level, memo)
         new = Arrow(level, old.label, param, copy_generic(old.result, level, memo), old.guessed)
@@ -67,8 +65,12 @@ def copy_generic(old: Any, level: int, memo: Memo) -> Type:
         new = Con(
             level, old.path, old.args and [copy_generic(arg, level, memo) for arg in old.args]
         )
+    elif kind is Tuple:
+        new = Tuple(level, [copy_generic(item, level, memo) for item in old.items])
     else:
-        return rebuild(old, level, memo, lambda part: copy_generic(part, level, memo))
+        new = rebuild(old, level, memo, lambda part: copy_generic(part, level, memo))
+    if len(memo) > MAX_TYPE_NODES:
+        raise TypeTooLarge
     new.scope = old.scope
     # A cycle through a row may have copied this node in the meantime.
     return memo.setdefault(old, new)

@@ -52,10 +52,10 @@ class Members:
 
     @cached_property
     def labels(self) -> tuple[dict[str, list[Constructor]], dict[str, list[Field]]]:
-        """The constructors and the fields of each name, latest first."""
+        """The constructors and the fields of each name, latest last."""
         constructors: dict[str, list[Constructor]] = {}
         fields: dict[str, list[Field]] = {}
-        for path in reversed(self.prefixed.paths.values()):
+        for path in self.prefixed.paths.values():
             if path.kind == "extension":
                 constructors.setdefault(path.name, []).append(definition(path))
             elif path.kind == "type":

@@ -28,7 +28,7 @@ class Units(Protocol):
 
 
 class Env:
-    """`constructors` and `fields` list all that a name may mean, latest first.
+    """`constructors` and `fields` list all that a name may mean, latest last.
 
     `type_variables` are the ones that annotations name; they last for a whole top-level
     item, at `item_level`. `parameters` are the functor parameters and recursive modules,
@@ -41,8 +41,8 @@ class Env:
         self.warnings = Warnings(silent=in_library)
         self.tables: dict[Kind, dict[str, Path]] = {kind: {} for kind in get_args(Kind)}
         self.values = self.tables["value"]
-        self.constructors: dict[str, tuple[Constructor, ...]] = {}
-        self.fields: dict[str, tuple[Field, ...]] = {}
+        self.constructors: dict[str, list[Constructor]] = {}
+        self.fields: dict[str, list[Field]] = {}
         self.log: list[tuple[dict[str, Any], str, Any]] = []
         self.type_variables: dict[str, Type] = {}
         self.item_level = 0
@@ -60,6 +60,8 @@ class Env:
             table, name, old = log.pop()
             if old is None:
                 del table[name]
+            elif type(old) is int:
+                del table[name][old:]
             else:
                 table[name] = old
 
@@ -82,9 +84,9 @@ class Env:
                     self._offer(self.fields, field.name, [field])
 
     def _offer(self, table: dict[str, Any], name: str, meanings: Sequence[object]) -> None:
-        old = table.get(name)
-        self.log.append((table, name, old))
-        table[name] = (*meanings, *(old or ()))
+        known = table.setdefault(name, [])
+        self.log.append((table, name, len(known) or None))
+        known += meanings
 
     def open(self, path: Path, span: Span) -> None:
         inside = self.structure(path, span)

@@ -10,15 +10,18 @@ from caml_llvm.typer.copying import detach, instance
 from caml_llvm.typer.declarations import ValueDecl
 from caml_llvm.typer.definitions import value_decl
 from caml_llvm.typer.env import Env, unsupported
-from caml_llvm.typer.errors import agree, error
+from caml_llvm.typer.errors import Rejected, agree, error
 from caml_llvm.typer.expand import expand_head, head_path
 from caml_llvm.typer.labels import find_constructor
 from caml_llvm.typer.paths import Ident, Path, UnitIdent, roots
 from caml_llvm.typer.patterns import inline_record_escapes
 from caml_llvm.typer.rules import check, check_is, infer, rule
 from caml_llvm.typer.state import state
+from caml_llvm.typer.type_printing import TypePrinter
 from caml_llvm.typer.types import Arrow, Con, Type, Var
+from compilerkit_core.diagnostics import Label
 from compilerkit_core.nodes import replace
+from compilerkit_core.source import Span
 
 
 @rule(ast.Ident)
@@ -51,13 +54,34 @@ def _restricted(decl: ValueDecl, path: Path, use: tree.Expr, inline: bool) -> tr
 @rule(ast.Constant)
 def constant(env: Env, expr: ast.Constant, expected: Type) -> tree.Expr:
     if isinstance(expr.value, bytes) and _is_format(env, expected):
-        from caml_llvm.formats.literal import format_expression
-
-        value = check(env, format_expression(expr.value, expr.span), expected)
-        return tree.Format(value.type, expr.value, value, span=expr.span)
+        return _format(env, expr.value, expr.span, expected)
     type = Con(state.level, predefined.TYPES[expr.kind])
     agree(expr.span, type, expected)
     return tree.Constant(type, expr.kind, expr.value, span=expr.span)
+
+
+def _format(env: Env, text: bytes, span: Span, expected: Type) -> tree.Expr:
+    from caml_llvm.formats.literal import format_expression
+
+    shape = format_expression(text, span)
+    try:
+        with state.attempt():
+            return tree.Format(expected, text, check(env, shape, expected), span=span)
+    except Rejected:
+        found = infer(env, shape).type
+    # The constructors that a format stands for mean nothing to the user.
+    has, wanted = [expand_head(type).parts()[0] for type in (found, expected)]
+    printer = TypePrinter(has, wanted)
+    has_text, wanted_text = printer.show(has), printer.show(wanted)
+    rejected = error(
+        "type-mismatch",
+        "this format does not fit the way it is used",
+        Label(span, f"its conversions give `{has_text}`, and it is used as `{wanted_text}`"),
+        note=f"a format of type `{expected}` was expected",
+        help="each `%` conversion takes one argument, and `%a` two",
+    )
+    rejected.found = found
+    raise rejected
 
 
 def _is_format(env: Env, expected: Type) -> bool:

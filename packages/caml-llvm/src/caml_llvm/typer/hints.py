@@ -134,8 +134,11 @@ def _wrong_operator(site: Site) -> str | None:
     if outer is not None and outer[:-1] in _ARITHMETIC and outer[-1] == "." and found == "int":
         fix = f"`{site.span.text}.`" if isinstance(site.node, ast.Constant) else "`float_of_int`"
         return f"`{outer[-2:]}` is for floats: use {fix} here, or `{outer[-2]}` for integers"
-    if outer == "-" and isinstance(site.found and expand_head(site.found), Arrow):
-        return "this subtracts; a negative or computed argument needs parentheses, as in `f (-1)`"
+    after = site.span.source.text[site.span.end : site.span.end + 2]
+    if outer and after == " -" and isinstance(site.found and expand_head(site.found), Arrow):
+        return "the `-` after this subtracts; a negative argument needs parentheses: `f (-1)`"
+    if outer and found == "unit" and isinstance(site.node, ast.Apply) and own is None:
+        return f"a call binds tighter than `{outer}`: put its whole argument in parentheses"
     if own == "=" and expected == "unit":
         return "`=` compares; to assign, write `:=` for a `ref`, or `<-` for a field or an element"
     return None
@@ -205,7 +208,9 @@ def _as_argument(expr: ast.Expr) -> str:
 
 def _missing_argument(site: Site) -> str | None:
     arrow = site.found and expand_head(site.found)
-    if not isinstance(arrow, Arrow) or not _fits(_final_result(arrow), site.expected):
+    if site.code != "type-mismatch" or not isinstance(arrow, Arrow):
+        return None
+    if not _fits(_final_result(arrow), site.expected):
         return None
     if _name(arrow.param) == "unit":
         return "this is a function; to call it, add `()`"

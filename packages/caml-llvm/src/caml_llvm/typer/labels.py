@@ -30,7 +30,7 @@ def find_constructor(env: Env, name: ast.LongIdent, expected: Type | None) -> Co
             return _of_type("constructor", name, candidates, con, decl.constructors or ())
     if not candidates:
         raise unbound("constructor", name, table)
-    return candidates[0]
+    return candidates[-1]
 
 
 def find_fields(
@@ -56,18 +56,22 @@ def find_fields(
 def _best_field(
     candidates: Sequence[Field], names: Sequence[ast.LongIdent], complete: bool
 ) -> Field:
-    if len(candidates) == 1:
-        return candidates[0]
+    if len(candidates) == 1 or (len(names) == 1 and not complete):
+        return candidates[-1]
     wanted = {name.name for name in names}
-    fitting = [each for each in candidates if wanted <= {field.name for field in each.siblings}]
-    exact = [each for each in fitting if complete and len(each.siblings) == len(wanted)]
-    return (exact or fitting or candidates)[0]
+    best = None
+    for each in reversed(candidates):
+        if wanted <= {field.name for field in each.siblings}:
+            if not complete or len(each.siblings) == len(wanted):
+                return each
+            best = best or each
+    return best or candidates[-1]
 
 
 def _of_type(
     what: str, name: ast.LongIdent, candidates: Sequence[L], con: Con, declared: Sequence[L]
 ) -> L:
-    for candidate in candidates:
+    for candidate in reversed(candidates):
         owner = resolve(candidate.record if isinstance(candidate, Field) else candidate.result)
         if isinstance(owner, Con) and (
             owner.path is con.path or head_path(owner) is head_path(con)
@@ -83,7 +87,7 @@ def _of_type(
 def _not_in_type(
     what: str, name: ast.LongIdent, candidates: Sequence[L], con: Con, declared: Sequence[L]
 ) -> Rejected:
-    owners = [each.record if isinstance(each, Field) else each.result for each in candidates[:1]]
+    owners = [each.record if isinstance(each, Field) else each.result for each in candidates[-1:]]
     rejected = error(
         f"wrong-{what}",
         f"the type `{con}` is expected here, and it has no {what} `{name}`",

@@ -4,16 +4,16 @@ from __future__ import annotations
 
 from caml_llvm.syntax import ast
 from caml_llvm.typer import predefined, tree
-from caml_llvm.typer.copying import detach, instance, open_poly
+from caml_llvm.typer.copying import copy_generic, detach, instance, open_poly
 from caml_llvm.typer.declarations import ClassScope, MethodDecl
-from caml_llvm.typer.definitions import class_decl, value_decl
+from caml_llvm.typer.definitions import class_decl, type_decl, value_decl
 from caml_llvm.typer.env import Env
 from caml_llvm.typer.errors import Rejected, agree, error
 from caml_llvm.typer.expand import expand_head
 from caml_llvm.typer.paths import Ident
 from caml_llvm.typer.rules import check, infer, rule
 from caml_llvm.typer.state import state
-from caml_llvm.typer.types import Con, Object, Type, Var
+from caml_llvm.typer.types import Con, Object, Type, Var, resolve
 from compilerkit_core.diagnostics import did_you_mean
 
 SELF = "{self}"
@@ -66,7 +66,15 @@ def _own_method(owner: ClassScope, expr: ast.Send) -> Type:
 
 
 def _method(receiver: Type, expr: ast.Send) -> Type:
-    row, name = expand_head(receiver), expr.method.text
+    receiver, name = resolve(receiver), expr.method.text
+    if isinstance(receiver, Con) and not (decl := type_decl(receiver.path)).constrained:
+        # A class may have many methods, and only this one has to be instantiated.
+        whole = decl.manifest and resolve(decl.manifest)
+        if isinstance(whole, Object) and name in whole.methods and not decl.private:
+            params, args = [*decl.params, whole], [*receiver.args, receiver]
+            memo = dict(zip([resolve(param) for param in params], args, strict=True))
+            return copy_generic(whole.methods[name], state.level, memo)
+    row = expand_head(receiver)
     if isinstance(row, Object) and name in row.methods:
         return row.methods[name]
     if isinstance(row, Var) or (isinstance(row, Object) and row.is_flexible):

@@ -29,7 +29,7 @@ class Site:
         self.found = found
         self.expected = expected
         self.chain = [root]
-        while self.chain[-1].span != span or isinstance(self.chain[-1], _WRAPPERS):
+        while self.chain[-1].span != span or _wraps(self.chain[-1]):
             inside = [child for child in children(self.chain[-1]) if self.is_in(child)]
             if not inside:
                 break
@@ -53,7 +53,9 @@ class Site:
         return None
 
 
-_WRAPPERS = (ast.MStructure, ast.Eval, ast.Param)
+def _wraps(node: Node) -> bool:
+    """Whether a node may have the same span as the child that is really meant."""
+    return isinstance(node, ast.MStructure | ast.Eval | ast.Param)
 
 
 def operator(node: Node) -> str | None:

@@ -157,6 +157,8 @@ class _Printer:
         contents += [field.type for field in decl.fields or ()]
         contents += [decl.manifest] if decl.manifest else []
         types = self.prepare(*decl.params, *contents)
+        own = [t for c in decl.constructors or () for t in (c.result, *_constructor_types(c))]
+        types.taken |= TypePrinter(*own).taken
         if decl.private_row and decl.manifest is not None:
             types.nameless.add(resolve(decl.manifest))
         names, constrained = self.parameters(decl.params, _variance_marks(decl), contents)
@@ -201,6 +203,8 @@ class _Printer:
         outer = self.types
         if constructor.generalized:
             self.prepare(*_constructor_types(constructor), constructor.result)
+            self.types.taken |= outer.taken
+            self.types.counter = outer.counter
         result = self.types.doc(constructor.result, ATOM) if constructor.generalized else ""
         name = "(::)" if constructor.name == "::" else constructor.name
         if constructor.inline is not None:
@@ -210,7 +214,7 @@ class _Printer:
         doc: Doc = Box(2, f"{name} of", SPACE, args) if args else name
         if constructor.generalized:
             doc = Box(2, f"{name} :", SPACE, [args, " -> "] if args else [], result)
-        self.types = outer
+        outer.counter, self.types = self.types.counter, outer
         return doc
 
     def extensions(self, items: Sequence[Ident]) -> Box:

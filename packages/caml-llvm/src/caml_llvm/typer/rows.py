@@ -43,17 +43,16 @@ def merge_objects(a: Object, b: Object, pairs: Pairs) -> Changes:
 
 
 def merge_variants(a: Variant, b: Variant, pairs: Pairs) -> Changes:
-    tags = {}
-    for name, tag in a.tags.items():
-        if name in b.tags:
-            tags[name] = _merge_tags(name, a, b, pairs)
-        elif _survives(name, tag, a, b):
-            tags[name] = tag
-    for name, tag in b.tags.items():
-        if name not in a.tags and _survives(name, tag, b, a):
-            tags[name] = tag
+    tags = a.tags | b.tags
+    for name in sorted(a.tags.keys() & b.tags.keys()):
+        tags[name] = _merge_tags(name, a, b, pairs)
+    for own, other in ((a, b), (b, a)):
+        if other.closed or not other.is_flexible:
+            for name in [name for name in own.tags if name not in other.tags]:
+                _require_droppable(name, own, other)
+                del tags[name]
     is_new = len(tags) > max(len(a.tags), len(b.tags))
-    if is_new and len({variant_hash(name) for name in tags}) < len(tags):
+    if is_new and len(set(map(variant_hash, tags))) < len(tags):
         raise Mismatch("row", a, detail="has a tag with the same hash as one of the other type")
     closed = a.closed or b.closed
     if closed and not tags and a.tags and b.tags:
@@ -78,13 +77,11 @@ def _rest(a: Row, b: Row, pairs: Pairs) -> Changes:
     return {"rest": kept.rest, "fixed": kept.fixed}
 
 
-def _survives(name: str, tag: Tag, own: Variant, other: Variant) -> bool:
-    """Whether a tag that `other` does not mention stays possible."""
-    if other.closed and not (tag.present or tag.matched) and own.is_flexible:
-        return False
-    if other.closed or not other.is_flexible:
+def _require_droppable(name: str, own: Variant, other: Variant) -> None:
+    """`other` cannot take the tag, so `own` must be able to do without it."""
+    tag = own.tags[name]
+    if not other.closed or tag.present or tag.matched or not own.is_flexible:
         raise Mismatch("row", other, detail=f"does not allow the tag `` `{name} ``")
-    return True
 
 
 def _merge_tags(name: str, a: Variant, b: Variant, pairs: Pairs) -> Tag:

@@ -21,7 +21,7 @@ from caml_llvm.typer.declarations import (
 from caml_llvm.typer.definitions import scrape
 from caml_llvm.typer.env import Env, unsupported
 from caml_llvm.typer.errors import error
-from caml_llvm.typer.paths import Ident, Path
+from caml_llvm.typer.paths import Ident, Path, roots
 from caml_llvm.typer.state import state
 from caml_llvm.typer.substitution import Substitution
 from caml_llvm.typer.type_declarations import abstract_type, declare_types
@@ -47,13 +47,22 @@ def check_module_type(env: Env, written: ast.ModuleType, *, outline: bool = Fals
                 return FunctorType(ident, check_module_type(env, body, outline=outline))
         case ast.MTWith(base, constraints):
             type = check_module_type(env, base, outline=outline)
-            for constraint in () if outline else constraints:
-                type = constrain(env, type, constraint, written.span, check_module_type)
+            for constraint in constraints:
+                if not outline:
+                    type = constrain(env, type, constraint, written.span, check_module_type)
+                elif isinstance(constraint, ast.WithModule):
+                    _require_finished(env, constraint.target)
             check_recursive_modules(type, written.span)
             return type
         case ast.MTTypeOf(module):
             return modules.type_of(env, module)
     raise unsupported(written)
+
+
+def _require_finished(env: Env, name: ast.LongIdent | ast.LongApply) -> None:
+    if not env.unfinished.isdisjoint(roots(env.module(name))):
+        message = f"the signature of the recursive module `{name}` is not known yet"
+        raise error("bad-recursion", message, name.span)
 
 
 @contextmanager

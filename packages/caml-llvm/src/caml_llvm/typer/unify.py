@@ -11,6 +11,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
+from caml_llvm.typer.copying import MAX_TYPE_NODES, TypeTooLarge
+from caml_llvm.typer.declarations import INJECTIVE
 from caml_llvm.typer.definitions import definition, type_decl
 from caml_llvm.typer.expand import expand_once, revealed_row
 from caml_llvm.typer.levels import Mismatch, lower_level, raise_scope
@@ -88,10 +90,6 @@ def bind(var: Var, target: Any) -> None:
         target = resolve(target)
         if target is var:
             return
-    elif var.name is not None and isinstance(target, Row) and target.rest is not None:
-        rest = resolve(target.rest)
-        if isinstance(rest, Var) and rest.name is None:
-            state.set(rest, "name", var.name)
     link(var, target)
 
 
@@ -125,6 +123,7 @@ class Unifier:
 
     # Recursive abbreviations are regular, so reusing their expansions ends the recursion.
     expansions: dict[tuple[object, ...], Type] | None = None
+    compared: set[tuple[object, ...]] | None = None
     # For each pair of `Poly`s entered, their variables that have no partner yet.
     binders: tuple[tuple[set[Type], set[Type]], ...] = ()
 
@@ -160,6 +159,12 @@ class Unifier:
     def structures(self, a: Type, b: Type) -> None:
         if state.equations and self.meet_early(a, b):
             return
+        if type(a) is Con and type(b) is Con and a.path is b.path and _is_injective(a):
+            self.pairwise(a.args, b.args)
+            self.join(a, b, b)
+            return
+        if type(a) is Con and type(b) is Con and not self.is_new_pair(a, b):
+            return
         x = self.expand(a) if type(a) is Con else a
         y = self.expand(b) if type(b) is Con else b
         if state.equations:
@@ -179,6 +184,18 @@ class Unifier:
             self.join(y, a, x)
         else:
             self.join(x, b, y)
+
+    def is_new_pair(self, a: Con, b: Con) -> bool:
+        """Abbreviations may double in size at each step, so each pair is compared once."""
+        key = (a.path, b.path, *[resolve(arg) for arg in (*a.args, *b.args)])
+        if self.compared is None:
+            self.compared = set()
+        elif key in self.compared and not state.equations:
+            return False
+        self.compared.add(key)
+        if len(self.compared) > MAX_TYPE_NODES:
+            raise TypeTooLarge
+        return True
 
     def meet_early(self, a: Type, b: Type) -> bool:
         """Unify two names for one abstract type without using the equations on that type."""
@@ -304,6 +321,11 @@ class Unifier:
                 self.heads(a, b)
                 return
         self.unify(a, b)
+
+
+def _is_injective(con: Con) -> bool:
+    """Whether equal arguments are needed, so that there is no point in expanding."""
+    return all([variance & INJECTIVE for variance in type_decl(con.path).variance])
 
 
 def _is_unfinished(name: Type) -> bool:

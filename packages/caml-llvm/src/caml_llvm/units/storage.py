@@ -1,7 +1,6 @@
 """Typed trees and signatures as bytes, for the cache.
 
-What has an identity beyond one unit is stored by name. The body of each top-level
-function is stored apart, and read only when lowering asks for it.
+What has an identity beyond one unit is stored by name.
 """
 
 from __future__ import annotations
