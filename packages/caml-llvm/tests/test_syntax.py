@@ -142,3 +142,16 @@ def test_any_tokens_give_a_tree_or_a_located_error():
         except DiagnosticError as error:
             assert error.diagnostic.primary is not None
     assert trees > 10
+
+
+@pytest.mark.parametrize(
+    ("text", "missing", "before"),
+    [
+        ("type t = { a : int b : int }", ";", "b"),
+        ("let f = function\n | 1 -> g 2\n C x -> 4", "|", "C"),
+        ("let f x = if x\n g 1 else ()", "then", "g"),
+    ],
+)
+def test_a_separator_that_is_missed_late(text, missing, before):
+    (label,) = refusal(text).secondary
+    assert (label.span.text, label.message) == (before, f"is a `{missing}` missing before this?")

@@ -21,7 +21,8 @@ _OPENERS = {
 }
 """Tokens that are often forgotten, and the tokens that call for them."""
 _REPAIRS = (*_OPENERS, "->", "=", ";", "|", "of", ":")
-_LOOKAHEAD = 12
+_SEPARATORS = (";", "|", "then", "do", "->")
+_LOOKAHEAD = 16
 """Repairs are ranked by how many of the next tokens they let the parser read, up to this."""
 _EXPECTATIONS = {
     "if": "an expression",
@@ -83,16 +84,22 @@ def syntax_error(
     if isinstance(value, Diagnostic):
         return DiagnosticError(value)
     before = _Recogniser(tables, start_rule, [(tables.first_states[start_rule], 0)])
+    recent = {}
     for position in range(index):
+        if position >= index - _LOOKAHEAD // 2:
+            recent[position] = before.copy()
         before.feed(tokens[position][0], position)
     span = Span(source, start, end)
     found = "the end of the file" if kind == END else f"`{span.text.splitlines()[0][:30]}`"
     expected = next((text for sign, text in _EXPECTATIONS.items() if before.takes(sign)), None)
     secondary = []
-    hint = _hint(tokens, index, before.takes("LIDENT"))
-    if hint is None and (repair := _best_repair(before, tokens, index)):
-        expected = f"`{repair}`"
-        secondary = _opener(source, before, tokens, repair)
+    hint = _hint(tokens, index, before)
+    repair, reach = _best_repair(before, tokens, index)
+    earlier = None if reach == _LOOKAHEAD else _earlier_repair(source, recent, tokens)
+    if earlier is not None:
+        expected, secondary, hint = None, [earlier], None
+    elif hint is None and repair is not None:
+        expected, secondary = f"`{repair}`", _opener(source, before, tokens, repair)
     message = f"expected {expected}, found {found}" if expected else f"did not expect {found}"
     return DiagnosticError(
         Diagnostic.error(
@@ -101,21 +108,34 @@ def syntax_error(
     )
 
 
-def _best_repair(before: _Recogniser, tokens: Tokens, index: int) -> str | None:
-    best, best_progress = None, 0
+def _best_repair(before: _Recogniser, tokens: Tokens, index: int) -> tuple[str | None, int]:
+    """The token to insert at the error, and how many more can then be read."""
+    best, best_score = None, 0
     for repair in _REPAIRS:
         trial = before.copy()
         if not trial.feed(repair, index):
             continue
         # After `let x = 1 let y`, an `in` is missing whether or not that one is enough.
-        progress = 2 * trial.progress(tokens, index)
-        if repair in _OPENERS and not before.takes(";;"):
-            progress += 1
-        if repair == "in" and progress < 2 and not _is_unfinished(trial, tokens):
+        score = 2 * trial.progress(tokens, index) + (repair in _OPENERS and not before.takes(";;"))
+        if repair == "in" and score < 2 and not _is_unfinished(trial, tokens):
             continue
-        if progress > best_progress:
-            best, best_progress = repair, progress
-    return best
+        if score > best_score:
+            best, best_score = repair, score
+    return best, best_score // 2
+
+
+def _earlier_repair(source: Source, recent: dict[int, _Recogniser], tokens: Tokens) -> Label | None:
+    """A missing separator goes unnoticed at first, since what follows reads as more arguments."""
+    spans = {position: Span(source, *tokens[position][2:]) for position in recent}
+    starts_line = {
+        p: p > 0 and "\n" in source.text[tokens[p - 1][3] : tokens[p][2]] for p in recent
+    }
+    for position in sorted(recent, key=lambda p: (starts_line[p], p), reverse=True):
+        for repair in _SEPARATORS:
+            trial = recent[position].copy()
+            if trial.feed(repair, position) and trial.progress(tokens, position) == _LOOKAHEAD:
+                return Label(spans[position], f"is a `{repair}` missing before this?")
+    return None
 
 
 def _is_unfinished(after_in: _Recogniser, tokens: Tokens) -> bool:
@@ -136,15 +156,23 @@ def _opener(source: Source, before: _Recogniser, tokens: Tokens, repair: str) ->
     return []
 
 
-def _hint(tokens: Tokens, index: int, takes_name: bool) -> str | None:
+def _hint(tokens: Tokens, index: int, before: _Recogniser) -> str | None:
     kind = tokens[index][0]
     previous = tokens[index - 1][0] if index else ""
     if kind == "else" and previous == ";":
         return "remove the `;` before `else`"
     if kind == "else" and previous != "then":
         return "to put several statements after `then`, wrap them in `begin ... end`"
-    if kind in KEYWORDS and takes_name and previous in ("let", "rec", "and", "fun", "{", "."):
+    if (
+        kind in KEYWORDS
+        and before.takes("LIDENT")
+        and previous in ("let", "rec", "and", "fun", "{", ".")
+    ):
         return f"`{kind}` is a keyword, so it cannot be a name"
+    if kind in ("if", "for", "while", "match", "try", "in") and before.takes(";;"):
+        return "at top level, a statement needs `let () =` or `;;` before it"
+    if index > 1 and tokens[index - 2][0] == "type" and previous == "UIDENT":
+        return "a type's name starts in lower case"
     if kind == "<-":
         return "`<-` sets a field or an element; a `ref` is set with `:=`"
     return None
