@@ -85,7 +85,7 @@ def test_interface():
         ("let a = (1 +\n  (2 * 3)\nlet b = 1", 3, "expected `)`", 1),
         ("let () =\n for i = 1 to 2 do\n  f i\nlet b = 1", 4, "expected `done`", 2),
         ("module M = struct\n let a = 1\n", 3, "expected `end`", 1),
-        ("let f = function A 1", 1, "expected `->`", None),
+        ("let f = function A", 1, "expected `->`", None),
         ("let a = 1 +\n)", 2, "expected an expression", None),
         ("let a = 1)", 1, "did not expect `)`", None),
         ("let a = 4611686018427387905", 1, "does not fit", None),
