@@ -59,7 +59,7 @@ def _compile(paths: Sequence[str], options: Options) -> Build:
     from caml_llvm.driver import Compilation
 
     compilation = Compilation.of_files(paths, options)
-    objects = compilation.objects()
+    objects = compilation.objects(in_parallel=True)
     return Build(objects, compilation.warnings, text_keys(compilation.sources))
 
 

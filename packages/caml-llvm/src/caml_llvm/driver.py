@@ -24,6 +24,7 @@ from compilerkit_core.source import Source
 
 if TYPE_CHECKING:
     from caml_llvm.backend import llvm
+    from caml_llvm.backend.parts import Code
     from caml_llvm.ir.nodes import Program
 
 T = TypeVar("T")
@@ -43,8 +44,8 @@ class Compilation:
             Pass("types", self._check, _show_types),
             Pass("lower", self._lower, printer.show, check.check),
             *pipeline.passes(options.optimise),
-            Pass("llvm-raw", self._write, str),
-            Pass("llvm", self._optimise, str),
+            Pass("llvm-raw", self._write, lambda code: self.target.preamble + code.whole()),
+            Pass("llvm", lambda code: self.target.combine(code.parts()), str),
         ]
         self._done = 0
         self._only_types = False
@@ -90,18 +91,22 @@ class Compilation:
             )
         )
 
-    def objects(self) -> list[bytes]:
-        """The program's object code, and the runtime's."""
+    def objects(self, *, in_parallel: bool = False) -> list[bytes]:
+        """The program's object code, and the runtime's. Going `in_parallel` forks the process."""
         from caml_llvm.backend.runtime import load_runtime
 
-        return [self._last("obj", self.target.object_code), load_runtime().object_code]
+        if in_parallel and not self.runner.log:
+            objects = self.target.compile_apart(self.result("llvm-raw").parts())
+        else:
+            objects = [self._last("obj", self.target.object_code)]
+        return [*objects, load_runtime().object_code]
 
     def single_object(self) -> bytes:
         """One object file with the runtime in it, which needs only libc and libm."""
         from caml_llvm.backend.runtime import load_runtime
 
         return self.target.object_code(
-            self.target.combine(str(self.result("llvm")), load_runtime().text)
+            self.target.with_text(self.result("llvm"), load_runtime().text)
         )
 
     @cached_property
@@ -109,7 +114,10 @@ class Compilation:
         # Loading LLVM takes a tenth of a second, which `check` and `types` are spared.
         from caml_llvm.backend import llvm
 
-        return llvm.Target(optimise=self.options.optimise, native=self.options.native)
+        options = self.options
+        return llvm.Target(
+            optimise=options.optimise, native=options.native, verify=options.check_ir
+        )
 
     def _last(self, name: str, emit: Callable[[llvm.Module], T]) -> T:
         emitted: T = self.runner.run([Pass(name, emit, lambda _: "")], self.result("llvm"))
@@ -124,14 +132,11 @@ class Compilation:
         log = self.runner.log
         return lower(checked, None if log is None else lambda line: print(line, file=log))
 
-    def _write(self, program: Program) -> str:
+    def _write(self, program: Program) -> Code:
         from caml_llvm.backend.module import write_module
         from caml_llvm.backend.runtime import load_runtime
 
-        return self.target.preamble + write_module(program, load_runtime().symbols)
-
-    def _optimise(self, text: str) -> llvm.Module:
-        return self.target.prepare(text, verify=self.options.check_ir)
+        return write_module(program, load_runtime().symbols)
 
 
 @contextmanager

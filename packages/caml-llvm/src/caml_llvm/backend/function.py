@@ -14,6 +14,7 @@ from caml_llvm.backend.conventions import (
     results_of,
 )
 from caml_llvm.backend.operations import UNIT, Operations
+from caml_llvm.backend.parts import Effort
 from caml_llvm.backend.primitives import RAISES
 from caml_llvm.backend.text import ALIAS, OPERAND_CLASSES, STACK_POINTER, Body, Merge, typed
 from caml_llvm.ir import layout
@@ -56,21 +57,22 @@ class FunctionWriter:
         self.labels: dict[ir.Label, Merge] = {}
         self.handler = _Handler(None, self.facts.catchable, {})
         self.cold_lines: list[str] = []
-        self.stack_is_checked = False
 
-    def write(self) -> str:
+    def write(self) -> None:
         function, arguments = self.function, self.convention.arguments
         slots = [OPERAND_CLASSES[type_](f"%p{n}") for n, type_ in enumerate(arguments.slots)]
         params = [*function.params, *([function.closure] if function.closure else [])]
         self.bind(params, arguments.receive(self.body, slots))
         self.into(function.body, None)
         self.ops.leave_loop()
-        attributes = "nounwind noinline" if function.inline is False else "nounwind"
-        head = (
-            f"define internal {CALLING_CONVENTION} {self.convention.results.type} "
-            f"{self.module.name_of(function)}({typed(slots)}) {attributes} {{"
+        name = self.module.name_of(function)
+        head = f"{CALLING_CONVENTION} {self.convention.results.type} {name}({typed(slots)})"
+        self.module.code.function(
+            name,
+            head + " noinline" * (function.inline is False),
+            [*filter(None, self.body.lines), *self.cold_lines],
+            Effort.FULL if self.ops.has_tight_loop else Effort.LIGHT,
         )
-        return "\n".join([head, *filter(None, self.body.lines), *self.cold_lines, "}\n"])
 
     def bind(self, variables: Sequence[ir.Var], operands: Sequence[str]) -> None:
         for var, operand in zip(variables, operands, strict=True):
@@ -104,7 +106,7 @@ class FunctionWriter:
         return self.body.arrive(done)
 
     def into(self, e: ir.Expr, target: Target) -> None:
-        was_checked = self.stack_is_checked
+        known = len(self.ops.available)
         e = self.bindings(e)
         if self.body.reachable:
             if type(e) in _CONTROL:
@@ -113,7 +115,7 @@ class FunctionWriter:
                 self.deliver(self.call(e, is_tail=True), None)
             else:
                 self.deliver(self.results(e), target)
-        self.stack_is_checked = was_checked
+        self.ops.forget_after(known)
 
     def deliver(self, operands: Sequence[str], target: Target) -> None:
         if target is not None:
@@ -178,7 +180,8 @@ class FunctionWriter:
     def primitive(self, e: ir.Prim) -> str:
         args = self.values(e.args)
         if e.name == "check_bound":
-            self.raise_if(self.ops.out_of_bounds(*args), _BOUNDS_ERROR)
+            if self.ops.is_new(e.name, *args):
+                self.raise_if(self.ops.out_of_bounds(*args), _BOUNDS_ERROR)
             return UNIT
         result = self.ops.primitive(e.name, args)
         if e.name in RAISES:
@@ -216,9 +219,7 @@ class FunctionWriter:
 
         def iterate(head: Merge, counter: Sequence[str]) -> None:
             self.bind([e.var], [ops.tagged(counter[0])])
-            was_checked = self.stack_is_checked
             self.effect(e.body)
-            self.stack_is_checked = was_checked
             if body.reachable:
                 following = body.let(f"add nsw i64 {counter[0]}, {1 if e.upward else -1}")
                 more = body.let(f"icmp {'slt' if e.upward else 'sgt'} i64 {counter[0]}, {stop}")
@@ -234,6 +235,7 @@ class FunctionWriter:
         """A loop whose variables start as `first`; `iterate` jumps back to its merge."""
         body = self.body
         self.ops.enter_loop()
+        known = len(self.ops.available)
         head = body.merge("loop")
         body.jump(head, first)
         body.start(head.label)
@@ -241,6 +243,7 @@ class FunctionWriter:
         names = [type(operand)(body.fresh("%v")) for operand in first]
         iterate(head, names)
         body.lines[at] += "".join(["\n" + head.phi(name, n) for n, name in enumerate(names)])
+        self.ops.forget_after(known)
         self.ops.leave_loop()
 
     # Control
@@ -321,7 +324,7 @@ class FunctionWriter:
         body, handler = self.body, self.handler
         if not body.reachable:
             return
-        pending = f"ptr {self.module.use('state.exception').name}{ALIAS['state']}"
+        pending = f"ptr {self.module.runtime['state.exception'].name}{ALIAS['state']}"
         if raised & handler.catchable and handler.merge is None:
             if exception is not None:
                 body.emit(f"store i64 {exception}, {pending}")
@@ -406,15 +409,17 @@ class FunctionWriter:
         )
 
     def check_stack(self, callee: Facts) -> None:
-        if callee.cycle == self.facts.cycle and not self.stack_is_checked:
+        if callee.cycle == self.facts.cycle and self.ops.is_new("stack check"):
+            if self.module.program.exports:
+                self.primitive(ir.Prim("poll", ()))
+                return
             body = self.body
             limit = body.let(
-                f"load i64, ptr {self.module.use('state.stack_limit').name}{ALIAS['state']}"
+                f"load i64, ptr {self.module.runtime['state.stack_limit'].name}{ALIAS['state']}"
             )
             self.raise_if(
                 body.let(f"icmp ult i64 {body.let(STACK_POINTER)}, {limit}"), _STACK_OVERFLOW
             )
-            self.stack_is_checked = True
 
 
 _SIMPLE: dict[type, Callable[[FunctionWriter, Any], str]] = {

@@ -4,15 +4,21 @@ from __future__ import annotations
 
 import platform
 import sys
+from collections.abc import Sequence
 from typing import TypeAlias
 
 import llvmlite
 from llvmlite import binding
 
+from caml_llvm.backend.parts import Effort, Part
+from caml_llvm.backend.workers import in_parallel
 from compilerkit_core.diagnostics import Diagnostic, DiagnosticError
 
 VERSION: str = llvmlite.__version__
 Module: TypeAlias = binding.ModuleRef
+
+_LIGHT_PASSES = ["sroa", "simplify_cfg", "always_inliner", "instruction_combine"]
+_LIGHT_PASSES += ["jump_threading", "simplify_cfg"]
 
 binding.initialize_native_target()
 binding.initialize_native_asmprinter()
@@ -27,12 +33,13 @@ def host_cpu() -> tuple[str, str]:
 class Target:
     """Unless `native`, the code runs on any x86-64 processor."""
 
-    def __init__(self, *, optimise: bool, native: bool = False) -> None:
+    def __init__(self, *, optimise: bool, native: bool = False, verify: bool = False) -> None:
         if sys.platform != "linux" or platform.machine() != "x86_64":
             message = f"cannot generate code for {sys.platform} on {platform.machine()}"
             note = "caml-llvm generates code for Linux on x86-64 only"
             raise DiagnosticError(Diagnostic.error("unsupported-platform", message, note=note))
         self.optimise = optimise
+        self.verify = verify
         cpu, features = host_cpu() if native else ("x86-64", "")
         self.machine = binding.Target.from_triple(
             binding.get_process_triple()
@@ -42,26 +49,49 @@ class Target:
 
     @property
     def preamble(self) -> str:
-        """The lines with which a module must start."""
+        """The lines with which a module starts."""
         machine = self.machine
         return f'target triple = "{machine.triple}"\ntarget datalayout = "{machine.target_data}"\n'
 
-    def combine(self, first: str, second: str) -> Module:
-        module = binding.parse_assembly(first)
-        module.link_in(binding.parse_assembly(second))
-        return module
-
-    def prepare(self, text: str, *, verify: bool = False) -> Module:
-        """Parses and optimises; or, unoptimised, only inlines the runtime's short functions."""
-        module = binding.parse_assembly(text)
-        if verify:
+    def prepare(self, part: Part) -> Module:
+        """Parses and optimises. Even with no effort, the runtime's short functions are inlined."""
+        module = binding.parse_assembly(self.preamble + part.text)
+        if self.verify:
             module.verify()
-        tuning = binding.create_pipeline_tuning_options(speed_level=2 if self.optimise else 0)
-        tuning.loop_vectorization = self.optimise
+        effort = part.effort if self.optimise else Effort.NONE
+        tuning = binding.create_pipeline_tuning_options(speed_level=2 if effort else 0)
+        tuning.loop_vectorization = True
         tuning.loop_unrolling = False
         builder = binding.create_pass_builder(self.machine, tuning)
-        builder.getModulePassManager().run(module, builder)
+        if effort is Effort.LIGHT:
+            manager = binding.create_new_module_pass_manager()
+            for name in _LIGHT_PASSES:
+                getattr(manager, f"add_{name}_pass")()
+        else:
+            manager = builder.getModulePassManager()
+        manager.run(module, builder)
         return module
+
+    def combine(self, parts: Sequence[Part]) -> Module:
+        """One optimised module from several parts."""
+        first, *others = [self.prepare(part) for part in parts]
+        for other in others:
+            first.link_in(other)
+        return first
+
+    def compile_apart(self, parts: Sequence[Part]) -> list[bytes]:
+        """An object file for each part, on all processors. This forks, so it is for commands."""
+        return in_parallel(
+            lambda part: self.object_code(self.prepare(part)),
+            parts,
+            cost=lambda part: len(part.text) * (3 if part.effort is Effort.FULL else 1),
+        )
+
+    def with_text(self, module: Module, text: str) -> Module:
+        """A copy of `module`, with optimised text linked in."""
+        joined = module.clone()
+        joined.link_in(binding.parse_assembly(text))
+        return joined
 
     def object_code(self, module: Module) -> bytes:
         code: bytes = self.machine.emit_object(module)

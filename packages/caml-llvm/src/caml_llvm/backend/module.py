@@ -1,4 +1,4 @@
-"""A whole program as one LLVM module."""
+"""A whole program as LLVM text."""
 
 from __future__ import annotations
 
@@ -13,16 +13,17 @@ from caml_llvm.backend.conventions import (
     llvm_type,
 )
 from caml_llvm.backend.function import FunctionWriter
+from caml_llvm.backend.parts import Code
 from caml_llvm.backend.statics import Statics
 from caml_llvm.backend.symbols import Symbol
-from caml_llvm.backend.text import METADATA, Body, address, quoted, typed
+from caml_llvm.backend.text import Body, address, quoted, typed
 from caml_llvm.ir import nodes as ir
 
 EXPORT_PREFIX = "caml.export."
-"""Followed by its index, the C name of each of a program's `exports`. It gives 0 if it raises."""
+"""Followed by its index, the C name of each of a program's `exports`."""
 
 
-def write_module(program: ir.Program, runtime: dict[str, Symbol]) -> str:
+def write_module(program: ir.Program, runtime: dict[str, Symbol]) -> Code:
     return ModuleWriter(program, runtime).write()
 
 
@@ -33,26 +34,22 @@ class ModuleWriter:
         self.primitives = {
             key.partition(".")[2]: s for key, s in runtime.items() if s.params is not None
         }
-        self.graph = CallGraph([program.main, program.uncaught], list(program.exports))
+        self.graph = CallGraph([program.main, program.uncaught, *program.exports])
         self.conventions = choose_conventions(self.graph)
-        self.statics = Statics(self.code_of)
+        self.code = Code()
+        for symbol in runtime.values():
+            needed = symbol.definition if symbol.is_inline else symbol.declaration
+            self.code.declarations[symbol.name] = needed
+        self.statics = Statics(self.code, self.code_of)
         self.names: dict[ir.Function | ir.Global, str] = {}
         self.name_counts: dict[str, int] = {}
-        self.used: dict[str, Symbol] = {}
-        self.c_functions: dict[str, str] = {}
 
-    def write(self) -> str:
-        parts = [FunctionWriter(self, function).write() for function in self.graph.facts]
-        parts += self._entry_points()
-        parts += self._variables()
-        parts += [
-            s.definition if s.is_inline else s.declaration
-            for s in self.used.values()
-            if not s.is_state
-        ]
-        declared = {symbol.name[1:] for symbol in self.used.values()} | {"main"}
-        parts += [text for name, text in self.c_functions.items() if name not in declared]
-        return "\n".join([*parts, *self.statics.lines, METADATA, ""])
+    def write(self) -> Code:
+        for function in self.graph.facts:
+            FunctionWriter(self, function).write()
+        self._entry_points()
+        self._variables()
+        return self.code
 
     def name_of(self, thing: ir.Function | ir.Global) -> str:
         """The user's name, for `perf` and `gdb`, kept apart from C's and the runtime's."""
@@ -67,21 +64,6 @@ class ModuleWriter:
     def code_of(self, function: ir.Function) -> str:
         return address(self.name_of(function))
 
-    def use(self, key: str) -> Symbol:
-        symbol = self.runtime[key]
-        if key not in self.used:
-            self.used[key] = symbol
-            if symbol.is_inline:
-                for other in sorted(symbol.uses):
-                    self.use(other)
-        return symbol
-
-    def primitive(self, name: str) -> Symbol:
-        return self.use(self.primitives[name].key)
-
-    def declare_c(self, name: str, declaration: str) -> None:
-        self.c_functions.setdefault(name, declaration)
-
     def _call(self, body: Body, function: ir.Function, args: list[str]) -> str:
         arguments, results = self.conventions[function]
         sent = typed(arguments.send(body, args))
@@ -89,11 +71,13 @@ class ModuleWriter:
             f"call {CALLING_CONVENTION} {results.type} {self.name_of(function)}({sent})"
         )
 
-    def _entry_points(self) -> list[str]:
-        exit_ = self.use("process.caml_exit")
+    def _entry_points(self) -> None:
+        exit_ = self.runtime["process.caml_exit"]
         main = Body()
         count = main.let("sext i32 %count to i64")
-        status = self.use("process.caml_run").call(main, [address("@caml.start"), count, "%argv"])
+        status = self.runtime["process.caml_run"].call(
+            main, [address("@caml.start"), count, "%argv"]
+        )
         main.end(f"ret i32 {main.let(f'trunc i64 {status} to i32')}")
 
         start = Body()
@@ -102,7 +86,7 @@ class ModuleWriter:
         start.end("unreachable")
 
         fatal = Body()
-        self.use("process.make_room_to_report").call(fatal, [])
+        self.runtime["process.make_room_to_report"].call(fatal, [])
         self._call(fatal, self.program.uncaught, ["%exception"])
         exit_.call(fatal, ["2"])
         fatal.end("unreachable")
@@ -113,33 +97,27 @@ class ModuleWriter:
         sent = typed(closure_arguments(1).send(apply, ["%argument", "%closure"]))
         apply.end(f"ret i64 {apply.let(f'call {CALLING_CONVENTION} i64 {code}({sent})')}")
 
-        definitions = {
-            "i32 @main(i32 %count, i64 %argv)": main,
-            "internal void @caml.start(i64 %unused) noreturn": start,
-            "internal void @caml.fatal(i64 %exception) noreturn cold noinline": fatal,
-            "internal i64 @caml.apply(i64 %closure, i64 %argument)": apply,
-        }
+        define = self.code.function
+        define("@main", "i32 @main(i32 %count, i64 %argv)", main.lines)
+        define("@caml.start", "void @caml.start(i64 %unused) noreturn", start.lines)
+        define("@caml.fatal", "void @caml.fatal(i64 %exception) noreturn cold", fatal.lines)
+        define("@caml.apply", "i64 @caml.apply(i64 %closure, i64 %argument)", apply.lines)
         for index, function in enumerate(self.program.exports):
             export, params = Body(), [f"%p{n}" for n in range(len(function.params))]
             export.end(f"ret i64 {self._call(export, function, params)}")
-            definitions[f"i64 @{EXPORT_PREFIX}{index}({typed(params)})"] = export
-        return [
-            "\n".join([f"define {head} nounwind {{", *body.lines, "}\n"])
-            for head, body in definitions.items()
-        ]
+            name = f"@{EXPORT_PREFIX}{index}"
+            define(name, f"i64 {name}({typed(params)})", export.lines)
 
-    def _variables(self) -> list[str]:
-        lines, roots = [], []
+    def _variables(self) -> None:
+        define, roots = self.code.variable, []
         for thing, name in self.names.items():
             if isinstance(thing, ir.Global):
-                lines.append(f"{name} = internal global {llvm_type(thing.type)} zeroinitializer")
+                define(name, llvm_type(thing.type))
                 if not thing.type.is_raw and thing.type is not ir.Type.INT:
                     roots.append(f"ptr {name}")
-        table = ", ".join([*roots, "ptr null"])
-        lines.append(f"@caml.roots = private constant [{len(roots) + 1} x ptr] [{table}]")
+        define("@caml.roots", f"[{len(roots) + 1} x ptr]", f"[{', '.join([*roots, 'ptr null'])}]")
         passings = [p for c in self.conventions.values() for p in (c.arguments, c.results.passing)]
-        words = max([len(passing.types) for passing in passings])
-        lines.append(f"{SCRATCH} = dso_local global [{words} x i64] zeroinitializer")
+        define(SCRATCH, f"[{max([len(passing.types) for passing in passings])} x i64]")
 
         constant = self.statics.operand
         initial = {
@@ -153,5 +131,4 @@ class ModuleWriter:
         }
         for key, symbol in self.runtime.items():
             if symbol.is_state:
-                lines.append(f"{symbol.name} = dso_local global i64 {initial.get(key, 0)}")
-        return lines
+                define(symbol.name, "i64", initial.get(key, "0"))

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from caml_llvm.backend.intrinsics import follow
 from caml_llvm.backend.primitives import INDEXED, NEVER_COLLECT, RECIPES
 from caml_llvm.backend.statics import BOXED_KINDS
-from caml_llvm.backend.text import ALIAS, DISTINCT_FIELDS, UNLIKELY, Body, Double, quoted, typed
+from caml_llvm.backend.text import ALIAS, DISTINCT_FIELDS, UNLIKELY, Body, Double, typed
 from caml_llvm.ir import layout
 from caml_llvm.ir import nodes as ir
 from caml_llvm.ir.primitives import PRIMITIVES
@@ -23,6 +23,9 @@ _PLAIN_OPERANDS = {
     name: sorted({int(n) for n in re.findall(r"{u(\d)}", recipe)})
     for name, (_, recipe) in RECIPES.items()
 }
+# What array code repeats. Sharing all pure operations would keep too many values in registers.
+_SHAREABLE = frozenset(["array_length", "bytes_length", "tag", "int_add", "int_sub", "int_mul"])
+_SHAREABLE |= {"int_div", "int_mod", "float_div", "float_sqrt"}
 _C_TYPES = {"int": "i32", "int32": "i32", "double": "double", "void": "void"}
 _LARGEST_BATCH = 256
 
@@ -57,6 +60,18 @@ class Operations:
         self.bit_forms: dict[str, str] = {}
         self.batch: _Batch | None = None
         self.regions = [_Region(0, 0)]
+        self.has_tight_loop = False
+        self.available: dict[tuple[str, ...], str] = {}
+        """The pure operations and the checks that every path to here has been through."""
+
+    def is_new(self, *check: str) -> bool:
+        was_done = check in self.available
+        self.available.setdefault(check, UNIT)
+        return not was_done
+
+    def forget_after(self, count: int) -> None:
+        while len(self.available) > count:
+            self.available.popitem()
 
     # Integers
 
@@ -104,6 +119,7 @@ class Operations:
             if self.regions:
                 self.may_collect()
         else:
+            self.has_tight_loop |= bool(region.accesses)
             blocks = dict.fromkeys([block for _, block in region.accesses])
             outer = [b for b in blocks if b[1] == "p" or int(b[2:]) <= region.first_name]
             self.regions[-1].accesses += [(region.before, block) for block in outer]
@@ -115,12 +131,15 @@ class Operations:
     # Primitives
 
     def primitive(self, name: str, args: list[str]) -> str:
-        if name in RECIPES:
+        if name in _SHAREABLE:
+            key = (name, *args)
+            result = self.available[key] = self.available.get(key) or self._follow(name, args)
+        elif name in RECIPES:
             result = self._follow(name, args)
         elif (kind := BOXED_KINDS.get(PRIMITIVES[name].result)) is not None:
             result = self.allocate(layout.CUSTOM_TAG, args, kind)
         else:
-            result = self.module.primitive(name).call(self.body, args)
+            result = self.module.primitives[name].call(self.body, args)
             if name not in NEVER_COLLECT:
                 self.may_collect()
         if name in INDEXED and self.body.reachable and args[0][0] == "%":
@@ -167,8 +186,10 @@ class Operations:
         params = [_C_TYPES.get(c_type, "i64") for c_type in function.params]
         if function.fixed is not None:
             params[function.fixed :] = ["..."]
-        name = "@" + quoted(function.name.encode())
-        self.module.declare_c(function.name, f"declare {result_type} {name}({', '.join(params)})")
+        name = "@" + function.name
+        self.module.code.declarations.setdefault(
+            name, f"declare {result_type} {name}({', '.join(params)})"
+        )
         attributes = " nounwind willreturn memory(none)" if function.pure else " nounwind"
         call = f"call {result_type} ({', '.join(params)}) {name}({', '.join(operands)}){attributes}"
         if not function.pure:
@@ -222,16 +243,18 @@ class Operations:
         """The same steps as `heap.bump`, with a size that is filled in later."""
         body, module = self.body, self.module
         self.may_collect()
-        next_free = f"ptr {module.use('state.young_next').name}{ALIAS['state']}"
+        next_free = f"ptr {module.runtime['state.young_next'].name}{ALIAS['state']}"
         first = len(body.lines)
         start = body.let(f"load i64, {next_free}")
         stop = body.let(f"add i64 {start}, {{}}")
-        limit = body.let(f"load i64, ptr {module.use('state.young_limit').name}{ALIAS['state']}")
+        limit = body.let(
+            f"load i64, ptr {module.runtime['state.young_limit'].name}{ALIAS['state']}"
+        )
         full, ready = body.fresh("b"), body.merge()
         ready.incoming.append((body.block, [start]))
         body.branch(body.let(f"icmp sgt i64 {stop}, {limit}"), full, ready.label, UNLIKELY)
         body.start(full)
-        body.jump(ready, [module.use("heap.refill").call(body, ["{}"])])
+        body.jump(ready, [module.runtime["heap.refill"].call(body, ["{}"])])
         (start,) = body.arrive(ready)
         body.emit(f"store i64 {body.let(f'add i64 {start}, {{}}')}, {next_free}")
         lines = [(first + n, line) for n, line in enumerate(body.lines[first:]) if "{}" in line]
@@ -241,12 +264,12 @@ class Operations:
     def _allocate_old(self, tag: int, fields: Sequence[str]) -> str:
         body, size = self.body, 8 * len(fields)
         self.may_collect()
-        block = self.module.use("heap.allocate_literal").call(body, [str(tag), str(size)])
+        block = self.module.runtime["heap.allocate_literal"].call(body, [str(tag), str(size)])
         for index, operand in enumerate(fields):
             body.emit(f"store {typed([operand])}, ptr {body.pointer(block, 8 * index)}, align 8")
         if tag & 255 < layout.ABSTRACT_TAG:
             stop = body.let(f"add i64 {block}, {size}")
-            self.module.use("heap.remember_range").call(body, [block, stop])
+            self.module.runtime["heap.remember_range"].call(body, [block, stop])
         return block
 
     def field(self, block: str, index: int, type_: ir.Type) -> str:
@@ -260,7 +283,7 @@ class Operations:
         is_fixed = value[0] != "%" or value in self.plain_forms or value in self.bit_forms
         if type_ is not ir.Type.INT and type_ is not ir.Type.FLOAT and not is_fixed:
             slot = body.let(f"add i64 {block}, {8 * index}")
-            self.module.use("heap.barrier").call(body, [block, slot, value])
+            self.module.runtime["heap.barrier"].call(body, [block, slot, value])
             self.may_collect()
         pointer = body.pointer(block, 8 * index)
         body.emit(f"store {typed([value])}, ptr {pointer}, align 8{_alias(index, type_)}")

@@ -7,6 +7,7 @@ from functools import cache
 from typing import NamedTuple
 
 from caml_llvm.backend import llvm
+from caml_llvm.backend.parts import Effort, Part
 from caml_llvm.backend.symbols import BACKEND_FOLDER, RUNTIME_FOLDER, Symbol
 from caml_llvm.backend.text import METADATA
 from caml_llvm.ir import layout
@@ -34,7 +35,7 @@ def load_runtime() -> Runtime:
         s.definition if s.definition and not s.is_state else s.declaration for s in symbols.values()
     ]
     target = llvm.Target(optimise=True)
-    module = target.prepare(target.preamble + "\n".join([*parts, METADATA]))
+    module = target.prepare(Part(Effort.FULL, "\n".join([*parts, METADATA])))
     runtime = Runtime(symbols, str(module), target.object_code(module))
     _CACHE.put(key, pickle.dumps(tuple(runtime)))
     return runtime

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
+from caml_llvm.backend.parts import Code
 from caml_llvm.backend.text import double, float_bits, quoted, type_name, typed
 from caml_llvm.ir import layout
 from caml_llvm.ir import nodes as ir
@@ -24,9 +25,9 @@ def _immediate_float(number: float) -> int | None:
 class Statics:
     """Static blocks point only to one another, so the collector never looks at them."""
 
-    def __init__(self, code_of: Callable[[ir.Function], str]) -> None:
+    def __init__(self, code: Code, code_of: Callable[[ir.Function], str]) -> None:
+        self.code = code
         self.code_of = code_of
-        self.lines: list[str] = []
         # Each entry holds on to its key's object, whose id could otherwise be reused.
         self.known: dict[int, tuple[object, str]] = {}
         self.last_id = 0
@@ -77,9 +78,7 @@ class Statics:
         return self._place(layout.header(tag, size, arity), types, typed(fields))
 
     def _place(self, head: int, types: list[str], contents: str) -> str:
-        name = f"@d{len(self.lines)}"
-        self.lines.append(
-            f"{name} = private global {{i64, {', '.join(types)}}} "
-            f"{{i64 {head | layout.OLD_BIT}, {contents}}}, align 8"
-        )
+        name = f"@caml.data.{len(self.code.definitions)}"
+        shape = f"{{i64, {', '.join(types)}}}"
+        self.code.variable(name, shape, f"{{i64 {head | layout.OLD_BIT}, {contents}}}")
         return f"ptrtoint (ptr getelementptr (i8, ptr {name}, i64 8) to i64)"

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from caml_llvm.backend.text import OPERAND_CLASSES, Body, typed
 
@@ -22,8 +22,9 @@ class Symbol:
     result: str = "i64"
     convention: str = ""
     attributes: str = ""
+    promises: str = ""
+    """The attributes that only other modules see."""
     definition: str = ""
-    uses: set[str] = field(default_factory=set)
 
     @property
     def is_inline(self) -> bool:
@@ -39,7 +40,8 @@ class Symbol:
         if self.params is None:
             return f"{self.name} = external global i64"
         params = ", ".join(self.params)
-        return f"declare {self.convention}{self.result} {self.name}({params}) nounwind"
+        head = f"{self.convention}{self.result} {self.name}({params})"
+        return f"declare {head} nounwind {self.promises}"
 
     def call(self, body: Body, operands: Sequence[str]) -> str:
         instruction = f"call {self.convention}{self.result} {self.name}({typed(operands)})"

@@ -31,6 +31,8 @@ from caml_llvm.ir import layout
 
 _TYPES = {"int": "i64", "float": "double", "bool": "i1", "None": "void", "CInt": "i32"}
 _ATTRIBUTES = {"inline": "alwaysinline", "slow_path": "noinline", "never_inline": "noinline"}
+_ATTRIBUTES["unseen"] = "noinline"
+_UNSEEN = "cold memory(inaccessiblemem: readwrite)"
 _OPERATORS: dict[type[ast.AST], str] = {
     **{ast.Add: "add", ast.Sub: "sub", ast.Mult: "mul", ast.FloorDiv: "sdiv", ast.Mod: "srem"},
     **{ast.BitAnd: "and", ast.BitOr: "or", ast.BitXor: "xor"},
@@ -45,25 +47,33 @@ Scope = dict[str, Any]
 """A module's names: each is a constant, a `Symbol`, or another module's scope."""
 
 
-def translate_runtime() -> dict[str, Symbol]:
-    """Every function and variable of the runtime, by `module.name`."""
-    paths = [*sorted(Path(RUNTIME_FOLDER).glob("[!_]*.py")), Path(RUNTIME_FOLDER, "libc.pyi")]
+def translate_runtime(*more: Path, **constants: Scope) -> dict[str, Symbol]:
+    """Every function and variable of the runtime and of `more` modules, by `module.name`.
+
+    A `.pyi` file declares C functions. `constants` are ordinary modules that those may import.
+    """
+    paths = [
+        *sorted(Path(RUNTIME_FOLDER).glob("[!_]*.py")),
+        Path(RUNTIME_FOLDER, "libc.pyi"),
+        *more,
+    ]
+    in_c = {path.stem for path in paths if path.suffix == ".pyi"}
     trees = {path.stem: ast.parse(path.read_text(encoding="utf-8")) for path in paths}
     scopes: dict[str, Scope] = {name: {} for name in trees}
-    scopes |= {"layout": vars(layout), "machine": {}}
+    scopes |= {"layout": vars(layout), "machine": {}, **constants}
     # `values` and `layout` are the only modules whose names others import directly.
     for module in sorted(trees, key=lambda name: name != "values"):
-        _declare_all(module, trees[module], scopes)
+        _declare_all(module, trees[module], scopes, module in in_c)
     symbols: dict[str, Symbol] = {}
     for module, tree in trees.items():
         for statement in tree.body:
-            if isinstance(statement, ast.FunctionDef) and module != "libc":
+            if isinstance(statement, ast.FunctionDef) and module not in in_c:
                 _Function(scopes[module], statement).define()
         symbols |= {s.key: s for s in scopes[module].values() if isinstance(s, Symbol)}
     return symbols
 
 
-def _declare_all(module: str, tree: ast.Module, scopes: dict[str, Scope]) -> None:
+def _declare_all(module: str, tree: ast.Module, scopes: dict[str, Scope], in_c: bool) -> None:
     scope = scopes[module]
     for statement in tree.body:
         match statement:
@@ -76,14 +86,15 @@ def _declare_all(module: str, tree: ast.Module, scopes: dict[str, Scope]) -> Non
                 variable = scope[name] = Symbol(f"{module}.{name}", f"@caml.{module}.{name}")
                 variable.definition = f"{variable.name} = global i64 {_evaluate(value, scope)}"
             case ast.FunctionDef(name, args):
-                exported = module == "libc" or name.startswith("caml_")
+                exported = in_c or name.startswith("caml_")
                 marks = [ast.unparse(mark) for mark in statement.decorator_list]
                 scope[name] = Symbol(
                     f"{module}.{name}",
                     f"@{name}" if exported else f"@caml.{module}.{name}",
                     params=tuple([_type(arg.annotation) for arg in args.args]),
                     result=_type(statement.returns),
-                    convention="preserve_mostcc " if "slow_path" in marks else "",
+                    convention="preserve_mostcc " if {"slow_path", "unseen"} & {*marks} else "",
+                    promises=_UNSEEN if "unseen" in marks else "",
                     attributes=" ".join([_ATTRIBUTES[mark] for mark in marks]),
                 )
 
@@ -192,12 +203,8 @@ class _Function:
     def lookup(self, name: ast.expr) -> Any:
         """The constant or symbol that a name, perhaps another module's, stands for."""
         if isinstance(name, ast.Attribute):
-            found = self.lookup(name.value)[name.attr]
-        else:
-            found = self.scope[ast.unparse(name)]
-        if isinstance(found, Symbol):
-            self.symbol.uses.add(found.key)
-        return found
+            return self.lookup(name.value)[name.attr]
+        return self.scope[ast.unparse(name)]
 
     def assign(self, target: ast.expr, value: str) -> None:
         if isinstance(target, ast.Name) and target.id not in self.globals:

@@ -6,7 +6,6 @@ from caml_llvm.runtime.machine import below, inline, load, load8, move, store, s
 from caml_llvm.runtime.values import UNIT, size_of, tagged
 
 
-@inline
 def bytes_create(length: int) -> int:
     size = length >> 1
     if unlikely(size == 0):
