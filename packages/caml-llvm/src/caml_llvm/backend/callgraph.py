@@ -49,8 +49,7 @@ def held(types: tuple[ir.Type, ...]) -> tuple[ir.Type, ...]:
 class CallGraph:
     """Covers what the entry points reach. `unknown` stands for the code of any closure."""
 
-    def __init__(self, entries: list[ir.Function], guarded: list[ir.Function]) -> None:
-        """Exceptions escape from the `guarded` entry points as a mark; from others, fatally."""
+    def __init__(self, entries: list[ir.Function]) -> None:
         self.facts: dict[ir.Function, Facts] = {}
         self.unknown = Facts()
         self.bits: dict[ir.Extension, int] = {}
@@ -63,8 +62,6 @@ class CallGraph:
 
         for function in entries:
             self.of(function)
-        for function in guarded:
-            self.of(function).catchable = ANYTHING
         self._explore()
         if self.counts:
             arities = {len(f.params) for f, facts in self.facts.items() if facts.is_closure_code}

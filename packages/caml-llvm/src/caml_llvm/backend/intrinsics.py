@@ -27,6 +27,7 @@ _SWITCH = (
 
 INTRINSICS: dict[str, tuple[str, str]] = {
     "load": ("i64", "load i64, ptr {p0}, align 8" + _HEAP),
+    "load_volatile": ("i64", "load volatile i64, ptr {p0}, align 8" + ALIAS["state"]),
     "load8": ("i64", "load i8, ptr {p0}" + _HEAP + "\nzext i8 {r0} to i64"),
     "load32": ("i64", "load i32, ptr {p0}" + _HEAP + "\nzext i32 {r0} to i64"),
     "load_float": ("double", "load double, ptr {p0}" + ALIAS["raw"]),

@@ -145,12 +145,14 @@ INDEXED = frozenset(
 
 NEVER_COLLECT = frozenset(
     ["unbox_float", "float_compare", "bytes_equal", "bytes_compare", "obj_tag", "is_float"]
+    + ["poll"]
     + [f"hash_{name}" for name in ("int", "word", "float", "bytes", "finish")]
 )
 """Those of the runtime's that are sure not to start a collection."""
 
 RAISES: dict[str, tuple[str, ...]] = {
     "check_bound": ("Invalid_argument",),
+    "poll": ("Stack_overflow",),
     **{
         f"poly_{name}": ("Invalid_argument", "Out_of_memory")
         for name in ("compare", "eq", "ne", "lt", "le", "gt", "ge")

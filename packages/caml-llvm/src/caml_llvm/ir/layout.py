@@ -33,6 +33,8 @@ CUSTOM_TAG = 255
 INT32_KIND = 1
 INT64_KIND = 2
 NATIVEINT_KIND = 3
+FOREIGN_KIND = 4
+"""Holds the address of a Python object."""
 
 ARITY_SHIFT = 8
 OLD_BIT = 1 << 16

@@ -101,7 +101,8 @@ class Program:
     functions: list[Function]
     """Every function, these two and the exported ones included."""
     exports: tuple[Function, ...] = ()
-    """Called from outside after `main`, with values; their signatures must not change."""
+    """Called by a host, with values; their signatures must not change. What they raise goes
+    to `uncaught`. In a program that has any, each check of the stack is a `poll`."""
 
 
 MAX_ARITY = 255

@@ -126,6 +126,9 @@ _declare("w>i", "hash_finish")
 # Memory outside the heap, by an address held in an int.
 _declare("i>i", "peek8 peek32 peek64", Effect.WRITES)
 
+# Lets a host run its signal handlers, and raises if one did or if the stack is full.
+_declare(">i", "poll", Effect.WRITES)
+
 # Coroutines, on which `Effect` is built.
 _declare("v>v", "fiber_create", Effect.WRITES)
 _declare("vv>v", "fiber_switch", Effect.WRITES)

@@ -18,26 +18,37 @@ if TYPE_CHECKING:
     from caml_llvm.units.load import Checked
 
 
-def lower(checked: Checked, log: Callable[[str], None] | None = None) -> ir.Program:
+Assembler = Callable[[Context, Block], ir.Program]
+"""Makes a program of the top level of the user's units."""
+
+
+def lower(
+    checked: Checked, log: Callable[[str], None] | None = None, assemble: Assembler | None = None
+) -> ir.Program:
     """`log` is told of each monomorphisation."""
+    assemble = assemble or _executable
     lines: list[str] = []
     try:
-        program = _lower(Context(checked, log and lines.append, trusts_types=True))
+        program = _lower(Context(checked, log and lines.append, trusts_types=True), assemble)
     except UncheckedCast:
         lines.clear()
-        program = _lower(Context(checked, log and lines.append, trusts_types=False))
+        program = _lower(Context(checked, log and lines.append, trusts_types=False), assemble)
     if log is not None:
         for line in lines:
             log(line)
     return program
 
 
-def _lower(context: Context) -> ir.Program:
+def _lower(context: Context, assemble: Assembler) -> ir.Program:
     for name, ident in predefined.EXCEPTIONS.items():
         context.root.names[ident] = Known(ir.PREDEFINED_EXCEPTIONS[name])
     top = Block(Mode.TOP)
     for unit in context.checked.units:
         context.add_unit(unit, top)
+    return assemble(context, top)
+
+
+def _executable(context: Context, top: Block) -> ir.Program:
     finish = context.call_library("Stdlib.do_at_exit", ir.UNIT)
     exception = ir.Var("exception")
     report = context.call_library("CamlinternalExn.uncaught", exception)

@@ -24,6 +24,10 @@ calm_streak: int = 0
 stress: int = 0
 """Under `CAML_LLVM_GC_STRESS`, the state of a generator of tiny nursery budgets."""
 
+paused: int = 0
+"""Positive while a host builds or reads values, which must then stay where they are."""
+overdue: int = 0
+
 minor_count: int = 0
 major_count: int = 0
 young_total: int = 0
@@ -47,6 +51,10 @@ def initialise() -> None:
 @never_inline
 def collect(fully: bool) -> None:
     """Collects the nursery, and the old space too if asked or if it is due."""
+    global overdue
+    overdue = paused
+    if paused != 0:
+        return
     spill_registers()
     store(fibers.current + fibers.POINTER, stack_pointer())
     _collect(fully)

@@ -11,8 +11,8 @@ from caml_llvm.ir.layout import (
     OBJECT_TAG,
     STRING_TAG,
 )
-from caml_llvm.runtime import heap, memory, state, strings
-from caml_llvm.runtime.machine import address_of, inline, load, load_float, never_inline, store
+from caml_llvm.runtime import heap, host, memory, state, strings
+from caml_llvm.runtime.machine import address_of, call, inline, load, load_float, never_inline, store
 from caml_llvm.runtime.values import IMMEDIATE_TAG, any_tag, size_of, tagged, unbox_float
 
 # Results beside -1, 0 and 1.
@@ -95,11 +95,13 @@ def order(left: int, right: int, total: bool) -> int:
             if other == FORWARD_TAG:
                 right = load(right)
                 continue
-            if tag != other:
+            if host.is_foreign(left) or host.is_foreign(right):
+                result = call(host.on_order, left, right)
+            elif tag != other:
                 if tag == IMMEDIATE_TAG or other == IMMEDIATE_TAG:
                     return _sign(other, tag)
                 return _sign(tag, other)
-            if tag >= CONTINUATION_TAG and tag != LAZY_TAG:
+            elif tag >= CONTINUATION_TAG and tag != LAZY_TAG:
                 result = _leaves(tag, left, right, total)
             elif size_of(left) != size_of(right):
                 return _sign(size_of(left), size_of(right))

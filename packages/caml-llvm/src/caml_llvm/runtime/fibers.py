@@ -171,5 +171,5 @@ def caml_fiber_release(handle: int) -> None:
     store(handle, UNIT)
 
 
-def caml_fiber_main() -> int:
-    return _handle(main)
+def caml_fiber_current() -> int:
+    return _handle(current)

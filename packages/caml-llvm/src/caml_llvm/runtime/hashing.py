@@ -13,7 +13,7 @@ from caml_llvm.ir.layout import (
     OBJECT_TAG,
     STRING_TAG,
 )
-from caml_llvm.runtime import memory
+from caml_llvm.runtime import host, memory
 from caml_llvm.runtime.machine import (
     bits_of,
     inline,
@@ -95,6 +95,8 @@ def poly_hash(meaningful: int, total: int, seed: int, value: int) -> int:
             state = hash_bytes(state, value)
         elif tag == FLOAT_TAG:
             state = hash_float(state, unbox_float(value))
+        elif host.is_foreign(value):
+            state = hash_int(state, call(host.on_hash, value, 0))
         elif tag == CUSTOM_TAG:
             state = _hash_boxed_integer(state, value)
         elif tag == OBJECT_TAG:

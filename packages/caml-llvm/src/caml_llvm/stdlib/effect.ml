@@ -16,7 +16,7 @@ external magic : 'a -> 'b = "%identity"
 external create : (any -> any) -> fiber = "%ir.fiber_create"
 external switch : fiber -> any -> any = "%ir.fiber_switch"
 external release : fiber -> unit = "%c void caml_fiber_release(value)"
-external main_fiber : unit -> fiber = "%c value caml_fiber_main()"
+external this_fiber : unit -> fiber = "%c value caml_fiber_current()"
 
 type scope = { fiber : fiber; mutable parent : scope; mutable handler : handler }
 
@@ -38,9 +38,15 @@ let nowhere : scope = magic ()
 let no_handler : handler = magic ()
 let current = ref nowhere
 
+(* Each call from Python starts with [nowhere], so that no continuation holds Python's frames. *)
+let swap_scope scope =
+  let previous = !current in
+  current := scope;
+  previous
+
 let running () =
   if !current == nowhere then
-    current := { fiber = main_fiber (); parent = nowhere; handler = no_handler };
+    current := { fiber = this_fiber (); parent = nowhere; handler = no_handler };
   !current
 
 let[@inline] transfer (target : scope) meaning message =
