@@ -1,4 +1,4 @@
-"""The pipeline: Python → IR → plugins' passes → ESTree → JavaScript."""
+"""The pipeline: Python → IR, with the plugins' changes → ESTree → JavaScript."""
 
 from __future__ import annotations
 
@@ -44,23 +44,21 @@ class Compilation:
         self, entry: Path, options: Options, text: str | None, typed: bool = False
     ) -> None:
         self.options = options
-        self.host = PluginHost(options)
+        self.host = PluginHost(options, lambda *place: self.builder.member(*place))
         root, name = entry.parent, entry.stem
         if name == "__init__":
             root, name = entry.absolute().parent.parent, entry.absolute().parent.name
-        self.finder = Finder([root, *[Path(path) for path in options.paths]])
+        self.finder = Finder([root, *[Path(path) for path in options.paths]], self.host.sources)
         source = None if text is None else Source(str(entry), text.replace("\r\n", "\n"))
-        # A script called `random.py` is not the module that `import random` means to our library.
         module = self.finder.load(name, entry, source)
         module.is_entry = True
-        self.builder = ProgramBuilder(self.finder, module, self.host, typed)
+        self.builder: ProgramBuilder = ProgramBuilder(self.finder, module, self.host, typed)
         suffix = ".cjs" if options.module == "commonjs" else ".mjs"
         self.path = Path(options.out_dir) / (name + suffix)
 
     def run(self, until: str | None = None) -> Any:
         passes = [
-            Pass("lower", lambda builder: builder.build(self.options.exports)),
-            Pass("ir", self.host.transform),
+            Pass("ir", lambda builder: builder.build(self.options.exports)),
             Pass("estree", self._translate),
             Pass("print", self._print),
         ]
@@ -68,7 +66,7 @@ class Compilation:
 
     def _translate(self, program: ir.Program) -> Bundle:
         facts = Facts(program)
-        for node in facts.foreign:
+        for node in facts.survey.foreign:
             fallback = refuse("unknown-name", f"nothing supplies `{node.full_name}`", node.span)
             raise self.builder.foreign.get(node.full_name, fallback)
         return bundle(program, facts, self.options.module == "commonjs")

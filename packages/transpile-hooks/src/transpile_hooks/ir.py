@@ -202,6 +202,8 @@ class Function(Expr):
     kind: Literal["plain", "generator", "coroutine", "async-generator"] = "plain"
     is_method: bool = False
     module: str = "__main__"
+    stores_plainly: bool = False
+    """Whether no `__setattr__` can stand behind this method's `self.name = ...`."""
 
 
 @node

@@ -6,12 +6,13 @@ A plugin is a module, or an object, with any of these:
     def try_declare(compiler: Compiler, declaration: Declaration) -> Sequence[ir.Stmt] | None
     def transform(compiler: Compiler, module: ir.Module) -> ir.Module | None
     API_VERSION: int
-    MODULES: Sequence[str]
+    MODULES: Sequence[str]      modules without source, all of whose uses it replaces
+    SOURCES: Mapping[str, str]  modules that it brings, as Python text
 """
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Literal, NamedTuple
 
 from compilerkit_core.nodes import replace, walk
@@ -91,8 +92,9 @@ class Declaration(NamedTuple):
 class Compiler:
     """The options, and helpers that build IR."""
 
-    def __init__(self, options: Options) -> None:
+    def __init__(self, options: Options, find_member: Callable[[str, str], ir.Expr | None]) -> None:
         self.options = options
+        self._find_member = find_member
 
     def const(self, value: object) -> ir.Expr:
         """None, a bool, a number, a str or bytes; or a list, tuple or dict of such."""
@@ -115,14 +117,12 @@ class Compiler:
         """An export of a JavaScript module; "*" gives them all."""
         return ir.JsImport(module, name)
 
-    def builtin(self, name: str) -> ir.Expr:
-        """One of Python's builtins, such as `ValueError`."""
-        from transpile_hooks.linker.index import runtime_index
-
-        found = runtime_index().builtin(name)
+    def member(self, module: str, name: str) -> ir.Expr:
+        """A name in "builtins", in the standard library, or in a module of `SOURCES`."""
+        found = self._find_member(module, name)
         if found is None:
-            raise LookupError(f"there is no builtin `{name}`")
-        return ir.Runtime(found)
+            raise LookupError(f"there is no `{module}.{name}`")
+        return found
 
     def wrap(self, value: ir.Expr, type: ir.Type) -> ir.Expr:
         """`value` with a type. A JavaScript number that is wrapped as a float stays one."""

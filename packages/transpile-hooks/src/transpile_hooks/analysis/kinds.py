@@ -79,6 +79,17 @@ def of_binary(node: ir.Binary, left: str, right: str) -> str:
     return STR if op == "%" and left == STR else ANY
 
 
+def of_plain_operator(node: ir.Binary, known: str) -> str:
+    """For an operator that no class defines, between anything and a value of kind `known`."""
+    op = node.op
+    if op in ("<<", ">>") or (op == "&" and known in INTEGERS):
+        mask = int_constant(node.right)
+        return known if op == "&" and mask is not None and mask >= 0 else INT
+    if op == "/" or (known == FLOAT and op in ("+", "-", "*")):
+        return FLOAT
+    return NUMBER if known in NUMBERS and op in ("+", "-", "//") else ANY
+
+
 def _of_integers(node: ir.Binary, left: str, right: str) -> str:
     op, constant = node.op, int_constant(node.right)
     if op == "/":

@@ -16,6 +16,7 @@ _WORDS = {
     "@": "MatMul", "<<": "Shl", ">>": "Shr", "&": "And", "|": "Or", "^": "Xor",
 }
 # fmt: on
+_AT_HAND = (ir.Const, ir.Name)
 _UNARY = {"-": "$neg", "+": "$pos", "~": "$invert"}
 
 
@@ -38,24 +39,62 @@ def _unary(em: Emitter, node: ir.Unary) -> Js:
 def _binary(em: Emitter, node: ir.Binary) -> Js:
     left, right = em.kind(node.left), em.kind(node.right)
     sides, word = (node.left, node.right), _WORDS[node.op]
+    if fused := _modular(em, node):
+        return fused
     if left in INTEGERS and right in INTEGERS and node.op != "@":
         return _integers(em, node, left == right == SMALL)
     if em.kind(node) == FLOAT:
         if node.op == "/" and FLOAT not in (left, right):
-            return em.call("$toFloat", em.call("$opDiv", *em.values(sides)))
+            return em.call("$quotient", *em.values(sides))
         return _floats(em, node)
     if node.op == "+" and left == right == STR:
         return js.binary("+", *em.values(sides))
-    is_immutable = left in (*NUMBERS, STR, kinds.TUPLE)
-    return em.call(
-        f"$op{word}" + "InPlace" * (node.in_place and not is_immutable), *em.values(sides)
-    )
+    is_immutable = left in (*NUMBERS, STR, kinds.TUPLE) or em.kind(node) in NUMBERS
+    suffix = "InPlace" if node.in_place and not is_immutable else ""
+    match node:
+        case ir.Binary("+", total, ir.Binary("*", a, b)) if (
+            right == kinds.ANY and em.facts.survey.mentions_float
+        ):
+            return em.call("$plusProduct", *em.values([total, a, b]), em.runtime(f"$opAdd{suffix}"))
+    return em.call(f"$op{word}{suffix}", *em.values(sides))
+
+
+def _modular(em: Emitter, node: ir.Binary) -> Js | None:
+    """`(a * b + c) % m`, the heart of hashes and generators, can do without a BigInt."""
+    if node.op not in ("%", "&") or em.kind(node) == FLOAT or not isinstance(node.right, _AT_HAND):
+        return None
+    match node.left:
+        case ir.Binary("+", ir.Binary("*", a, b), c) if _has_no_effect(c):
+            parts = [a, b, c]
+        case ir.Binary("*", a, b):
+            parts = [a, b]
+        case _:
+            return None
+    if not all([em.kind(part) in (SMALL, kinds.INT, kinds.NUMBER, kinds.ANY) for part in parts]):
+        return None
+    first, second, *addend, modulus = em.values([*parts, node.right])
+    return em.call(f"$product{_WORDS[node.op]}", first, second, modulus, *addend)
+
+
+def _has_no_effect(expr: ir.Expr) -> bool:
+    if isinstance(expr, ir.RuntimeCall) and expr.name == "$py$ord":
+        return isinstance(expr.args[0], ir.Name)
+    return isinstance(expr, _AT_HAND)
 
 
 def _floats(em: Emitter, node: ir.Binary) -> Js:
-    a, b = em.operands([(node.left, em.double), (node.right, em.double)])
+    def operand(expr: ir.Expr) -> Js:
+        if em.kind(expr) in NUMBERS:
+            return em.double(expr)
+        place = js.literal(f"x{node.op}" if expr is node.left else f"{node.op}x")
+        if isinstance(expr, ir.Binary) and expr.op in ("+", "-", "*"):
+            sides = em.values([expr.left, expr.right])
+            return em.call(f"$real{_WORDS[expr.op]}", *sides, place)
+        return em.call("$real", em.value(expr), place)
+
+    a, b = em.operands([(node.left, operand), (node.right, operand)])
     is_nonzero = isinstance(node.right, ir.Const) and bool(node.right.value)
-    if node.op in "+-*" or (node.op == "/" and is_nonzero):
+    if node.op in ("+", "-", "*") or (node.op == "/" and is_nonzero):
         return js.binary(node.op, a, b)
     return em.call(f"$float{_WORDS[node.op]}", a, b)
 
@@ -63,7 +102,7 @@ def _floats(em: Emitter, node: ir.Binary) -> Js:
 def _integers(em: Emitter, node: ir.Binary, are_small: bool) -> Js:
     a, b = em.values([node.left, node.right])
     op, constant = node.op, kinds.int_constant(node.right)
-    if are_small and op in "+-":
+    if are_small and op in ("+", "-"):
         return js.binary(op, a, b)
     if are_small and constant is not None and constant > 0:
         if op == "/":

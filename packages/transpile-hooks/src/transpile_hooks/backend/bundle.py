@@ -27,7 +27,7 @@ class Bundle(NamedTuple):
 
 def bundle(program: ir.Program, facts: Facts, is_commonjs: bool) -> Bundle:
     entry = program.modules[0]
-    reserved = [name for text in facts.templates for name in parse_template(text).names]
+    reserved = [name for text in facts.survey.templates for name in parse_template(text).names]
     em = Emitter(facts, Names(entry.name, reserved, facts.globals_of(entry.name)))
     modules = []
     for module in program.modules:

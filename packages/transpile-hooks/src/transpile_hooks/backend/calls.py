@@ -91,7 +91,7 @@ def _method(em: Emitter, node: ir.Call, method: ir.Attribute) -> Js | None:
             found = ir.RuntimeCall("$superMethod", (cls, instance, ir.Const(name)))
             target, *args = em.values([found, instance, *node.args])
             return js.method(target, "call", *args)
-    if is_special(name) or name in em.facts.computed_attributes:
+    if is_special(name) or name in em.facts.survey.computed_attributes:
         return None
     count = len(node.args)
     is_plain = not any([isinstance(arg, ir.Star) for arg in node.args])

@@ -57,7 +57,9 @@ class Emitter:
         self.in_library = False
         self.runs_foreign_code = False
         self.stored_attributes: set[str] = set()
-        self.keeps_defaults = not facts.attributes.isdisjoint(["__defaults__", "__kwdefaults__"])
+        self.keeps_defaults = not facts.survey.attributes.isdisjoint(
+            ["__defaults__", "__kwdefaults__"]
+        )
         self.imports: dict[tuple[str, str], str] = {}
         self.function_spans: list[tuple[Span, str]] = []
 

@@ -11,9 +11,12 @@ from contextlib import contextmanager
 
 from transpile_hooks import ir, signatures
 from transpile_hooks.analysis import kinds
-from transpile_hooks.analysis.inference import Callee, always_leaves
+from transpile_hooks.analysis.inference import Callee
+from transpile_hooks.analysis.survey import always_leaves
 from transpile_hooks.backend import estree as js
+from transpile_hooks.backend.access import store
 from transpile_hooks.backend.calls import is_flat
+from transpile_hooks.backend.conditions import negate
 from transpile_hooks.backend.emitter import Activation, Emitter, emits
 from transpile_hooks.backend.estree import Js
 from transpile_hooks.backend.names import identifier
@@ -53,7 +56,7 @@ def function_value(em: Emitter, node: ir.Function, callee: Callee | None = None)
     state = Activation(result=em.facts.variable(callee.result) if callee and is_bare else kinds.ANY)
     if node.is_method and not em.facts.is_assigned(node.parameters[0].variable):
         state.self = node.parameters[0].variable
-        state.stores_plainly = em.facts.stores_plainly(node)
+        state.stores_plainly = node.stores_plainly
     with em.names.recounting(), em.names.scope([p.variable for p in node.parameters]):
         with activation(em, state, node.variables) as body:
             params = _parameters(em, node, label if defaults else None)
@@ -109,11 +112,43 @@ def _arity_check(em: Emitter, label: str, count: int, optional: int) -> Js:
 
 @emits(ir.Generator)
 def _generator(em: Emitter, node: ir.Generator) -> Js:
+    """A closure that gives the next item: each fresh `function*` would cost V8 a prototype.
+
+    It keeps an iterator for each loop, and takes up the innermost one that is under way.
+    """
     source = em.call("$iter", em.value(node.iterable))
     with (
         em.names.scope([node.source]) as [name],
         activation(em, Activation(), node.variables) as body,
     ):
-        em.statements([node.loop])
-    function = js.function(None, [js.name(name)], body, generator=True)
-    return em.call("$generatorExpression", js.call(function, source))
+        with em.apart() as steps:
+            _resumable_loop(em, node.loop, js.name(name))
+        body.append(js.leave("Return", js.function(None, [], steps)))
+    return em.call(
+        "$generatorExpression", js.call(js.function(None, [js.name(name)], body), source)
+    )
+
+
+def _resumable_loop(em: Emitter, loop: ir.For, iterator: Js) -> None:
+    item = js.name(em.names.fresh("x"))
+    advance = js.binary("===", js.assign(item, js.method(iterator, "$next")), js.UNDEFINED)
+    inner: ir.Stmt = loop.body[0]
+    with em.apart() as body:
+        em.out += [js.declare("let", [(item, None)]), js.if_(advance, [js.jump("Break")])]
+        store(em, loop.target, item)
+        while isinstance(inner, ir.If):
+            test = negate(em.test(inner.test))
+            em.out.append(js.if_(test, [js.jump("Continue")]) | {"span": loop.span})
+            inner = inner.then[0]
+        if isinstance(inner, ir.For):
+            nested = em.temporary("it")
+            em.add(js.assign(nested, em.call("$iter", em.value(inner.iterable))))
+            with em.apart() as resume:
+                _resumable_loop(em, inner, nested)
+                em.add(js.assign(nested, js.UNDEFINED))
+            body.insert(0, js.if_(nested, resume))
+        else:
+            assert isinstance(inner, ir.Evaluate) and isinstance(inner.value, ir.Yield)
+            result = em.value(inner.value.value)
+            em.out.append(js.leave("Return", result) | {"span": loop.span})
+    em.out.append({"type": "WhileStatement", "test": js.literal(True), "body": js.block(body)})

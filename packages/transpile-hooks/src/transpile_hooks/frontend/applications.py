@@ -12,6 +12,7 @@ from transpile_hooks.frontend.hints import Member
 from transpile_hooks.frontend.modules import SourceModule
 from transpile_hooks.frontend.scopes import Binding, Definition, FunctionNode
 from transpile_hooks.frontend.statics import External, full_name
+from transpile_hooks.hooks.builtins import as_list
 from transpile_hooks.plugin import ApplyInfo, Declaration, Decorator
 
 
@@ -26,6 +27,9 @@ def _call(cx: Lowering, node: ast.Call) -> ir.Expr:
     if not asks_plugins and not (isinstance(static, External) and function is node.func):
         callee = cx.expr(node.func) if static is None else None
         args, keywords = _arguments(cx, node)
+        match callee, args:
+            case ir.Attribute(ir.Const(str()), "join"), [ir.Generator() as items]:
+                args = (as_list(items),)
         inlined = isinstance(static, Binding) and forms.inline(cx, static, node, args, keywords)
         return inlined or ir.Call(callee or cx.expr(node.func), args, keywords)
 

@@ -69,6 +69,7 @@ def _function(cx: Lowering, node: FunctionNode | ast.Lambda, name: str) -> ir.Fu
         flavour,
         is_method,
         cx.module.runtime_name,
+        is_method and cx.program.guards.is_plain(cx.scope),
         span=cx.span(node),
     )
 

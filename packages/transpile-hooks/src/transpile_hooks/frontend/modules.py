@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import ast
 import sys
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from compilerkit_core.source import Source
@@ -75,7 +75,8 @@ class SourceModule:
 class Finder:
     """Loads each module once."""
 
-    def __init__(self, roots: Sequence[Path]) -> None:
+    def __init__(self, roots: Sequence[Path], supplied: Mapping[str, str]) -> None:
+        self.supplied = supplied
         self.roots = roots
         self.modules: dict[str, SourceModule | None] = {}
 
@@ -89,7 +90,10 @@ class Finder:
     def find(self, name: str, *, from_library: bool = False) -> SourceModule | None:
         if name not in self.modules:
             self.modules[name] = None
-            if name and name not in INTRINSIC_MODULES and (path := self._locate(name)):
+            if name in self.supplied:
+                path = LIBRARY / f"{name}.py"
+                self.load(name, path, Source(str(path), self.supplied[name]))
+            elif name and name not in INTRINSIC_MODULES and (path := self._locate(name)):
                 self.load(name, path)
         module = self.modules[name]
         if from_library and module and not module.is_library:

@@ -11,6 +11,7 @@ from transpile_hooks.errors import CompileError
 # These register their rules when imported.
 from transpile_hooks.frontend import definitions, imports, patterns  # noqa: F401
 from transpile_hooks.frontend.context import Lowering, runtime, temporary
+from transpile_hooks.frontend.guards import Guards
 from transpile_hooks.frontend.hints import Hints
 from transpile_hooks.frontend.modules import Finder, SourceModule
 from transpile_hooks.frontend.names import module_attribute, static_value
@@ -24,6 +25,7 @@ from transpile_hooks.frontend.scopes import (
 )
 from transpile_hooks.frontend.statics import External, Resolver
 from transpile_hooks.hooks.host import PluginHost
+from transpile_hooks.linker.index import runtime_index
 
 _ANNOTATION_READERS = ("__annotations__", "get_type_hints", "singledispatch", "fields(")
 
@@ -35,7 +37,9 @@ class ProgramBuilder:
         self.resolver = Resolver(finder)
         self.hints = Hints(self.resolver)
         self.wants_types = typed or host.has_plugins
-        self._texts = [m.source.text for m in finder.modules.values() if m and not m.is_library]
+        users = [module for module in finder.modules.values() if module and not module.is_library]
+        self._texts = [module.source.text for module in users]
+        self.guards = Guards(users)
         self.reads_annotations = any([self.mentions(word) for word in _ANNOTATION_READERS])
         self.reads_docs = self.mentions("__doc__")
         self._watches_subclasses = self.mentions("__init_subclass__") or self.mentions("metaclass")
@@ -115,7 +119,8 @@ class ProgramBuilder:
             module, statement = self._pending.pop(0)
             cx = Lowering(self, module)
             if statement is None:
-                self._included[module] = self._module_body(cx)
+                whole = ir.Module(module.name, self._module_body(cx), span=module.source.span(0, 1))
+                self._included[module] = tuple(self.host.transform(whole).body)
             elif statement not in module.lowered:
                 module.lowered[statement] = cx.statement(statement)
 
@@ -166,6 +171,15 @@ class ProgramBuilder:
                 if is_listed or is_own or (static is binding and name.isupper()):
                     found.append((name, cx.use(static)))
         return tuple(found)
+
+    def member(self, module: str, name: str) -> ir.Expr | None:
+        """A builtin, or a global of the library's, for a plugin."""
+        found = self.resolver.finder.find(module, from_library=True)
+        static = self.resolver.member(found, name) if found else None
+        if isinstance(static, Binding):
+            return Lowering(self, self.entry).use(static)
+        value = runtime_index().builtin(name) if module == "builtins" else None
+        return ir.Runtime(value) if value else None
 
     def library_value(self, cx: Lowering, module: str, name: str, node: Located) -> ir.Expr:
         found = self.resolver.finder.find(module, from_library=True)

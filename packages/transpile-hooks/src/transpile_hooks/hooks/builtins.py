@@ -30,9 +30,11 @@ def try_replace(compiler: Compiler, info: ApplyInfo) -> ir.Expr | None:
             if name == "list" and not keywords:
                 return as_list(items)
             args = (as_list(items),)
-        case [first, second] if name in ("min", "max") and not keywords:
-            if not isinstance(first, ir.Star) and not isinstance(second, ir.Star):
-                return ir.RuntimeCall("$lesser" if name == "min" else "$greater", args)
+        case [best, _, *_] if name in ("min", "max") and not keywords:
+            if not any([isinstance(arg, ir.Star) for arg in args]):
+                for other in args[1:]:
+                    best = ir.RuntimeCall("$lesser" if name == "min" else "$greater", (best, other))
+                return best
     function = runtime_index().declarations.get(f"$py${name}")
     if function is None or function.signature is None:
         return None

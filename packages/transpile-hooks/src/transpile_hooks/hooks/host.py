@@ -15,11 +15,14 @@ from transpile_hooks.plugin import ApplyInfo, Compiler, Declaration
 
 
 class PluginHost:
-    def __init__(self, options: Options) -> None:
-        self.compiler = Compiler(options)
+    def __init__(self, options: Options, find_member: Callable[[str, str], ir.Expr | None]) -> None:
+        self.compiler = Compiler(options, find_member)
         self.plugins = [load_plugin(each) for each in options.plugins]
         self.has_plugins = bool(self.plugins)
         self.modules = {name for p in self.plugins for name in getattr(p.hooks, "MODULES", ())}
+        self.sources: dict[str, str] = {}
+        for plugin in reversed(self.plugins):
+            self.sources |= getattr(plugin.hooks, "SOURCES", {})
 
     def replace(self, info: ApplyInfo, *, builtins_only: bool) -> ir.Expr | None:
         answer = None if builtins_only else self._first("try_replace", info, info.range, ir.Expr)
@@ -29,14 +32,10 @@ class PluginHost:
         answer: ir.Body | None = self._first("try_declare", declaration, declaration.range, ir.Body)
         return answer
 
-    def transform(self, program: ir.Program) -> ir.Program:
-        """Pass each of the user's modules through every plugin in turn."""
-        modules = []
-        for module in program.modules:
-            for plugin in () if module.is_library else self.plugins:
-                module = self._ask(plugin, "transform", module, module.span, ir.Module) or module
-            modules.append(module)
-        return ir.Program(tuple(modules), program.exports)
+    def transform(self, module: ir.Module) -> ir.Module:
+        for plugin in self.plugins:
+            module = self._ask(plugin, "transform", module, module.span, ir.Module) or module
+        return module
 
     def _first(self, hook: str, subject: object, span: Span, expected: object) -> Any:
         for plugin in self.plugins:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import sys
+from importlib import import_module
 from pathlib import Path
 from types import ModuleType
 from typing import NamedTuple
@@ -24,14 +25,14 @@ class Plugin(NamedTuple):
 
 
 def load_plugin(plugin: object) -> Plugin:
-    """`plugin` is a path, the name of an entry point, or an object with the hooks."""
+    """`plugin` is a path, the name of an entry point or a dotted module, or an object with the hooks."""
     is_named = isinstance(plugin, str | os.PathLike)
     name = str(plugin) if is_named else getattr(plugin, "__name__", type(plugin).__name__)
     try:
         if isinstance(plugin, os.PathLike) or (is_named and name.endswith(".py")):
             plugin, name = _from_file(Path(name)), Path(name).name
         elif is_named:
-            plugin = _from_entry_point(name)
+            plugin = _installed(name)
         version = getattr(plugin, "API_VERSION", API_VERSION)
         hooks = _hooks_of(plugin)
     except CompileError:
@@ -68,9 +69,11 @@ def _from_file(path: Path) -> ModuleType:
     return module
 
 
-def _from_entry_point(name: str) -> object:
+def _installed(name: str) -> object:
     from importlib.metadata import entry_points
 
+    if "." in name and "/" not in name:
+        return import_module(name)
     installed = entry_points(group=ENTRY_POINT_GROUP)
     if name not in installed.names:
         hint = did_you_mean(name, installed.names) or "the path of a plugin's file ends in `.py`"

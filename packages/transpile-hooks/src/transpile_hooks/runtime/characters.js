@@ -22,6 +22,7 @@ function $str$swapcase(s) /* str */ {
 
 function $str$capitalize(s) /* str */ {
   if (!s) return s;
+  if (s.charCodeAt(0) < 128) return s[0].toUpperCase() + s.toLowerCase().slice(1);
   const [first] = s;
   const digraph = [0x1c5, 0x1c8, 0x1cb, 0x1f2].find(
     (code) => Math.abs(code - first.charCodeAt(0)) <= 1,

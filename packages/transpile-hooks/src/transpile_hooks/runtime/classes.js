@@ -240,7 +240,13 @@ function $mirrorAll(cls) {
       !isOwn("__new__") && cls.$cls.prototype.__call__ === $type.prototype.__call__;
     cls.$simple = isOrdinary && !$abstractNames(cls).length;
     const isPlain = !isOwn("__setattr__") && !cls.$intercepts && !cls.$mro.includes($type);
-    Object.defineProperty(cls.prototype, "$plain", { value: isPlain, configurable: true });
+    const flags = {
+      $plain: isPlain,
+      $equalsItself: !isOwn("__eq__"),
+      $hashesByIdentity: !isOwn("__hash__"),
+    };
+    for (const name in flags)
+      Object.defineProperty(cls.prototype, name, { value: flags[name], configurable: true });
   };
   cls.$review();
 }

@@ -1,6 +1,7 @@
 // Equality, ordering and hashing. The `Test` forms give the truth of the result.
 
 function $eq(a, b) {
+  if (a?.$equalsItself && b?.$equalsItself) return a === b;
   if (typeof a === "number" && typeof b === "number") return a === b;
   if (typeof a === "string" && typeof b === "string") return a === b;
   if (a instanceof $Tuple && b instanceof $Tuple) return $sameItems(a.$a, b.$a);
@@ -136,6 +137,7 @@ function $hash(x) {
 }
 
 function $hashOther(x) {
+  if (x?.$hashesByIdentity) return $hash($identity(x));
   if (typeof x === "string") return $hashText(x);
   const method = $special(x, "__hash__") ?? $fail($TypeError, `unhashable type: '${$typeName(x)}'`);
   let hash = $raw(method.call(x));

@@ -16,7 +16,16 @@ function $def(code, signature, defaults = undefined) {
 
 function $defFlat(code, signature, defaults = undefined) {
   let parsed;
-  const f = (...args) => code(...$arrange((parsed ??= $signature(signature)), args, $noNames));
+  const f = (...args) => {
+    parsed ??= $signature(signature);
+    const { count } = parsed;
+    if (args.length < parsed.least || parsed.needsKeyword)
+      return code(...$arrange(parsed, args, $noNames));
+    if (parsed.star < 0)
+      return code(...(args.length > count ? $arrange(parsed, args, $noNames) : args));
+    if (count === 0) return code(args);
+    return count === 1 ? code(args[0], args.slice(1)) : code(...$arrange(parsed, args, $noNames));
+  };
   f.$flat = $def(code, signature, defaults);
   return $def(f, signature, defaults);
 }
@@ -59,6 +68,7 @@ function $boxing(code) {
 // A method of a builtin type. Unless its first parameter is `self`, it gets the builtin value.
 function $define(owner, code, signature) {
   const name = signature.slice(0, signature.indexOf("("));
+  const takesAny = /\(\w+,\*args/.test(signature);
   const unwrap = signature.includes("(self") ? (self) => self : $raw;
   for (const cls of [owner, ...owner.$borrowers]) {
     if (cls !== owner && cls.$dict.has(name)) continue;
@@ -74,6 +84,7 @@ function $define(owner, code, signature) {
     const count = signature.includes("*") ? -1 : code.length - 1;
     f.$owner = cls;
     f.$onThis = function (...args) {
+      if (takesAny) return code(unwrap(this), args);
       return args.length === count ? code(unwrap(this), ...args) : f(this, ...args);
     };
     f.$onThis.$unbound = f;
@@ -120,6 +131,8 @@ function $signature(text) {
     }
   }
   if (parsed.count < 0) parsed.count = parsed.names.length;
+  parsed.least = parsed.optional.slice(0, parsed.count).filter((optional) => !optional).length;
+  parsed.needsKeyword = parsed.optional.includes(false, parsed.count);
   $signatures.set(text, parsed);
   return parsed;
 }
@@ -160,8 +173,7 @@ function $plural(count, noun) {
 }
 
 function $tooMany(signature, given) {
-  const { count } = signature;
-  const least = signature.optional.slice(0, count).filter((optional) => !optional).length;
+  const { count, least } = signature;
   const noun = "positional argument";
   const takes = least < count ? `from ${least} to ${count} ${noun}s` : $plural(count, noun);
   $badCall(signature, `takes ${takes} but ${given} ${given === 1 ? "was" : "were"} given`);
@@ -199,7 +211,7 @@ function $callNamed(callee, args, names) {
   if (f.$self !== undefined) return $callNamed(f.$func, [f.$self, ...args], names);
   if (f.$mro !== undefined) return $construct(f, args, names);
   if (f.$sig === undefined) return $callForeign(f, args, names);
-  return (f.$flat ?? f)(...$arrange($signature(f.$sig), args, names));
+  return (f.$flat ?? f)(...$arrange((f.$parsed ??= $signature(f.$sig)), args, names));
 }
 
 function $callWith(f, args, kwargs) {
@@ -264,9 +276,8 @@ function $function$get$__annotations__(f) {
 }
 
 function $function$get$__defaults__(f) {
-  const { optional, count } = $signature(f.$sig);
-  const size = optional.slice(0, count).filter(Boolean).length;
-  return size ? new $Tuple(f.$defaults.slice(0, size)) : null;
+  const { least, count } = $signature(f.$sig);
+  return count > least ? new $Tuple(f.$defaults.slice(0, count - least)) : null;
 }
 
 function $function$get$__kwdefaults__(f) {

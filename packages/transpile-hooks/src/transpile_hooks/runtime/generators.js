@@ -99,8 +99,22 @@ function $asyncGeneratorFunction(body, name) {
   return $makerOf($AsyncGenerator, body, name);
 }
 
-function $generatorExpression(body) {
-  return new $Generator(body, "<genexpr>");
+// The body of a generator expression, with the interface of a JavaScript generator.
+class $Steps {
+  constructor(step) {
+    this.step = step;
+  }
+  next() {
+    const value = this.step();
+    return { value, done: value === undefined };
+  }
+  throw(error) {
+    throw error;
+  }
+}
+
+function $generatorExpression(step) {
+  return new $Generator(new $Steps(step), "<genexpr>");
 }
 
 function $resumable$send(g, value) {

@@ -91,6 +91,7 @@ function $bigFloorDiv(a, b) {
 
 // JavaScript's `%` is slow on anything but 32-bit integers.
 function $intMod(a, b) {
+  if (b === 2 && typeof a === "number") return a & 1;
   if (typeof a === "number" && typeof b === "number" && a >= 0 && b > 0)
     return a - Math.floor(a / b) * b;
   return $otherMod(a, b);

@@ -9,9 +9,9 @@ function $item(o, key) {
 }
 
 function $otherItem(o, key) {
+  if (typeof o === "string") return $strItem(o, key);
   if (o instanceof $Dict) return $dictItem(o, key);
   if (Number.isInteger(key)) {
-    if (typeof o === "string") return $strItem(o, key);
     const items = o instanceof $Tuple ? o.$a : o;
     const value = Array.isArray(items) ? items[key < 0 ? key + items.length : key] : undefined;
     if (value !== undefined) return value;
@@ -52,11 +52,10 @@ function $deleteItem(o, key) {
 }
 
 function $py$len(o) /* small */ {
-  return Array.isArray(o) ? o.length : $otherLength(o);
+  return Array.isArray(o) ? o.length : typeof o === "string" ? $strLength(o) : $otherLength(o);
 }
 
 function $otherLength(o) {
-  if (typeof o === "string") return $strLength(o);
   if (o instanceof $Tuple) return o.$a.length;
   if (o?.$size !== undefined) return o.$size;
   const method =
@@ -67,9 +66,9 @@ function $otherLength(o) {
 }
 
 function $isIn(item, o) /* bool */ {
+  if (typeof o === "string" && typeof item === "string") return o.includes(item);
   if (o instanceof $Dict) return $find(o, item) >= 0;
   if (o?.$has !== undefined) return o.$has(item);
-  if (typeof o === "string" && typeof item === "string") return o.includes(item);
   if (Array.isArray(o)) return $indexIn(o, item, 0, o.length) >= 0;
   const method = $special(o, "__contains__");
   if (method) return $truth(method.call(o, item));

@@ -99,7 +99,7 @@ const $foreignIdentities = new Map();
 const $weakIdentities = new WeakMap();
 
 function $identity(o) {
-  if (o?.$cls !== undefined) return Object.hasOwn(o, "$id") ? o.$id : $stamp(o);
+  if (o?.$cls !== undefined) return o.$id ?? $stamp(o);
   const table = Object(o) === o ? $weakIdentities : $foreignIdentities;
   if (!table.has(o)) table.set(o, ++$identities);
   return table.get(o);

@@ -37,7 +37,17 @@ function $dispatch(a, b, name, mirror, isComparison) {
 
 function $binary(a, b, name, mirror, symbol) {
   const result = $dispatch(a, b, name, mirror, false);
-  if (result !== undefined) return result;
+  return result !== undefined ? result : $unsupported(a, b, symbol);
+}
+
+// Finishes an operation whose left side, an instance of the user's, has had its turn.
+function $orReflected(result, a, b, mirror, symbol) {
+  if (result !== $py$NotImplemented) return result;
+  const other = a.$cls === b?.$cls ? undefined : $special(b, mirror)?.call(b, a);
+  return other === undefined || other === $py$NotImplemented ? $unsupported(a, b, symbol) : other;
+}
+
+function $unsupported(a, b, symbol) {
   const [left, right] = [$typeName(a), $typeName(b)];
   const isSequence = (type) => /^(str|list|tuple|bytes)$/.test(type);
   if (symbol[0] === "+" && isSequence(left)) {
@@ -48,7 +58,7 @@ function $binary(a, b, name, mirror, symbol) {
         : `can only concatenate ${left} (not "${right}") to ${left}`,
     );
   }
-  if (name === "__mul__" && (isSequence(left) || isSequence(right))) {
+  if (/^\*=?$/.test(symbol) && (isSequence(left) || isSequence(right))) {
     $fail(
       $TypeError,
       `can't multiply sequence by non-int of type '${isSequence(left) ? right : left}'`,
@@ -80,6 +90,10 @@ function $opAdd(a, b) {
 
 function $slowAdd(a, b) {
   if (typeof a === "string" && typeof b === "string") return a + b;
+  if (a?.$plain && a.__add__ && (typeof b !== "object" || b?.$cls === a.$cls)) {
+    return $orReflected(a.__add__(b), a, b, "__radd__", "+");
+  }
+  if (Array.isArray(a) && Array.isArray(b)) return $joined(a, b);
   if ($isInt(a) && $isInt(b)) return $intAdd(a, b);
   const r = $numberIn(a) + $numberIn(b);
   return r === r ? $box(r) : $binary(a, b, "__add__", "__radd__", "+");
@@ -95,6 +109,9 @@ function $opSub(a, b) {
 }
 
 function $slowSub(a, b) {
+  if (a?.$plain && a.__sub__ && (typeof b !== "object" || b?.$cls === a.$cls)) {
+    return $orReflected(a.__sub__(b), a, b, "__rsub__", "-");
+  }
   if ($isInt(a) && $isInt(b)) return $intSub(a, b);
   const r = $numberIn(a) - $numberIn(b);
   return r === r ? $box(r) : $binary(a, b, "__sub__", "__rsub__", "-");
@@ -110,6 +127,9 @@ function $opMul(a, b) {
 }
 
 function $slowMul(a, b) {
+  if (a?.$plain && a.__mul__ && (typeof b !== "object" || b?.$cls === a.$cls)) {
+    return $orReflected(a.__mul__(b), a, b, "__rmul__", "*");
+  }
   if ($isInt(a) && $isInt(b)) return $intMul(a, b);
   const r = $numberIn(a) * $numberIn(b);
   return r === r ? $box(r) : $binary(a, b, "__mul__", "__rmul__", "*");
@@ -267,4 +287,77 @@ function $py$pow(base, exp, mod = null) {
   const result = $special(base, "__pow__")?.call(base, exp, mod);
   if (result !== undefined && result !== $py$NotImplemented) return result;
   $fail($TypeError, "pow() 3rd argument not allowed unless all arguments are integers");
+}
+
+// The operand of an operator whose other side is a float, in a program where no class defines that
+// operator. `place` is "x+" for the left side of an addition, and "+x" for the right.
+function $real(x, place) {
+  return typeof x === "number" ? x : +$otherReal(x, place);
+}
+
+function $otherReal(x, place) {
+  const value = x instanceof $Float ? x.$f : $realIn(x);
+  if (value !== undefined) return value;
+  const symbol = place.replace("x", "");
+  $unsupported(...(place[0] === "x" ? [x, 0.5] : [0.5, x]), symbol);
+}
+
+// The same for an operand that is itself a sum or a product, which then needs no box. Rounding
+// the exact result once is what converting an int to a float does too.
+function $realAdd(a, b, place) {
+  const r = $numberIn(a) + $numberIn(b);
+  return r > 0 || r < 0 ? r : +$real($opAdd(a, b), place);
+}
+
+function $realSub(a, b, place) {
+  const r = $numberIn(a) - $numberIn(b);
+  return r > 0 || r < 0 ? r : +$real($opSub(a, b), place);
+}
+
+function $realMul(a, b, place) {
+  const r = $numberIn(a) * $numberIn(b);
+  return r > 0 || r < 0 ? r : +$real($opMul(a, b), place);
+}
+
+function $quotient(a, b) /* float */ {
+  const r = $numberIn(a) / $numberIn(b);
+  return Number.isFinite(r) ? r : +$opDiv(a, b);
+}
+
+// `(a * b + c) % m`. Where the product would be too large, `b` is taken 16 bits at a time.
+function $productMod(a, b, m, c = undefined) {
+  const addend = c === undefined ? 0 : c;
+  if ($isCount(a) && $isCount(b) && $isCount(addend) && $isCount(m) && m > 0) {
+    const r = a * b + addend;
+    if (r <= 9007199254740991) return r - Math.floor(r / m) * m;
+    if (m <= 68719476736)
+      return $wideProductMod($intMod(a, m), $intMod(b, m), $intMod(addend, m), m);
+  }
+  return $opMod(c === undefined ? $opMul(a, b) : $opAdd($opMul(a, b), c), m);
+}
+
+function $wideProductMod(a, b, c, m) {
+  const high = Math.floor(b / 65536);
+  const top = Math.floor(high / 65536);
+  const upper = $intMod($intMod(a * top, m) * 65536 + a * (high - top * 65536), m);
+  return $intMod($intMod(upper * 65536 + a * (b - high * 65536), m) + c, m);
+}
+
+// `(a * b + c) & mask`.
+function $productAnd(a, b, mask, c = undefined) {
+  const addend = c === undefined ? 0 : c;
+  if ($isCount(a) && $isCount(b) && $isCount(addend) && $isCount(mask) && mask <= 4294967295) {
+    return ((Math.imul(a, b) + (addend | 0)) & mask) >>> 0;
+  }
+  return $opAnd(c === undefined ? $opMul(a, b) : $opAdd($opMul(a, b), c), mask);
+}
+
+function $isCount(x) {
+  return Number.isInteger(x) && x >= 0;
+}
+
+// `c + a * b`. A result with a fraction is surely a float, and needs no box on the way.
+function $plusProduct(c, a, b, add) {
+  const r = $numberIn(c) + $numberIn(a) * $numberIn(b);
+  return r > Math.floor(r) ? r : add(c, $opMul(a, b));
 }

@@ -34,6 +34,14 @@ function $tupleIn(x) {
   return $raw(x) instanceof $Tuple ? $raw(x).$a : undefined;
 }
 
+// `concat` calls into V8's runtime, which is slow for short arrays.
+function $joined(a, b) {
+  if (b.length > 32) return a.concat(b);
+  const result = a.slice();
+  for (let i = 0; i < b.length; i++) result.push(b[i]);
+  return result;
+}
+
 function $indexIn(items, value, start, stop) {
   for (let i = start; i < stop && i < items.length; i++) if ($same(items[i], value)) return i;
   return -1;
@@ -133,7 +141,7 @@ function $list$__delitem__(list, key) {
 }
 
 function $list$__add__(list, other) {
-  return $listIn(other) ? list.concat($listIn(other)) : $py$NotImplemented;
+  return $listIn(other) ? $joined(list, $listIn(other)) : $py$NotImplemented;
 }
 
 function $list$__iadd__(self, other) {
@@ -262,7 +270,7 @@ function $tuple$__getitem__(tuple, key) {
 }
 
 function $tuple$__add__(tuple, other) {
-  return $tupleIn(other) ? new $Tuple(tuple.$a.concat($tupleIn(other))) : $py$NotImplemented;
+  return $tupleIn(other) ? new $Tuple($joined(tuple.$a, $tupleIn(other))) : $py$NotImplemented;
 }
 
 function $tuple$__mul__(tuple, times) {

@@ -1,5 +1,5 @@
-// Sorting. V8's own sort pays for a call on every comparison, so this is a merge sort of ours,
-// over the positions of the keys, with the cheapest comparison that suits them all.
+// Sorting. V8's own sort pays for a call on every comparison. Numbers, strs and tuples of them
+// are sorted here with none, by radix. Anything else goes through a merge sort.
 
 function $py$sorted(iterable, /* * */ key = null, reverse = false) /* list */ {
   return $sorted($py$list(iterable), key, reverse);
@@ -7,71 +7,149 @@ function $py$sorted(iterable, /* * */ key = null, reverse = false) /* list */ {
 
 // May reorder `items`.
 function $sorted(items, key, reverse) {
-  const keyOf = key === null ? null : $fn(key);
-  const keys = keyOf === null ? items : items.map((item) => keyOf(item));
+  const size = items.length;
   const isReversed = $truth(reverse);
   if (
-    keyOf === null &&
-    items.length > 32 &&
-    items.every((item) => typeof item === "number" && item === item)
+    key === null &&
+    size > 64 &&
+    items.every((item) => typeof item === "number" && (item | 0) === item)
   ) {
-    const isNarrow = items.every((item) => (item | 0) === item);
-    const numbers = (isNarrow ? new Int32Array(items) : new Float64Array(items)).sort();
-    for (let i = 0; i < items.length; i++) items[i] = numbers[i];
+    const numbers = new Int32Array(items).sort();
+    for (let i = 0; i < size; i++) items[i] = numbers[i];
     return isReversed ? items.reverse() : items;
   }
+  const keys = [];
+  const order = [];
   // Reversing before and after keeps equal items in their order.
-  const last = keys.length - 1;
-  const order = $mergeSort(
-    keys.map((_, i) => (isReversed ? last - i : i)),
-    $comparerFor(keys),
-  );
-  return order.map((_, i) => items[order[isReversed ? last - i : i]]);
+  for (let i = 0; i < size; i++) {
+    keys.push(key === null ? items[i] : $fn(key)(items[i]));
+    order.push(isReversed ? size - 1 - i : i);
+  }
+  $sortPart(isReversed ? keys.reverse() : keys, order, 0, size, 0, 0);
+  for (let i = 0; i < size; i++) keys[i] = items[order[isReversed ? size - 1 - i : i]];
+  return keys;
 }
 
-// A function that tells whether the key at one position is less than that at another.
-function $comparerFor(keys) {
-  const isNumber = (key) => typeof key === "number" || key instanceof $Float;
-  if (keys.length > 16 && keys.every(isNumber)) {
-    const numbers = new Float64Array(keys);
-    return (i, j) => numbers[i] < numbers[j];
+// Sorts a stretch of `keys`, and `order` with it. The keys are ranked by one number each, and
+// each run of ties by the next: a tuple's next item, or a str's next few characters.
+function $sortPart(keys, order, from, to, column, offset) {
+  const size = to - from;
+  if (size <= 8) return $insertionSort(keys, order, from, to);
+  const part = keys.slice(from, to);
+  const ranking = size < 48 ? null : $rank(part, column, offset);
+  const places = ranking === null ? $mergeSort(part) : $radixSort(ranking.ranks);
+  const before = order.slice(from, to);
+  for (let i = 0; i < size; i++) {
+    order[from + i] = before[places[i]];
+    keys[from + i] = part[places[i]];
   }
-  if (keys.length > 16 && keys.every((key) => typeof key === "string" && $isFlat(key))) {
-    return (i, j) => keys[i] < keys[j];
+  if (ranking === null) return;
+  const { ranks, width } = ranking;
+  for (let start = 0, end = 1; start < size; start = end++) {
+    const rank = ranks[places[start]];
+    while (end < size && ranks[places[end]] === rank) end++;
+    if (end - start === 1) continue;
+    if (width && rank % ranking.base)
+      $sortPart(keys, order, from + start, from + end, column, offset + width);
+    else if (part[0] instanceof $Tuple)
+      $sortPart(keys, order, from + start, from + end, column + 1, 0);
   }
-  return (i, j) => $ltTest(keys[i], keys[j]);
 }
 
-function $mergeSort(order, isLess) {
-  const size = order.length;
-  const run = 6;
-  for (let start = 0; start < size; start += run) {
-    for (let i = start + 1; i < start + run && i < size; i++) {
-      const moving = order[i];
-      let j = i;
-      for (; j > start && isLess(moving, order[j - 1]); j--) order[j] = order[j - 1];
-      order[j] = moving;
+// Null if the keys are not all alike.
+function $rank(keys, column, offset) {
+  const areTuples = keys[0] instanceof $Tuple;
+  const ranks = new Float64Array(keys.length);
+  const values = areTuples
+    ? keys.map((key) => (key instanceof $Tuple ? key.$a[column] : null))
+    : keys;
+  if (typeof values[0] !== "string") {
+    for (let i = 0; i < ranks.length; i++)
+      if (Number.isNaN((ranks[i] = $numberIn(values[i]) + 0))) return null;
+    return { ranks, width: 0, base: 0 };
+  }
+  // Long runs of shared text would only deepen the recursion.
+  if (offset > 200) return null;
+  return $rankTexts(values, ranks, offset, 7, 128) ?? $rankTexts(values, ranks, offset, 3, 0xd800);
+}
+
+// `width` characters as the digits of a number, with 0 for those beyond the end.
+function $rankTexts(texts, ranks, offset, width, base) {
+  for (let i = 0; i < ranks.length; i++) {
+    const text = texts[i];
+    if (typeof text !== "string") return null;
+    let rank = 0;
+    for (let at = offset; at < offset + width; at++) {
+      const digit = at < text.length ? text.charCodeAt(at) + 1 : 0;
+      if (digit >= base) return null;
+      rank = rank * base + digit;
     }
+    ranks[i] = rank;
   }
-  let spare = size > run ? order.slice() : order;
-  for (let width = run; width < size; width *= 2) {
+  return { ranks, width, base };
+}
+
+// The places of the numbers in rising order, found a byte at a time, from the lowest.
+function $radixSort(numbers) {
+  const size = numbers.length;
+  const words = new Int32Array(numbers.buffer.slice(0));
+  // With these bits flipped, the bytes of a double rise with its value.
+  for (let i = 0; i < words.length; i += 2) {
+    const sign = words[i + 1] >> 31;
+    words[i] ^= sign;
+    words[i + 1] ^= sign | 0x80000000;
+  }
+  const bytes = new Uint8Array(words.buffer);
+  const starts = new Int32Array(257);
+  let places = new Int32Array(size);
+  let spare = new Int32Array(size);
+  for (let i = 0; i < size; i++) places[i] = i;
+  for (let byte = 0; byte < 8; byte++) {
+    starts.fill(0);
+    for (let i = 0; i < size; i++) starts[bytes[i * 8 + byte] + 1]++;
+    if (starts[bytes[byte] + 1] === size) continue;
+    for (let i = 1; i < 256; i++) starts[i] += starts[i - 1];
+    for (let i = 0; i < size; i++) spare[starts[bytes[places[i] * 8 + byte]]++] = places[i];
+    [places, spare] = [spare, places];
+  }
+  return places;
+}
+
+function $insertionSort(keys, order, from, to) {
+  for (let i = from + 1; i < to; i++) {
+    const key = keys[i];
+    const place = order[i];
+    let j = i;
+    for (; j > from && $ltTest(key, keys[j - 1]); j--) {
+      keys[j] = keys[j - 1];
+      order[j] = order[j - 1];
+    }
+    keys[j] = key;
+    order[j] = place;
+  }
+}
+
+// The places of the keys in rising order.
+function $mergeSort(keys) {
+  const size = keys.length;
+  let places = keys.map((_, i) => i);
+  let spare = places.slice();
+  for (let width = 1; width < size; width *= 2) {
     for (let start = 0; start < size; start += 2 * width) {
       const middle = Math.min(start + width, size);
       const end = Math.min(middle + width, size);
-      let left = start;
-      let right = middle;
-      let out = start;
-      if (middle < end && isLess(order[middle], order[middle - 1])) {
-        while (left < middle && right < end) {
-          spare[out++] = isLess(order[right], order[left]) ? order[right++] : order[left++];
-        }
+      const overlap =
+        middle < end && (width < 4 || $ltTest(keys[places[middle]], keys[places[middle - 1]]));
+      for (let out = start, left = start, right = middle; out < end; out++) {
+        const takesRight =
+          left === middle ||
+          (overlap && right < end && $ltTest(keys[places[right]], keys[places[left]]));
+        spare[out] = places[takesRight ? right++ : left++];
       }
-      while (left < middle) spare[out++] = order[left++];
-      while (right < end) spare[out++] = order[right++];
     }
-    [order, spare] = [spare, order];
+    [places, spare] = [spare, places];
   }
-  return order;
+  return places;
 }
 
 function $lesser(a, b) {
@@ -95,7 +173,10 @@ function $extreme(name, args, key, otherwise, isBetter) {
   if (args.length > 1 && otherwise !== undefined) {
     $fail($TypeError, `Cannot specify a default for ${name}() with multiple positional arguments`);
   }
-  const iterator = $iter(args.length > 1 ? args : args[0]);
+  const source = args.length > 1 ? args : args[0];
+  if (key === null && Array.isArray(source) && source.length)
+    return source.reduce(name === "min" ? $lesser : $greater);
+  const iterator = $iter(source);
   let best = otherwise;
   let bestRank;
   for (let item; (item = iterator.$next()) !== undefined;) {

@@ -8,14 +8,16 @@ const $str_iterator = $iteratorType("str_iterator");
 const $recent = { flat: "", older: "", wide: "", points: [] };
 
 function $isFlat(s) {
-  return s === $recent.flat || s === $recent.older || $testFlat(s);
+  return s.length < 12 ? $scanFlat(s) : s === $recent.flat || $testFlat(s);
+}
+
+function $scanFlat(s) {
+  for (let i = 0; i < s.length; i++) if ((s.charCodeAt(i) & 0xf800) === 0xd800) return false;
+  return true;
 }
 
 function $testFlat(s) {
-  if (s.length < 12) {
-    for (let i = 0; i < s.length; i++) if ((s.charCodeAt(i) & 0xf800) === 0xd800) return false;
-    return true;
-  }
+  if (s === $recent.older) return true;
   if (s === $recent.wide || /[\ud800-\udfff]/.test(s)) return false;
   $recent.older = $recent.flat;
   $recent.flat = s;
@@ -30,12 +32,12 @@ function $points(s) {
 }
 
 function $strLength(s) /* small */ {
-  return $points(s).length;
+  return $isFlat(s) ? s.length : $points(s).length;
 }
 
 function $strItem(s, key) {
-  const point = typeof key === "number" && key >= 0 ? $points(s)[key] : undefined;
-  return point ?? $str$__getitem__(s, key);
+  const isInside = Number.isInteger(key) && key >= 0 && key < s.length;
+  return isInside && $isFlat(s) ? s[key] : $str$__getitem__(s, key);
 }
 
 function $asStr(x, complaint = "must be str, not ") {
@@ -270,6 +272,7 @@ function $str$replace(s, old, new_, count = -1) /* str */ {
     $asStr(old, "replace() argument 1 must be str, not "),
     $asStr(new_, "replace() argument 2 must be str, not "),
   ];
+  if (count === -1 && from && !to.includes("$")) return s.replaceAll(from, to);
   const parts = from ? s.split(from) : ["", ...s, ""];
   const limit = $size(count);
   if (limit < 0 || limit >= parts.length - 1) return parts.join(to);
@@ -282,9 +285,16 @@ function $isSpaceCode(c) {
 }
 
 function $trimmed(s, chars, atStart, atEnd) {
-  const set = chars === null ? null : $points($asStr(chars, "strip arg must be None or str, not "));
-  const points = set === null ? s : $points(s);
-  const drops = (i) => (set === null ? $isSpaceCode(s.charCodeAt(i)) : set.includes(points[i]));
+  if (chars === null) {
+    let from = 0;
+    let to = s.length;
+    while (atStart && from < to && $isSpaceCode(s.charCodeAt(from))) from++;
+    while (atEnd && from < to && $isSpaceCode(s.charCodeAt(to - 1))) to--;
+    return s.slice(from, to);
+  }
+  const set = $points($asStr(chars, "strip arg must be None or str, not "));
+  const points = $points(s);
+  const drops = (i) => set.includes(points[i]);
   let [from, to] = [0, points.length];
   while (atStart && from < to && drops(from)) from++;
   while (atEnd && from < to && drops(to - 1)) to--;

@@ -1,0 +1,1 @@
+"""The plugins that come with the compiler. None is on unless it is asked for."""

@@ -1,0 +1,103 @@
+"""What the `unittest` and `pytest` modules share: Mocha's calls, and expecting an exception."""
+
+from transpile_hooks import js
+
+
+class Skipped(BaseException):
+    pass
+
+
+def describe(title, register):
+    js("describe($0, () => { $1(); })", title, register)
+
+
+def around_all(before, after):
+    js("before(() => { $0(); })", before)
+    js("after(() => { $0(); })", after)
+
+
+def it(title, test):
+    def attempt():
+        try:
+            test()
+        except Skipped:
+            return False
+        except BaseException as error:
+            report = js("$formatException($0, new Set())", error)
+            summary = f"{type(error).__name__}: {error}"
+            return js("Object.assign(new Error($0), { stack: $1 })", summary, report)
+        return True
+
+    js(
+        """it($0, function () {
+            const outcome = $1();
+            if (outcome === false) this.skip();
+            if (outcome !== true) throw outcome;
+        })""",
+        title,
+        attempt,
+    )
+
+
+def finish(result):
+    """An `async def` test would otherwise pass without having run."""
+    if hasattr(result, "__await__"):
+        raise TypeError("the test is a coroutine: call asyncio.run() in a plain test instead")
+
+
+def skipping(condition, reason):
+    def decorate(test):
+        if condition:
+            test.skip_reason = reason
+        return test
+
+    return decorate
+
+
+def failing(test):
+    test.should_fail = True
+    return test
+
+
+def run(owner, test, call):
+    if hasattr(owner, "skip_reason") or hasattr(test, "skip_reason"):
+        raise Skipped
+    if not hasattr(test, "should_fail"):
+        return finish(call())
+    try:
+        finish(call())
+    except Exception:
+        return None
+    raise AssertionError("unexpected success")
+
+
+class Raises:
+    def __init__(self, expected, search):
+        self.expected = expected
+        self.search = search
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, kind, error, traceback):
+        if kind is None:
+            raise AssertionError(f"{getattr(self.expected, '__name__', self.expected)} not raised")
+        if not issubclass(kind, self.expected):
+            return False
+        self.type, self.value, self.exception = kind, error, error
+        if self.search is not None:
+            self.match(self.search)
+        return True
+
+    def match(self, pattern):
+        import re
+
+        if not re.search(pattern, str(self.value)):
+            raise AssertionError(f"{pattern!r} does not match {str(self.value)!r}")
+        return True
+
+    def call(self, args, kwargs):
+        if args:
+            with self:
+                args[0](*args[1:], **kwargs)
+        return self

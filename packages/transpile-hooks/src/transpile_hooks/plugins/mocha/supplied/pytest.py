@@ -1,0 +1,139 @@
+"""The everyday part of `pytest`, run by Mocha."""
+
+import _mocha
+
+from transpile_hooks import js
+
+_fixtures = {}
+_automatic = []
+
+
+def raises(expected, *args, match=None, **kwargs):
+    return _mocha.Raises(expected, match).call(args, kwargs)
+
+
+def fail(reason=""):
+    raise AssertionError(reason)
+
+
+def skip(reason=""):
+    raise _mocha.Skipped(reason)
+
+
+def fixture(function=None, *, autouse=False, name=None):
+    if function is None:
+        return lambda function: fixture(function, autouse=autouse, name=name)
+    _fixtures[name or function.__name__] = function
+    if autouse:
+        _automatic.append(name or function.__name__)
+    return function
+
+
+class approx:
+    def __init__(self, expected, rel=None, abs=None):
+        self.expected = expected
+        self.relative = (1e-6 if abs is None else 0) if rel is None else rel
+        self.absolute = 1e-12 if abs is None else abs
+
+    def __eq__(self, actual):
+        return self._is_close(actual, self.expected)
+
+    def __repr__(self):
+        return f"approx({self.expected!r})"
+
+    def _is_close(self, actual, expected):
+        if isinstance(expected, dict):
+            same_keys = actual.keys() == expected.keys()
+            return same_keys and all(self._is_close(actual[k], expected[k]) for k in expected)
+        if isinstance(expected, list | tuple):
+            return len(actual) == len(expected) and all(map(self._is_close, actual, expected))
+        if actual == expected:
+            return True
+        return abs(actual - expected) <= max(self.relative * abs(expected), self.absolute)
+
+
+class mark:
+    @staticmethod
+    def parametrize(names, rows, ids=None):
+        names = [name.strip() for name in names.split(",")] if isinstance(names, str) else names
+        rows = [[row] if len(names) == 1 else row for row in rows]
+        cases = [dict(zip(names, row, strict=True)) for row in rows]
+
+        def decorate(test):
+            test.cases = [old | new for old in getattr(test, "cases", [{}]) for new in cases]
+            return test
+
+        return decorate
+
+    @staticmethod
+    def skip(reason=""):
+        decorate = _mocha.skipping(True, reason)
+        return decorate(reason) if callable(reason) else decorate
+
+    @staticmethod
+    def skipif(condition, reason=""):
+        return _mocha.skipping(condition, reason)
+
+    @staticmethod
+    def xfail(condition=True, reason=""):
+        if callable(condition):
+            return _mocha.failing(condition)
+        return _mocha.failing if condition else lambda test: test
+
+
+def _call(function, values, cleanups):
+    """Call a test or a fixture with the fixtures that its parameters name."""
+    signature = js("$signature(($0.$func ?? $0).$sig)", function)
+    names = js("$0.names.filter((_, i) => !$0.optional[i])", signature)
+    names = names[1:] if hasattr(function, "__self__") else names
+    return function(**{name: _provide(name, values, cleanups) for name in names})
+
+
+def _provide(name, values, cleanups):
+    if name not in values:
+        if name not in _fixtures:
+            raise LookupError(f"fixture {name!r} not found")
+        value = _call(_fixtures[name], values, cleanups)
+        if type(value).__name__ == "generator":
+            cleanups.append(lambda steps=value: next(steps, None))
+            value = next(value)
+        values[name] = value
+    return values[name]
+
+
+def _run(cls, name, test, case):
+    values, cleanups = dict(case), []
+    try:
+        for fixture_name in _automatic:
+            _provide(fixture_name, values, cleanups)
+        if cls is not None:
+            instance = cls()
+            test = getattr(instance, name)
+            values["method"] = test
+            if hasattr(instance, "setup_method"):
+                _call(instance.setup_method, values, cleanups)
+            if hasattr(instance, "teardown_method"):
+                cleanups.append(lambda: _call(instance.teardown_method, values, []))
+        return _call(test, values, cleanups)
+    finally:
+        for cleanup in reversed(cleanups):
+            cleanup()
+
+
+def _register_function(name, test, cls=None):
+    if test in _fixtures.values():
+        return
+    for case in getattr(test, "cases", [{}]):
+        title = f"{name}[{'-'.join(map(str, case.values()))}]" if case else name
+        _mocha.it(title, lambda c=case: _mocha.run(cls, test, lambda: _run(cls, name, test, c)))
+
+
+def _register_class(title, cls):
+    def register():
+        hooks = [getattr(cls, name, lambda: None) for name in ("setup_class", "teardown_class")]
+        _mocha.around_all(*hooks)
+        for name in dir(cls):
+            if name.startswith("test") and callable(getattr(cls, name)):
+                _register_function(name, getattr(cls, name), cls)
+
+    _mocha.describe(title, register)

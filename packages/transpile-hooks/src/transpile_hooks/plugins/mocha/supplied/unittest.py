@@ -1,0 +1,169 @@
+"""The everyday part of `unittest`, run by Mocha."""
+
+import _mocha
+from _mocha import Skipped as SkipTest
+from _mocha import failing as expectedFailure
+
+__all__ = ["SkipTest", "TestCase", "expectedFailure", "main", "skip", "skipIf", "skipUnless"]
+
+
+def main(*args, **kwargs):
+    """Mocha runs the tests."""
+
+
+def skip(reason):
+    return _mocha.skipping(True, reason)
+
+
+def skipIf(condition, reason):
+    return _mocha.skipping(condition, reason)
+
+
+def skipUnless(condition, reason):
+    return _mocha.skipping(not condition, reason)
+
+
+def _relation(test, wording):
+    def check(self, first, second, msg=None):
+        if not test(first, second):
+            self._refuse(f"{first!r} {wording} {second!r}", msg)
+
+    return check
+
+
+def _property(test, wording):
+    def check(self, value, msg=None):
+        if not test(value):
+            self._refuse(f"{value!r} {wording}", msg)
+
+    return check
+
+
+def _has_same_items(first, second):
+    first, second = list(first), list(second)
+    return len(first) == len(second) and all(first.count(x) == second.count(x) for x in first)
+
+
+def _finds(text, pattern):
+    import re
+
+    return re.search(pattern, text)
+
+
+def _is_close(first, second, places, delta):
+    if first == second:
+        return True
+    gap = abs(first - second)
+    return gap <= delta if delta is not None else round(gap, 7 if places is None else places) == 0
+
+
+class _SubTest:
+    def __init__(self, label):
+        self.label = label
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, kind, error, traceback):
+        if error is not None:
+            error.add_note(f"in the subtest {self.label}")
+
+
+class TestCase:
+    failureException = AssertionError
+
+    def __init__(self, methodName="runTest"):
+        self._cleanups = []
+
+    def setUp(self):
+        pass
+
+    def tearDown(self):
+        pass
+
+    @classmethod
+    def setUpClass(cls):
+        pass
+
+    @classmethod
+    def tearDownClass(cls):
+        pass
+
+    def addCleanup(self, function, *args, **kwargs):
+        self._cleanups.append(lambda: function(*args, **kwargs))
+
+    def subTest(self, msg=None, **params):
+        return _SubTest(msg or params)
+
+    def skipTest(self, reason):
+        raise SkipTest(reason)
+
+    def fail(self, msg=None):
+        raise self.failureException(msg)
+
+    def _refuse(self, problem, msg):
+        self.fail(problem if msg is None else f"{problem} : {msg}")
+
+    assertEqual = _relation(lambda a, b: a == b, "!=")
+    assertListEqual = assertTupleEqual = assertDictEqual = assertSetEqual = assertEqual
+    assertMultiLineEqual = assertEqual
+    assertSequenceEqual = _relation(lambda a, b: list(a) == list(b), "!=")
+    assertNotEqual = _relation(lambda a, b: a != b, "==")
+    assertIs = _relation(lambda a, b: a is b, "is not")
+    assertIsNot = _relation(lambda a, b: a is not b, "is")
+    assertIn = _relation(lambda a, b: a in b, "not found in")
+    assertNotIn = _relation(lambda a, b: a not in b, "unexpectedly found in")
+    assertLess = _relation(lambda a, b: a < b, "not less than")
+    assertLessEqual = _relation(lambda a, b: a <= b, "not less than or equal to")
+    assertGreater = _relation(lambda a, b: a > b, "not greater than")
+    assertGreaterEqual = _relation(lambda a, b: a >= b, "not greater than or equal to")
+    assertIsInstance = _relation(isinstance, "is not an instance of")
+    assertNotIsInstance = _relation(lambda a, b: not isinstance(a, b), "is an instance of")
+    assertCountEqual = _relation(_has_same_items, "has other items than")
+    assertRegex = _relation(_finds, "does not match")
+    assertNotRegex = _relation(lambda a, b: not _finds(a, b), "matches")
+    assertTrue = _property(bool, "is not true")
+    assertFalse = _property(lambda x: not x, "is not false")
+    assertIsNone = _property(lambda x: x is None, "is not None")
+    assertIsNotNone = _property(lambda x: x is not None, "is None")
+
+    def assertAlmostEqual(self, first, second, places=None, msg=None, delta=None):
+        if not _is_close(first, second, places, delta):
+            self._refuse(f"{first!r} is not close to {second!r}", msg)
+
+    def assertNotAlmostEqual(self, first, second, places=None, msg=None, delta=None):
+        if _is_close(first, second, places, delta):
+            self._refuse(f"{first!r} is close to {second!r}", msg)
+
+    def assertRaises(self, expected, *args, **kwargs):
+        return _mocha.Raises(expected, None).call(args, kwargs)
+
+    def assertRaisesRegex(self, expected, pattern, *args, **kwargs):
+        return _mocha.Raises(expected, pattern).call(args, kwargs)
+
+
+def _run(cls, name):
+    case = cls(name)
+
+    def steps():
+        try:
+            case.setUp()
+            try:
+                return getattr(case, name)()
+            finally:
+                case.tearDown()
+        finally:
+            for cleanup in reversed(case._cleanups):
+                cleanup()
+
+    _mocha.run(cls, getattr(cls, name), steps)
+
+
+def _register_case(title, cls):
+    def register():
+        _mocha.around_all(cls.setUpClass, cls.tearDownClass)
+        for name in dir(cls):
+            if name.startswith("test") and callable(getattr(cls, name)):
+                _mocha.it(name, lambda name=name: _run(cls, name))
+
+    _mocha.describe(title, register)
