@@ -12,7 +12,7 @@ from caml_llvm.typer.copying import instances
 from caml_llvm.typer.declarations import class_signature
 from caml_llvm.typer.definitions import class_decl, type_decl
 from caml_llvm.typer.env import Env, unsupported
-from caml_llvm.typer.errors import agree, error, plural
+from caml_llvm.typer.errors import Rejected, agree, error, plural
 from caml_llvm.typer.expand import expand_head
 from caml_llvm.typer.levels import generalize_structure
 from caml_llvm.typer.predefined import OPTION
@@ -109,9 +109,19 @@ class Translator:
         decl = type_decl(path)
         con = Con(state.level, path, self.arguments(written, len(decl.params)))
         if decl.constrained:
-            satisfy(written.args, con.args, instances(decl.params))
+            self.constrain(written, con, instances(decl.params))
         self.applications.append((con, written.span))
         return con
+
+    def constrain(self, written: ast.TConstr, con: Con, params: list[Type]) -> None:
+        try:
+            with state.attempt():
+                satisfy(written.args, con.args, params)
+        except Rejected:
+            # What depends on the types being declared is checked once they are defined.
+            paths = [node.path for node in reachable(*con.args) if isinstance(node, Con)]
+            if self.env.declaring.isdisjoint(paths):
+                raise
 
     def class_type(self, written: ast.TClass) -> Type:
         decl = class_decl(self.env.lookup("class type", written.name))

@@ -9,11 +9,11 @@ from caml_llvm.typer import tree
 from caml_llvm.typer.annotations import Translator, parameter_type
 from caml_llvm.typer.cases import check_scrutinee, match_on
 from caml_llvm.typer.closing import settle_variants
-from caml_llvm.typer.copying import TypeTooLarge, instance, open_poly
+from caml_llvm.typer.copying import instance, open_poly
 from caml_llvm.typer.coverage import check_pattern_coverage
 from caml_llvm.typer.definitions import type_decl
 from caml_llvm.typer.env import Env
-from caml_llvm.typer.errors import agree, error, too_large
+from caml_llvm.typer.errors import agree, blamed_on, error
 from caml_llvm.typer.functions import annotated
 from caml_llvm.typer.generality import check_polymorphic, is_value
 from caml_llvm.typer.levels import generalize, restrict
@@ -149,13 +149,11 @@ def _check_value(
     env: Env, binding: ast.Binding, pattern: tree.Pattern, value: ast.Expr, poly: Type | None
 ) -> tree.Binding:
     settings = env.warnings.apply(binding.attributes)
-    try:
+    with blamed_on(binding.pattern.span):
         if poly is None:
             expr = check(env, value, pattern.type)
         else:
             expr = check_polymorphic(poly, lambda body: check(env, value, body))
-    except TypeTooLarge:
-        raise too_large(binding.pattern.span) from None
     if not isinstance(pattern, tree.PVar):
         check_pattern_coverage(env, pattern, pattern.span)
     env.warnings.settings = settings

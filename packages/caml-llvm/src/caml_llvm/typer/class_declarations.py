@@ -26,7 +26,7 @@ from caml_llvm.typer.env import Env
 from caml_llvm.typer.errors import agree, error
 from caml_llvm.typer.expand import expand_head
 from caml_llvm.typer.levels import generalize
-from caml_llvm.typer.paths import Ident
+from caml_llvm.typer.paths import Ident, Kind
 from caml_llvm.typer.recursion import check_class_recursion
 from caml_llvm.typer.state import state
 from caml_llvm.typer.substitution import class_type_parts, map_class_type
@@ -116,10 +116,10 @@ class _Member:
             written.body if isinstance(written, ast.ClassDecl) else None
         )
         self.type: ClassType = ClassSignature(self.open, {}, {})
-        self.idents = [
-            Ident(kind, name, None, scope, self.span)
-            for kind in ("class", "class type")[not has_class :]
-        ] + [self.type_name]
+        kinds: list[Kind] = ["class", "class type"] if has_class else ["class type"]
+        self.idents = [Ident(kind, name, None, scope, self.span) for kind in kinds] + [
+            self.type_name
+        ]
         for ident in self.idents:
             ident.group = "implied"
             env.bind(ident)

@@ -33,11 +33,12 @@ def class_type_problem(actual: ClassType, wanted: ClassType) -> str | None:
     """Unifies the two as far as they fit."""
     if isinstance(actual, ClassSignature) and isinstance(wanted, ClassSignature):
         return _members_problem(actual, wanted) or _types_problem(actual, wanted)
-    if isinstance(actual, ClassArrow) and isinstance(wanted, ClassArrow):
-        if actual.label == wanted.label:
-            problem = _differs("a parameter", actual.param, wanted.param)
-            return problem or class_type_problem(actual.result, wanted.result)
-    return "the parameters are not the same"
+    if not isinstance(actual, ClassArrow) or not isinstance(wanted, ClassArrow):
+        return "the number of parameters is not the same"
+    if actual.label != wanted.label:
+        return "the labels of the parameters are not the same"
+    problem = _differs("a parameter", actual.param, wanted.param)
+    return problem or class_type_problem(actual.result, wanted.result)
 
 
 def _members_problem(actual: ClassSignature, wanted: ClassSignature) -> str | None:

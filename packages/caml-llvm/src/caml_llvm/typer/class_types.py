@@ -86,8 +86,7 @@ class SignatureBuilder:
 
 
 def check_concrete(signature: ClassSignature, span: Span) -> None:
-    members = [*signature.methods.items(), *signature.variables.items()]
-    if missing := [f"`{name}`" for name, member in members if member.virtual]:
+    if missing := [f"`{name}`" for name, member in signature.members if member.virtual]:
         message = f"this is not declared `virtual`, but leaves {', '.join(missing)} undefined"
         raise error("virtual-class", message, span)
 

@@ -115,7 +115,8 @@ class ClassChecker:
             labels.append(type.label)
             type = type.result
         in_order = calls.takes_in_order(labels, given)
-        slots, type = [], callee.type
+        slots: list[calls.Slot] = []
+        type = callee.type
         while given:
             if not isinstance(type, ClassArrow):
                 place = given[0][1].span if any([slot.open for slot in slots]) else callee.span

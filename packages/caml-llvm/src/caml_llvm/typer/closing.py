@@ -47,9 +47,10 @@ def _covers(rows: list[Row], closing: bool) -> bool:
     counted = [r if could_be or not r.shapes[0] else r._replace(tracked=False) for r in rows]
     groups = shapes.specialized(counted, tests, True)
     covered = all([_covers(group, closing) for _, group in groups.values()])
-    if closing and not complete and variant is not None and variant.is_flexible:
-        if not _covers(shapes.defaults(rows), False):
-            _close(variant)
+    if variant is None or not variant.is_flexible or complete or not closing:
+        return covered
+    if not _covers(shapes.defaults(rows), False):
+        _close(variant)
     return covered
 
 

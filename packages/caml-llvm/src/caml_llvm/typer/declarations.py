@@ -10,8 +10,6 @@ from caml_llvm.typer.paths import Ident, Kind, Path
 from caml_llvm.typer.types import Type, Var, free_variables
 from compilerkit_core.source import NO_SPAN, Span
 
-record = dataclass(slots=True, eq=False, repr=False)
-
 
 class Primitive(NamedTuple):
     """`external ... = names`, taking `arity` arguments."""
@@ -38,7 +36,7 @@ class ValueDecl:
         self.owner: ClassScope | None = None
 
 
-@record
+@dataclass(slots=True, eq=False, repr=False)
 class Constructor:
     """A variant's constructor, an exception or an extension constructor.
 
@@ -69,7 +67,7 @@ Layout = Literal["block", "floats", "unboxed", "extension"]
 the identity of an extension constructor."""
 
 
-@record
+@dataclass(slots=True, eq=False, repr=False)
 class Field:
     """A record's field. `type` may be a `Poly`; `tag` is that of the record's block."""
 
@@ -95,7 +93,7 @@ UNKNOWN = POSITIVE | NEGATIVE | WEAK
 INVARIANT = UNKNOWN | INJECTIVE
 
 
-@record
+@dataclass(slots=True, eq=False, repr=False)
 class TypeDecl:
     """With no constructors or fields, and not extensible, a type is abstract or an alias.
 
@@ -181,7 +179,7 @@ class MethodDecl(NamedTuple):
     virtual: bool
 
 
-@record
+@dataclass(slots=True, eq=False, repr=False)
 class ClassSignature:
     """`self_type` lists the public methods. `name` is the class type that this one is."""
 
@@ -189,6 +187,10 @@ class ClassSignature:
     variables: dict[str, VariableDecl]
     methods: dict[str, MethodDecl]
     name: tuple[Path, Sequence[Type]] | None = None
+
+    @property
+    def members(self) -> list[tuple[str, VariableDecl | MethodDecl]]:
+        return [*sorted(self.variables.items()), *sorted(self.methods.items())]
 
 
 class ClassScope(NamedTuple):
@@ -211,7 +213,7 @@ class ClassArrow(NamedTuple):
 ClassType = ClassSignature | ClassArrow
 
 
-@record
+@dataclass(slots=True, eq=False, repr=False)
 class ClassDecl:
     """A class or a class type. `path` is that of its objects' type."""
 

@@ -73,7 +73,7 @@ def members(path: Path) -> Members | None:
         signature = scrape(module_type(path))
         if isinstance(signature, Signature):
             path.members = Members(path, signature)
-    return path.members  # type: ignore[no-any-return]
+    return path.members
 
 
 def definition(path: Path) -> Any:
@@ -91,7 +91,7 @@ def definition(path: Path) -> Any:
 
 def _component(path: Dot) -> Any:
     inside = members(path.parent)
-    item = inside and inside.index.get((path.kind, path.name))
+    item = inside.index.get((path.kind, path.name)) if inside else None
     if inside is None or item is None:
         raise MissingComponent(path)
     return inside.prefixed.definition(item)

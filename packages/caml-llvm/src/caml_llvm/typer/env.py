@@ -32,7 +32,8 @@ class Env:
 
     `type_variables` are the ones that annotations name; they last for a whole top-level
     item, at `item_level`. `parameters` are the functor parameters and recursive modules,
-    which cannot have aliases.
+    which cannot have aliases. `unfinished` are the recursive modules and classes, and
+    `declaring` the types, whose definitions are still provisional.
     """
 
     def __init__(self, units: Units, *, in_library: bool) -> None:
@@ -48,6 +49,7 @@ class Env:
         self.item_level = 0
         self.parameters: set[Path] = set()
         self.unfinished: set[Path] = set()
+        self.declaring: set[Path] = set()
         self.matched_tags: list[PVariant] = []
         self.add_all([*predefined.TYPES.values(), *predefined.EXCEPTIONS.values()])
 
@@ -82,6 +84,10 @@ class Env:
                     self._offer(self.constructors, constructor.name, [constructor])
                 for field in decl.fields or ():
                     self._offer(self.fields, field.name, [field])
+
+    def add_types(self, group: Sequence[Ident]) -> None:
+        """Where types declared together share a constructor or a field, the first one wins."""
+        self.add_all(reversed(group))
 
     def _offer(self, table: dict[str, Any], name: str, meanings: Sequence[object]) -> None:
         known = table.setdefault(name, [])

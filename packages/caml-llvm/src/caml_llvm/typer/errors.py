@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 
-from caml_llvm.typer.copying import MAX_TYPE_NODES
+from caml_llvm.typer.copying import MAX_TYPE_NODES, TypeTooLarge
+from caml_llvm.typer.definitions import MissingComponent
 from caml_llvm.typer.expand import expand_head
 from caml_llvm.typer.levels import Mismatch
 from caml_llvm.typer.type_printing import TypePrinter
@@ -35,13 +37,21 @@ def error(
     )
 
 
-def too_large(span: Span) -> Rejected:
-    return error(
-        "type-too-large",
-        f"a type here has more than {MAX_TYPE_NODES:,} distinct parts",
-        span,
-        note="types can double in size with each definition that uses the last one twice",
-    )
+@contextmanager
+def blamed_on(span: Span) -> Iterator[None]:
+    """Give a place to the failures that arise deep inside operations on types."""
+    try:
+        yield
+    except TypeTooLarge:
+        message = f"a type here has more than {MAX_TYPE_NODES:,} distinct parts"
+        note = "types can double in size with each definition that uses the last one twice"
+        raise error("type-too-large", message, span, note=note) from None
+    except MissingComponent as missing:
+        message = f"`{missing.path}` is needed here, but its module does not have it"
+        raise error("unbound-type", message, span) from None
+    except Mismatch as mismatch:
+        notes = causes(TypePrinter(*mismatch.culprits), mismatch)
+        raise error("type-mismatch", "the types here do not fit", span, note=notes) from None
 
 
 def plural(count: int, noun: str) -> str:

@@ -116,9 +116,9 @@ def _only_forms(type: Type) -> list[Form]:
     known = data_declaration(type)
     if known is not None and known[1].fields is not None:
         return [_record(known[1].fields)]
-    if known is not None and (constructors := known[1].constructors) is not None:
-        if len(constructors) == 1 or all([each.generalized for each in constructors]):
-            return [_constructor(each) for each in constructors]
+    cases = known[1].constructors if known else None
+    if cases is not None and (len(cases) == 1 or all([each.generalized for each in cases])):
+        return [_constructor(each) for each in cases]
     return [Form("_")]
 
 
@@ -168,6 +168,7 @@ def _literal(kind: str, value: object) -> str:
 
 def _tags(pattern: tree.PVariant, avoided: Collection[object] | None) -> list[Form]:
     row = shapes.variant_row(pattern)
+    tags: dict[str, tuple[Type, ...]]
     if avoided is None:
         tags = {pattern.tag: () if pattern.arg is None else (pattern.arg.type,)}
     elif row is None or not row.closed:

@@ -92,9 +92,9 @@ def expand_once(con: Con, *, private: bool = False) -> Type | None:
         return resolve(body)
     body = resolve(body)
     expanded = resolve(apply_params(decl.params, con.args, body, con.level))
-    if isinstance(body, Row) and body.level == GENERIC and not body.has_variable:
-        if isinstance(expanded, Row) and not decl.private and not decl.constrained:
-            expanded.name = RowName(path, con.args)
+    is_own = isinstance(body, Row) and body.level == GENERIC and not body.has_variable
+    if is_own and isinstance(expanded, Row) and not decl.private and not decl.constrained:
+        expanded.name = RowName(path, con.args)
     return expanded
 
 

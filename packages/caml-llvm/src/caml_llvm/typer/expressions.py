@@ -111,9 +111,8 @@ def statement(env: Env, expr: ast.Expr) -> tree.Expr:
         message = "this call lacks arguments, so it does nothing"
         env.warnings.add("ignored-partial-application", message, expr.span)
     elif not isinstance(type, Var) and head_path(type) is not predefined.UNIT:
-        if env.warnings.wanted("non-unit-statement"):
-            message = f"this value of type `{checked.type}` is thrown away"
-            env.warnings.add("non-unit-statement", message, expr.span, "pass it to `ignore`")
+        message = f"this value of type `{checked.type}` is thrown away"
+        env.warnings.add("non-unit-statement", message, expr.span, "pass it to `ignore`")
     return checked
 
 

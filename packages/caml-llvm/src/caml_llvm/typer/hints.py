@@ -124,7 +124,7 @@ def _final_result(type: Type | None) -> Type | None:
 def _wrong_operator(site: Site) -> str | None:
     found, expected = _name(site.found), _name(site.expected)
     outer, own = operator(site.parent), operator(site.node)
-    if outer in _ARITHMETIC and found == "float" or own in _ARITHMETIC and expected == "float":
+    if (outer in _ARITHMETIC and found == "float") or (own in _ARITHMETIC and expected == "float"):
         name = (outer if found == "float" else own) or ""
         return f"`{name[-1]}` is for integers; for floats, write `{name[-1]}.`"
     if outer == "+" and found in ("string", "list"):
@@ -150,18 +150,20 @@ def _reference(site: Site) -> str | None:
         return f"this is a `ref`; to read it, write `!{text}`"
     if _name(site.expected) == "ref" and site.found and operator(site.parent) in ("!", ":="):
         return f"`{operator(site.parent)}` needs a `ref`, such as one made by `let x = ref 0`"
-    if isinstance(site.parent, ast.Apply) and operator(site.parent) in (
-        "=",
-        "<",
-        ">",
-        "<=",
-        ">=",
-        "<>",
+    if (
+        isinstance(site.parent, ast.Apply)
+        and operator(site.parent)
+        in (
+            "=",
+            "<",
+            ">",
+            "<=",
+            ">=",
+            "<>",
+        )
+        and _fits(_argument_of(site.expected, "ref"), site.found)
     ):
-        if _fits(_argument_of(site.expected, "ref"), site.found):
-            return (
-                f"the left side is a `ref`; to read it, write `!{site.parent.args[0][1].span.text}`"
-            )
+        return f"the left side is a `ref`; to read it, write `!{site.parent.args[0][1].span.text}`"
     return None
 
 
@@ -177,9 +179,11 @@ def _list_operator(site: Site) -> str | None:
         if cons.name.span.text != "::":
             if isinstance(head, ast.Tuple) and head.span == site.span and head.span.text[0] != "(":
                 return "the elements of a list are separated by `;`, not by `,`"
-        elif _name(site.value_type(head)) == "list" or head.span.text.startswith("["):
-            return "`::` puts one element in front of a list; to join two lists, write `@`"
-        elif head.span == site.span and _name(site.found) == "list":
+        elif (
+            _name(site.value_type(head)) == "list"
+            or head.span.text.startswith("[")
+            or (head.span == site.span and _name(site.found) == "list")
+        ):
             return "`::` puts one element in front of a list; to join two lists, write `@`"
     return None
 

@@ -31,7 +31,7 @@ from caml_llvm.typer.definitions import (
     scrape,
     unfold,
 )
-from caml_llvm.typer.errors import error
+from caml_llvm.typer.errors import blamed_on, error
 from caml_llvm.typer.expand import expand_head, expand_once, is_immediate
 from caml_llvm.typer.paths import Path
 from caml_llvm.typer.substitution import Substitution
@@ -51,7 +51,8 @@ class NotIncluded(Exception):
 def require(span: Span, actual: ModuleType, wanted: ModuleType, path: Path | None = None) -> None:
     """`path` is where the module is, if it has a name."""
     try:
-        include(actual, wanted, path)
+        with blamed_on(span):
+            include(actual, wanted, path)
     except NotIncluded as problem:
         where = f"in `{'.'.join(reversed(problem.inside))}`, " if problem.inside else ""
         raise error(
@@ -64,9 +65,8 @@ def require(span: Span, actual: ModuleType, wanted: ModuleType, path: Path | Non
 
 
 def include(actual: ModuleType, wanted: ModuleType, path: Path | None) -> None:
-    if isinstance(actual, NamedType) and isinstance(wanted, NamedType):
-        if normalize_module_type(actual.path) is normalize_module_type(wanted.path):
-            return
+    if _same_name(actual, wanted):
+        return
     if isinstance(actual, AliasType) and path is None:
         path = actual.path
     if isinstance(wanted := unfold(wanted), AliasType):
@@ -78,12 +78,14 @@ def include(actual: ModuleType, wanted: ModuleType, path: Path | None) -> None:
         _include_items(found, wanted, path)
     elif isinstance(found, FunctorType) and isinstance(wanted, FunctorType):
         _include_functor(found, wanted, path)
-    elif not (
-        isinstance(found, NamedType)
-        and isinstance(wanted, NamedType)
-        and normalize(found.path) is normalize(wanted.path)
-    ):
+    elif not _same_name(found, wanted):
         raise NotIncluded(f"it is {_describe(found)}, but {_describe(wanted)} is required")
+
+
+def _same_name(a: ModuleType, b: ModuleType) -> bool:
+    if not isinstance(a, NamedType) or not isinstance(b, NamedType):
+        return False
+    return normalize_module_type(a.path) is normalize_module_type(b.path)
 
 
 def _describe(type: ModuleType) -> str:

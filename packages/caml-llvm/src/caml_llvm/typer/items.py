@@ -50,6 +50,9 @@ def declare_value(env: Env, written: ast.ValueSpec) -> Ident:
             arity, rest = arity + 1, rest.result
         if arity == 0 and not written.primitive[0].startswith("%"):
             raise error("bad-external", "an external must be a function", written.type.span)
+        if arity > 5 and len(written.primitive) == 1 and not written.primitive[0].startswith("%"):
+            message = "an external with over 5 arguments needs a bytecode and a native name"
+            raise error("bad-external", message, written.span)
         primitive = Primitive(
             written.primitive,
             arity,

@@ -124,9 +124,9 @@ def constructor_arguments(constructor: Constructor, arg: S | None, span: Span) -
     if arg is None:
         given = ()
     elif arity > 1 and isinstance(arg, ast.Tuple | ast.PTuple):
-        given = arg.items  # type: ignore[assignment]
+        given = arg.items
     elif isinstance(arg, ast.PAny):
-        given = [arg] * arity  # type: ignore[list-item]
+        given = [arg] * arity
     else:
         given = (arg,)
     if len(given) != arity:

@@ -151,7 +151,7 @@ class PatternChecker:
         low, high = sorted([int(pattern.low.value), int(pattern.high.value)])
         return tree.PRange(type, low, high, span=pattern.span)
 
-    def tuple(self, pattern: ast.PTuple, expected: Type) -> tree.Pattern:
+    def product(self, pattern: ast.PTuple, expected: Type) -> tree.Pattern:
         shape = resolve(expected)
         if not isinstance(shape, Tuple) or len(shape.items) != len(pattern.items):
             shape = Tuple(state.level, [Var(state.level) for _ in pattern.items])
@@ -164,7 +164,8 @@ class PatternChecker:
         arg = pattern.arg
         written = None
         if isinstance(arg, ast.PConstraint) and (pattern.existentials or len(constructor.args) > 1):
-            arg, written = arg.pattern, arg.type
+            written = arg.type
+            arg = arg.pattern
         elif pattern.existentials:
             message = "naming types here needs an annotation on the argument"
             raise error("bad-pattern", message, pattern.span)
@@ -248,7 +249,7 @@ class PatternChecker:
             raise clash(span, found, expected, mismatch, "pattern") from None
 
     def variant(self, pattern: ast.PVariant, expected: Type) -> tree.Pattern:
-        args = () if pattern.arg is None else (Var(state.level),)
+        args: tuple[Type, ...] = () if pattern.arg is None else (Var(state.level),)
         tags = {pattern.tag: Tag(False, not args, args, matched=True)}
         self.agree(pattern.span, Variant(state.level, tags, False, Var(state.level)), expected)
         arg = None if pattern.arg is None else self.check(pattern.arg, args[0])
@@ -316,10 +317,12 @@ class PatternChecker:
     def either(self, pattern: ast.POr, expected: Type, check: Check | None = None) -> tree.Pattern:
         check = check or self.check
         before, partners, equations = self.bound, self.partners, state.equations
-        self.bound = on_left = {}
+        on_left: Bound = {}
+        on_right: Bound = {}
+        self.bound = on_left
         left = check(pattern.left, expected)
         state.equations = equations
-        self.bound = on_right = {}
+        self.bound = on_right
         self.partners = partners | on_left
         right = check(pattern.right, expected)
         self.bound, self.partners, state.equations = before, partners, equations
@@ -379,7 +382,7 @@ _RULES: dict[type, Callable[[PatternChecker, Any, Type], tree.Pattern]] = {
     ast.PUnpack: PatternChecker.unpack,
     ast.Constant: PatternChecker.constant,
     ast.PInterval: PatternChecker.interval,
-    ast.PTuple: PatternChecker.tuple,
+    ast.PTuple: PatternChecker.product,
     ast.PConstruct: PatternChecker.construct,
     ast.PVariant: PatternChecker.variant,
     ast.PType: PatternChecker.variants_of,

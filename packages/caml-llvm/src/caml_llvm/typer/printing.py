@@ -39,7 +39,13 @@ _WORD_OPERATORS = {"or", "mod", "land", "lor", "lxor", "lsl", "lsr", "asr"}
 def show_signature(signature: ModuleType) -> str:
     """The items of a unit's signature, each ending in a newline."""
     assert isinstance(signature, Signature)
-    return "".join([render(box) + "\n" for box in _Printer().items(signature.items)])
+    lines = [render(box) for box in _Printer().items(signature.items)]
+    return "\n".join(lines) + "\n" * (1 + _ends_in_extensions(signature))
+
+
+def _ends_in_extensions(signature: Signature) -> bool:
+    """OCaml leaves a separator after a last extension that has several constructors."""
+    return any([item.kind == "extension" and item.group == "next" for item in signature.items[-1:]])
 
 
 def _value_name(name: str) -> str:
@@ -113,7 +119,7 @@ class _Printer:
         if not type.items:
             return "sig end"
         items = joined(self.items(type.items), SPACE)
-        if type.items[-1].kind == "extension" and type.items[-1].group == "next":
+        if _ends_in_extensions(type):
             items.append(SPACE)
         return Box(2, "sig", SPACE, items, _OUTDENT, "end", style="all-or-none")
 
@@ -234,7 +240,7 @@ class _Printer:
                 if each.generalized
                 else result.args
             )
-            types = self.prepare(*params, *contents)
+            self.prepare(*params, *contents)
             names, _ = self.parameters(params, [""] * len(params), contents)
             heads.append(_applied(names, _full_path(result.path)))
             cases.append(self.constructor(each))
@@ -253,7 +259,15 @@ class _Printer:
         word = "and" if item.group == "next" else item.kind
         params: list[Doc] = [Box(1, "[", joined(names, ", "), "]"), SPACE] if names else []
         sign = ":" if item.kind == "class" else "="
-        head = [word + " virtual" * decl.virtual, SPACE, params, item.name, SPACE, sign, SPACE]
+        head: list[Doc] = [
+            word + " virtual" * decl.virtual,
+            SPACE,
+            params,
+            item.name,
+            SPACE,
+            sign,
+            SPACE,
+        ]
         return Box(2, head, self.class_type(decl.type, constrained))
 
     def class_type(self, type: ClassType, constrained: Sequence[tuple[str, Type]]) -> Doc:
@@ -309,8 +323,7 @@ def _class_types(type: ClassType) -> list[Type]:
         return [type.param, *_class_types(type.result)]
     if type.name is not None:
         return list(type.name[1])
-    members = [*sorted(type.variables.items()), *sorted(type.methods.items())]
-    return [member.type for _, member in members]
+    return [member.type for _, member in type.members]
 
 
 def _variance_marks(decl: TypeDecl) -> list[str]:

@@ -171,7 +171,8 @@ def compatible(a: Type, b: Type, seen: set[object]) -> bool:
         if isinstance(one, Con):
             return not type_decl(one.path).is_data and not _is_distinct(one.path)
     if isinstance(a, Poly) or isinstance(b, Poly):
-        return compatible(*[t.body if isinstance(t, Poly) else t for t in (a, b)], seen=seen)
+        x, y = [each.body if isinstance(each, Poly) else each for each in (a, b)]
+        return compatible(x, y, seen)
     if isinstance(a, Object) and isinstance(b, Object):
         if any([y.rest is None and x.methods.keys() - y.methods for x, y in ((a, b), (b, a))]):
             return False

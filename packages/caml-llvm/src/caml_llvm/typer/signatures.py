@@ -20,7 +20,7 @@ from caml_llvm.typer.declarations import (
 )
 from caml_llvm.typer.definitions import scrape
 from caml_llvm.typer.env import Env, unsupported
-from caml_llvm.typer.errors import error
+from caml_llvm.typer.errors import blamed_on, error
 from caml_llvm.typer.paths import Ident, Path, roots
 from caml_llvm.typer.state import state
 from caml_llvm.typer.substitution import Substitution
@@ -136,8 +136,9 @@ class _SignatureChecker:
         for spec in specs:
             if self.outline and isinstance(spec, _NOT_IN_OUTLINE):
                 continue
-            declared = _RULES[type(spec)](self, spec)
-            env.add_all(declared)
+            with blamed_on(spec.span):
+                declared = _RULES[type(spec)](self, spec)
+            (env.add_types if isinstance(spec, ast.Types) else env.add_all)(declared)
             visible = [ident for ident in declared if ident not in self.replacements]
             self.exports.add(visible, spec.span if isinstance(spec, ast.IncludeSpec) else None)
         env.restore(mark)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from threading import RLock
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 if TYPE_CHECKING:
@@ -19,11 +20,15 @@ class Equation(NamedTuple):
 
 
 class State:
-    """`equations` is replaced, never changed, so holding on to it saves it."""
+    """`equations` is replaced, never changed, so holding on to it saves it.
 
-    __slots__ = ("equations", "level", "trail")
+    `lock` lets one thread at a time check units or load the library's.
+    """
+
+    __slots__ = ("equations", "level", "lock", "trail")
 
     def __init__(self) -> None:
+        self.lock = RLock()
         self.level = 1
         self.equations: dict[Path, Equation] = {}
         self.trail: list[tuple[object, str, Any]] | None = None
@@ -65,12 +70,13 @@ class State:
     @contextmanager
     def fresh(self) -> Iterator[None]:
         """Check another unit, perhaps in the middle of one that needs it."""
-        saved = self.level, self.equations, self.trail
-        self.level, self.equations, self.trail = 1, {}, None
-        try:
-            yield
-        finally:
-            self.level, self.equations, self.trail = saved
+        with self.lock:
+            saved = self.level, self.equations, self.trail
+            self.level, self.equations, self.trail = 1, {}, None
+            try:
+                yield
+            finally:
+                self.level, self.equations, self.trail = saved
 
 
 state = State()

@@ -9,17 +9,15 @@ from typing import Any
 from caml_llvm.syntax import ast
 from caml_llvm.typer import inclusion, items, modules, signatures, tree
 from caml_llvm.typer.bindings import check_bindings
-from caml_llvm.typer.copying import TypeTooLarge
 from caml_llvm.typer.declarations import TypeDecl
 from caml_llvm.typer.definitions import (
-    MissingComponent,
     members,
     module_type,
     strengthen,
     type_decl,
 )
 from caml_llvm.typer.env import Env, unsupported
-from caml_llvm.typer.errors import error, too_large
+from caml_llvm.typer.errors import blamed_on, error
 from caml_llvm.typer.module_order import evaluation_order
 from caml_llvm.typer.paths import Ident, Path
 from caml_llvm.typer.rules import infer
@@ -36,13 +34,8 @@ def check_structure(env: Env, written: ast.MStructure, place: modules.Place) -> 
     checker = _StructureChecker(env, place)
     for item in written.items:
         env.type_variables, env.item_level = {}, state.level + 1
-        try:
+        with blamed_on(item.span):
             _RULES[type(item)](checker, item)
-        except TypeTooLarge:
-            raise too_large(item.span) from None
-        except MissingComponent as missing:
-            message = f"`{missing.path}` is needed here, but its module does not have it"
-            raise error("unbound-type", message, item.span) from None
     for ident, decl in checker.anchored:
         ident.define(decl)
     env.restore(mark)
@@ -96,7 +89,9 @@ class _StructureChecker:
 
     def types(self, item: ast.Types) -> None:
         idents = declare_types(self.env, item)
-        self.add(tree.Declarations(tuple(idents), span=item.span), idents)
+        self.items.append(tree.Declarations(tuple(idents), span=item.span))
+        self.exports.add(idents)
+        self.env.add_types(idents)
         inside = self.place.anchor and members(self.place.anchor)
         for ident in idents:
             # Inside a recursive module, its own new types equal the ones it is known by.

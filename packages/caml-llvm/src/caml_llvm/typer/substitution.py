@@ -185,10 +185,10 @@ class PathCopier(Copier):
             bound = dict(zip([copier.copy(param) for param in params], args, strict=True))
             return copy_generic(copier.copy(body), GENERIC, bound)
         marker = resolve(old.rest) if isinstance(old, Row) and old.rest else None
-        if isinstance(marker, Con) and (decl := marker.path.info) and decl.private_row:
+        decl = marker.path.info if isinstance(marker, Con) else None
+        if marker and decl and decl.private_row and resolve(decl.manifest) is not old:
             # An expansion of a private row would not follow the type to its new definition.
-            if resolve(decl.manifest) is not old:
-                return self.copy(marker)
+            return self.copy(marker)
         new = super().structure(old)
         if isinstance(old, Package) and isinstance(new, Package):
             replacement = expansions.get(old.path)
@@ -215,5 +215,5 @@ def map_class_type(
 def class_type_parts(type: ClassType) -> list[Type]:
     if isinstance(type, ClassArrow):
         return [type.param, *class_type_parts(type.result)]
-    members = [*type.variables.values(), *type.methods.values()]
-    return [type.self_type, *[each.type for each in members], *(type.name[1] if type.name else ())]
+    members = [member.type for _, member in type.members]
+    return [type.self_type, *members, *(type.name[1] if type.name else ())]

@@ -42,22 +42,23 @@ def declare_types(env: Env, group: ast.Types) -> list[Ident]:
         ident.group = "next" if index else "first" if recursive else "alone"
         if recursive:
             env.bind(ident)
+    members = env.declaring = set(idents)
     builders = [DeclarationBuilder(env, ident) for ident in idents]
     decls = [builder.build(each) for builder, each in zip(builders, written, strict=True)]
     for ident, decl in zip(idents, decls, strict=True):
         ident.define(decl)
-    members = set(idents)
-    inner_uses = [use for each in builders for use in each.applications if use[0].path in members]
-    if inner_uses:
+    env.declaring = set()
+    uses = [use for each in builders for use in each.applications]
+    if any([con.path in members for con, _ in uses]):
         for ident in idents:
             check_acyclic(ident, ident.span)
         for ident in idents:
             check_regular(ident, members, ident.span)
-    for con, span in inner_uses:
-        decl = type_decl(con.path)
-        if decl.constrained and not more_general(decl.params, con.args):
-            message = f"`{con}` does not meet the constraints on `{con.path}`"
-            raise error("type-mismatch", message, span)
+        for con, span in uses:
+            decl = type_decl(con.path)
+            if decl.constrained and not more_general(decl.params, con.args):
+                message = f"`{con}` does not meet the constraints on `{con.path}`"
+                raise error("type-mismatch", message, span)
     finish_types(idents, written)
     return idents
 
@@ -69,9 +70,8 @@ def finish_types(idents: Sequence[Ident], written: Sequence[ast.TypeDecl]) -> No
     for ident, source in pairs:
         decl: TypeDecl = ident.info
         if has_attribute(source, "immediate") or has_attribute(source, "immediate64"):
-            if (decl.is_data or decl.manifest) and not is_immediate(
-                Con(GENERIC, ident, decl.params)
-            ):
+            itself = Con(GENERIC, ident, decl.params)
+            if (decl.is_data or decl.manifest) and not is_immediate(itself):
                 message = "an immediate type must be like `int`: never a pointer"
                 raise error("bad-attribute", message, source.span)
             decl.immediate = True
@@ -100,9 +100,9 @@ def _check_reexport(ident: Ident, decl: TypeDecl, span: Span) -> None:
     assert decl.manifest is not None
     original = resolve(decl.manifest)
     problem: str | None = "it is not a named type with the same parameters"
-    if isinstance(original, Con) and len(original.args) == len(decl.params):
-        if equal([*decl.params, *decl.params], [*decl.params, *original.args]):
-            problem = inclusion.definition_problem(type_decl(original.path), decl)
+    params = [*decl.params]
+    if isinstance(original, Con) and equal(params + params, [*params, *original.args]):
+        problem = inclusion.definition_problem(type_decl(original.path), decl)
     if problem is not None:
         message = f"`{ident}` does not repeat the definition of `{original}`"
         raise error("signature-mismatch", message, span, note=problem)
@@ -160,9 +160,8 @@ class DeclarationBuilder:
         for left, right, span in equations:
             agree(span, left, right, "constraint's type")
         state.level = outer
-        shared = [field.type for field in decl.fields or ()] + (
-            [decl.manifest] * bool(decl.manifest)
-        )
+        shared = [field.type for field in decl.fields or ()]
+        shared += [decl.manifest] if decl.manifest else []
         for constructor in decl.constructors or ():
             generalize_constructor(constructor)
             shared += () if constructor.generalized else constructor.args

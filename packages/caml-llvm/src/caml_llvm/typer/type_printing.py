@@ -249,9 +249,8 @@ def _leads_to_row(node: Type) -> bool:
 
 
 def _shown_parts(node: Type) -> Sequence[Type]:
-    if isinstance(node, Row) and node.name is not None:
-        if not isinstance(node, Variant) or _keeps_name(node):
-            return node.name.args
+    if isinstance(node, Row) and node.name and (not isinstance(node, Variant) or _keeps_name(node)):
+        return node.name.args
     if isinstance(node, Object):
         return [node.methods[name] for name in sorted(node.methods)]
     if isinstance(node, Variant):

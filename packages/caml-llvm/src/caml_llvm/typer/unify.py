@@ -316,11 +316,13 @@ class Unifier:
 
     def row_parts(self, a: Type, b: Type, are_rests: bool) -> None:
         a, b = resolve(a), resolve(b)
-        if are_rests and isinstance(a, Con) and isinstance(b, Con):
-            if type_decl(a.path).private_row and type_decl(b.path).private_row:
-                self.heads(a, b)
-                return
-        self.unify(a, b)
+        # A private row's marker is the type itself, which must not be expanded again.
+        if are_rests and all(
+            [isinstance(t, Con) and type_decl(t.path).private_row for t in (a, b)]
+        ):
+            self.heads(a, b)
+        else:
+            self.unify(a, b)
 
 
 def _is_injective(con: Con) -> bool:

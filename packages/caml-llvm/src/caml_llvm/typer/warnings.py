@@ -29,11 +29,8 @@ class Warnings:
         self.found: list[Diagnostic] = []
         self.settings: Settings = (frozenset(_KNOWN if silent else ()), frozenset())
 
-    def wanted(self, name: str) -> bool:
-        return name not in self.settings[0]
-
     def add(self, name: str, message: str, span: Span, help: str | None = None) -> None:
-        if not self.wanted(name):
+        if name in self.settings[0]:
             return
         if name in self.settings[1]:
             note = "an attribute makes this warning an error"

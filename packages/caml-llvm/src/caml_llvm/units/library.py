@@ -14,6 +14,7 @@ from caml_llvm.typer.declarations import ModuleType
 from caml_llvm.typer.definitions import module_type
 from caml_llvm.typer.errors import error
 from caml_llvm.typer.paths import Path, UnitIdent
+from caml_llvm.typer.state import state
 from caml_llvm.units import storage
 from caml_llvm.units.shelf import LACKING, PACKAGE, library_names
 from caml_llvm.units.unit import Unit
@@ -40,7 +41,8 @@ def library_unit(name: str) -> Unit:
 
 
 def _interface(name: str) -> ModuleType:
-    return _cached(name, "interface", _check_interface)
+    with state.lock:
+        return _cached(name, "interface", _check_interface)
 
 
 @cache

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from threading import RLock
 from typing import NamedTuple
 
 from caml_llvm.syntax.parser import parse_implementation, parse_interface
@@ -13,6 +12,7 @@ from caml_llvm.typer.declarations import AliasType, Signature
 from caml_llvm.typer.definitions import definition
 from caml_llvm.typer.errors import error
 from caml_llvm.typer.paths import Path, UnitIdent, roots
+from caml_llvm.typer.state import state
 from caml_llvm.units.library import LibraryUnits, library_unit
 from caml_llvm.units.sources import Sibling, find_sources, unit_name
 from caml_llvm.units.unit import Unit
@@ -20,9 +20,6 @@ from compilerkit_core.diagnostics import Diagnostic, Label
 from compilerkit_core.source import Source, Span
 
 __all__ = ["Checked", "Unit", "check_sources", "find_sources"]
-
-# Inference keeps its state in one place, and the library's units are shared.
-_lock = RLock()
 
 
 class Checked(NamedTuple):
@@ -32,13 +29,13 @@ class Checked(NamedTuple):
     warnings: list[Diagnostic]
 
     def library(self, name: str) -> Unit:
-        with _lock:
+        with state.lock:
             return library_unit(name)
 
 
 def check_sources(sources: Sequence[Source], *, allow_weak: bool = False) -> Checked:
     """With `allow_weak`, a unit may export types that are not fully known, as for `ocamlc -i`."""
-    with _lock:
+    with state.lock:
         return _Program(sources, allow_weak).check()
 
 
