@@ -1,6 +1,6 @@
 (* The growing storage behind Buffer and sprintf. *)
 
-open Stdlib
+open CamlinternalCore
 open CamlinternalRaw
 
 type t = { mutable data : bytes; mutable used : int; mutable capacity : int; initial : int }

@@ -10,7 +10,7 @@ let constructor (e : exn) : exn = if has_arguments e then field_of e 0 else e
 let name e : string = field_of (constructor e) 0
 
 (* [show] gives the text of an argument that is not an integer. *)
-let describe show e =
+let spell_out show e =
   let rec arguments (block : exn) i =
     let value : exn = field_of block i in
     let text = if is_int value then string_of_int (cast value) else show value in
@@ -20,6 +20,11 @@ let describe show e =
   | Match_failure place | Assert_failure place | Undefined_recursive_module place ->
       name e ^ "(" ^ arguments (cast place) 0
   | _ -> if has_arguments e then name e ^ "(" ^ arguments e 1 else name e
+
+(* An unhandled effect is shown like an exception. Its name spares programs a link to Effect. *)
+let describe show e =
+  if name e = "Stdlib.Effect.Unhandled" then name e ^ "(" ^ spell_out show (field_of e 1) ^ ")"
+  else spell_out show e
 
 let report_plainly e =
   let show value = if tag_of value = string_tag then "\"" ^ cast value ^ "\"" else "_" in

@@ -46,14 +46,33 @@ let size value =
   else word_count value
 
 let new_block tag size =
-  if tag = custom_tag || (tag = closure_tag && size < 2) || (tag = string_tag && size = 0) then
+  (* There is only one empty block, and its tag is 0. *)
+  if tag = custom_tag || (tag = closure_tag && size < 2) || (tag <> 0 && size = 0) then
     invalid_arg "Obj.new_block";
   if tag = string_tag then repr (CamlinternalRaw.bytes_create ((8 * size) - 1)) else block tag size
 
 let with_tag tag value =
-  let twin = dup value in
-  set_tag twin tag;
-  twin
+  if size value = 0 then new_block tag 0
+  else begin
+    let twin = dup value in
+    set_tag twin tag;
+    twin
+  end
+
+(* Floats have no identity here, so each counts as a block of its own. *)
+let reachable_words root =
+  let visited = CamlinternalVisited.create () in
+  let rec add total value =
+    if is_int value || size value = 0 then total
+    else if tag value <> double_tag && CamlinternalVisited.visit visited (obj value) >= 0 then total
+    else if tag value >= no_scan_tag then total + 1 + size value
+    else add_fields (total + 1 + size value) value (if tag value = closure_tag then 1 else 0)
+  and add_fields total block i =
+    if i >= size block then total
+    else if i = size block - 1 then add total (field block i)
+    else add_fields (add total (field block i)) block (i + 1)
+  in
+  add 0 root
 
 module Extension_constructor = struct
   type t = extension_constructor

@@ -9,6 +9,7 @@ val is_block : t -> bool
 external is_int : t -> bool = "%obj_is_int"
 external tag : t -> int = "%ir.obj_tag"
 val size : t -> int
+val reachable_words : t -> int
 external field : t -> int -> t = "%ir.any_array_get"
 external set_field : t -> int -> t -> unit = "%ir.any_array_set"
 external double_field : t -> int -> float = "%ir.float_array_get"

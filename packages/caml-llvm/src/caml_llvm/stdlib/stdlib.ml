@@ -170,6 +170,9 @@ let output_binary_int channel n =
     output_byte channel (n asr (8 * place))
   done
 
+let output_value channel value =
+  output_string channel (CamlinternalMarshal.encode ~sharing:true ~narrow:false (cast value))
+
 let seek_out = Output.seek
 let pos_out = Output.position
 let out_channel_length (channel : out_channel) = System.file_size channel.descriptor
@@ -208,6 +211,7 @@ let input_binary_int channel =
   done;
   !n
 
+let input_value channel = CamlinternalMarshal.input channel
 let seek_in = Input.seek
 let pos_in = Input.position
 let in_channel_length (channel : in_channel) = System.file_size channel.descriptor

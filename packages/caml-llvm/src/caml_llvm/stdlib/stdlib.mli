@@ -172,6 +172,7 @@ val output : out_channel -> bytes -> int -> int -> unit
 val output_substring : out_channel -> string -> int -> int -> unit
 val output_byte : out_channel -> int -> unit
 val output_binary_int : out_channel -> int -> unit
+val output_value : out_channel -> 'a -> unit
 val seek_out : out_channel -> int -> unit
 val pos_out : out_channel -> int
 val out_channel_length : out_channel -> int
@@ -188,6 +189,7 @@ val really_input : in_channel -> bytes -> int -> int -> unit
 val really_input_string : in_channel -> int -> string
 val input_byte : in_channel -> int
 val input_binary_int : in_channel -> int
+val input_value : in_channel -> 'a
 val seek_in : in_channel -> int -> unit
 val pos_in : in_channel -> int
 val in_channel_length : in_channel -> int

@@ -11,20 +11,15 @@ FOLDER = os.path.join(PACKAGE, "stdlib")
 # Modules that come with OCaml and not with us, so that they can be refused by name.
 LACKING = frozenset(
     [
-        "Bigarray",
         "Callback",
         "Condition",
-        "Domain",
         "Dynlink",
         "Ephemeron",
         "Event",
-        "Marshal",
-        "Mutex",
         "Runtime_events",
         "Semaphore",
         "Str",
         "Thread",
-        "Type",
         "Unix",
         "UnixLabels",
         "Weak",

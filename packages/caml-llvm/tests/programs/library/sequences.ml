@@ -83,3 +83,7 @@ let () =
   print_endline Obj.Extension_constructor.(name (of_val (Failure "")) ^ name (of_val Queue.Empty));
   let id : int Type.Id.t = Type.Id.make () in
   Printf.printf "%b %b\n" (Type.Id.provably_equal id id <> None) (Type.Id.provably_equal id (Type.Id.make ()) <> None)
+
+type _ Effect.t += Ask : int * string -> unit Effect.t
+
+let () = i (fun () -> raise (Effect.Unhandled (Ask (1, "a"))))
