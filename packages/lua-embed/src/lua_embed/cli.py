@@ -9,6 +9,7 @@ from importlib import import_module
 
 from compilerkit_core.cli import Command, Handler
 from compilerkit_core.diagnostics import Diagnostic, DiagnosticError
+from compilerkit_core.garbage import collector_paused
 from lua_embed import __version__
 from lua_embed.site import SOUPAULT_VERSION
 
@@ -17,7 +18,8 @@ def _handler(module: str, name: str) -> Handler:
     """Imports its module only when it runs, which keeps `--help` quick."""
 
     def handle(options: argparse.Namespace) -> int | None:
-        handler: Handler = getattr(import_module(f"lua_embed.{module}"), name)
+        with collector_paused():
+            handler: Handler = getattr(import_module(f"lua_embed.{module}"), name)
         return handler(options)
 
     return handle

@@ -101,6 +101,7 @@ class Interpreter:
         finder = partial(_find_module, [os.fspath(folder) for folder in folders])
         self._runtime = runtime = Runtime(self.limits, finder)
         runtime.describe_value = partial(ANY.project, runtime=runtime)
+        self._makers: dict[tuple[int, int], tuple[Raw, Library]] = {}
         self._installed: dict[Member | LuaCode, Raw] = {}
         self._new_globals = runtime.run(self._environments, self.library, True)
         self.globals = self.environment()
@@ -119,14 +120,12 @@ class Interpreter:
     def environment(
         self, values: Mapping[str, object] = {}, *, library: Library | None = None
     ) -> Environment:
-        """Fresh globals, in microseconds: these values, and the interpreter's library or another."""
+        """Fresh globals, made in microseconds: these values, and this library or the usual."""
         runtime = self._runtime
 
         def make() -> Environment:
             extra = _GLOBALS.embed(values, runtime) if values else None
-            new_globals = (
-                self._new_globals if library is None else self._environments(library, False)
-            )
+            new_globals = self._new_globals if library is None else self._maker_for(library)
             return Environment(runtime.push(new_globals, extra), runtime)
 
         return runtime.run(make)
@@ -215,6 +214,12 @@ class Interpreter:
     def collect_garbage(self) -> None:
         """Free what scripts no longer refer to, the Python objects behind userdata included."""
         self._runtime.run(self._runtime.collect)
+
+    def _maker_for(self, library: Library) -> Raw:
+        key = id(library), len(library)  # A library only ever grows.
+        if key not in self._makers:
+            self._makers[key] = self._environments(library, False), library
+        return self._makers[key][0]
 
     def _environments(self, library: Library, gives_methods: bool) -> Raw:
         runtime, slots = self._runtime, []

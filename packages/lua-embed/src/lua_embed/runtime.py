@@ -12,8 +12,8 @@ import traceback
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, suppress
 from functools import cache
-from importlib.resources import files
 from math import inf
+from pathlib import Path
 from time import monotonic, sleep
 from types import SimpleNamespace
 from typing import Any, NoReturn, TypeVar
@@ -67,7 +67,7 @@ def _bytecode() -> list[bytes]:
     dump = lua54.LuaRuntime(encoding=None).eval(
         "function(source, name) return string.dump(assert(load(source, name)), true) end"
     )
-    folder = files("lua_embed") / "lua"
+    folder = Path(__file__).with_name("lua")
     return [dump((folder / f"{name}.lua").read_bytes(), name.encode()) for name in _FILES]
 
 
@@ -419,7 +419,7 @@ class Runtime:
         table, count = self.push(self.core.live_ids)
         live: set[int] = set()
         for first in range(1, count + 1, _BATCH):
-            live.update(self.push(self.core.slice, table, first, first + _BATCH - 1))
+            live.update(self.push(self.core.slice, table, first, min(first + _BATCH, count + 1)))
         for key in self.objects.keys() - live:
             del self.objects[key]
 

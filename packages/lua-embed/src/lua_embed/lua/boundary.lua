@@ -7,10 +7,12 @@ local setmetatable = setmetatable
 
 -- A userdata is an empty table with a locked metatable. Python objects stay in Python,
 -- under the number in `ids`, so no script can reach their attributes.
-local ids, kinds = setmetatable({}, { __mode = "k" }), setmetatable({}, { __mode = "k" })
+local ids = setmetatable({}, { __mode = "k" })
 local proxies = setmetatable({}, { __mode = "v" })
 local has_proxies, made = false, 0
-core.ids, core.kinds = ids, kinds
+core.ids = ids
+
+local function kind_of(value) return ids[value] and debug.getmetatable(value).__name end
 
 function core.proxy(id, metatable)
   local proxy = proxies[id]
@@ -18,9 +20,9 @@ function core.proxy(id, metatable)
     if type(id) ~= "number" then return id end
     -- The collector cannot see what a proxy keeps alive in Python, so it is told of more.
     made = made + 1
-    if made & 63 == 0 then collectgarbage("step", 64) end
+    if made & 63 == 0 then collectgarbage("step", 24) end
     proxy = setmetatable({}, metatable)
-    proxies[id], ids[proxy], kinds[proxy], has_proxies = proxy, id, metatable.__name, true
+    proxies[id], ids[proxy], has_proxies = proxy, id, true
   end
   return proxy
 end
@@ -41,7 +43,7 @@ end
 
 local function reflect(direct, reflected, name)
   return function(a, b)
-    if direct and (kinds[a] == name or not reflected) then return (direct(a, b)) end
+    if direct and (kind_of(a) == name or not reflected) then return (direct(a, b)) end
     return (reflected(b, a))
   end
 end
@@ -74,13 +76,13 @@ function core.define_userdata(metatable, name, methods, getters, setters, meta)
     local problem = getters[key] and "field '%s' of %s is read-only" or "no field '%s' in %s"
     error(raw.format(problem, tostring(key), name), 2)
   end
-  function metatable.__eq(a, b) return kinds[a] == kinds[b] and (equal(a, b)) end
+  function metatable.__eq(a, b) return kind_of(a) == kind_of(b) and (equal(a, b)) end
 end
 
 -- How a mismatch shows what it found.
 function core.describe(value)
-  local kind = kinds[value] or type(value)
-  if kinds[value] then return kind end
+  local kind = type(value)
+  if ids[value] then return kind_of(value) end
   if kind == "string" then
     local shown = #value > 40 and raw.sub(value, 1, 37) .. "..." or value
     return "string " .. raw.gsub(raw.format("%q", shown), "\n", "n")
@@ -120,7 +122,7 @@ end
 
 -- A list's length, up to its greatest key; or else what makes this no list.
 function core.list_length(list)
-  if type(list) ~= "table" or kinds[list] then return core.describe(list) end
+  if type(list) ~= "table" or ids[list] then return core.describe(list) end
   local metatable = debug.getmetatable(list)
   if metatable and rawget(metatable, "__len") then return math.tointeger(#list) or 0 end
   -- `next` gives a sequence in order, and other keys after it.
@@ -156,7 +158,7 @@ end
 
 -- The length of a table whose keys are 1 to n, else 0; nil for a userdata.
 function core.shape(object)
-  if kinds[object] then return nil end
+  if ids[object] then return nil end
   local length, count = rawlen(object), 0
   if length == 0 then return 0 end
   for key in next, object do
@@ -169,7 +171,7 @@ function core.shape(object)
 end
 
 function core.fields(object, ...)
-  if type(object) ~= "table" or kinds[object] then return core.describe(object), nil end
+  if type(object) ~= "table" or ids[object] then return core.describe(object), nil end
   local values = { ... }
   local count = #values
   for i = 1, count do values[i] = object[values[i]] end
@@ -179,7 +181,7 @@ end
 
 -- A table's keys and values in turn, and how many those are; false for other values.
 function core.entries(object)
-  if type(object) ~= "table" or kinds[object] then return false, core.describe(object) end
+  if type(object) ~= "table" or ids[object] then return false, core.describe(object) end
   local flat, count = {}, 0
   for key, value in pairs(object) do
     flat[count + 1], flat[count + 2], count = key, value, count + 2

@@ -1,7 +1,7 @@
 -- Chunks, and the tables of globals that they run in.
 
 local core, host = ...
-local raw, safe, settle, kinds = core.raw, core.safe, core.settle, core.kinds
+local raw, safe, settle, ids = core.raw, core.safe, core.settle, core.ids
 local type, next = type, next
 
 -- Strings have one metatable for all environments. The methods that a script adds to its
@@ -156,7 +156,7 @@ local function copier(template, seen)
   seen[template] = true
   for key, value in next, template do
     local made = bound[value]
-    if type(value) == "table" and not (kinds[value] or getmetatable(value) or seen[value]) then
+    if type(value) == "table" and not (ids[value] or getmetatable(value) or seen[value]) then
       value, made = copier(value, seen), true
     end
     local n = #values
@@ -196,7 +196,7 @@ end
 function core.merge(target, source)
   for key, value in next, source do
     local old = rawget(target, key)
-    if type(old) == "table" and type(value) == "table" and not (kinds[old] or kinds[value]) then
+    if type(old) == "table" and type(value) == "table" and not (ids[old] or ids[value]) then
       core.merge(old, value)
     else
       rawset(target, key, value)

@@ -170,7 +170,7 @@ local function pace()
   if time() ~= second then step = 1 end
   if stopped or step < MAX_STEP or polls & 31 == 0 then
     check()
-    if step < MAX_STEP then step = step * 2 end
+    if step < MAX_STEP then step = step * 4 end
   end
   budget = step
 end

@@ -1,7 +1,7 @@
 -- The standard functions that must not swallow a limit, outlast one, or expose a userdata.
 
 local core = ...
-local raw, safe, settle, spend, kinds = core.raw, core.safe, core.settle, core.spend, core.kinds
+local raw, safe, settle, spend, ids = core.raw, core.safe, core.settle, core.spend, core.ids
 local type, rawget, rawset, getmetatable = type, rawget, rawset, debug.getmetatable
 local error, yield, status = error, coroutine.yield, coroutine.status
 
@@ -17,7 +17,7 @@ function core.paced(action)
 end
 
 function safe.type(value)
-  if kinds[value] then return "userdata" end
+  if ids[value] then return "userdata" end
   return type(value)
 end
 
@@ -52,7 +52,7 @@ function safe.setmetatable(object, metatable)
 end
 
 function safe.rawset(object, key, value)
-  if kinds[object] then error("bad argument #1 to 'rawset' (table expected, got userdata)", 2) end
+  if ids[object] then error("bad argument #1 to 'rawset' (table expected, got userdata)", 2) end
   return raw.rawset(object, key, value)
 end
 

@@ -56,7 +56,7 @@ class Assets:
         self._world.changed()
 
     def _run_processor(self, file: str, target_dir: str) -> None:
-        """The command writes into an empty stand-in for the build folder, which shows what it made."""
+        """The command writes into an empty stand-in for the build folder, to show what it makes."""
         output, name = self._world.output, basename(file)
         empty = os.path.join(output.scratch, "processed")
         inside = output.relative(target_dir)

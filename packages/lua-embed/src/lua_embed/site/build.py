@@ -50,6 +50,7 @@ class Build:
         self.site = Site(config, self._world, request.limits)
         self._assets = Assets(config, self.site.sources, self._world)
         self._pipeline, self._progress = Pipeline(self.site), Progress()
+        self._page_stamps: dict[str, Any] = {}
         self.pages = 0
         self.inputs: set[str] = set()
         """The files that the build read."""
@@ -70,16 +71,18 @@ class Build:
             self._world.exposes_always = True
             self._once(self.site.plugins.conclude)
             self._once(self._dump_index)
-            written = (
-                {
-                    name: stamp(output.locate(os.path.join(output.root, name)))
-                    for name in output.owners
-                }
-                if self._commands
-                else {}
-            )
+            written = self._stamps() if self._commands else {}
         output.prune(stale - output.folders)
         history.save(written)
+
+    def _stamps(self) -> dict[str, Any]:
+        """Of every page and asset, as they are about to be published."""
+        output = self._output
+        untouched = {} if "post-build" in self.site.plugins.hooks else self._page_stamps
+        return {
+            name: untouched.get(source) or stamp(output.locate(os.path.join(output.root, name)))
+            for name, source in output.owners.items()
+        }
 
     def _load_history(self) -> History:
         config, settings = self._config, self._config.settings
@@ -134,9 +137,11 @@ class Build:
             )
             for page, survey in zip(pages, surveys, strict=True)
         ]
-        made = [
-            page for value in self._each("pages", jobs, self._is_intact) for page in value["made"]
-        ]
+        values = self._each("pages", jobs, self._is_intact)
+        self._page_stamps = {
+            page.file: value["stamp"] for page, value in zip(pages, values, strict=True)
+        }
+        made = [page for value in values for page in value["made"]]
 
         # A view that is on several pages may generate the same page each time.
         generated = list(dict.fromkeys([(file, content) for file, content in made]))

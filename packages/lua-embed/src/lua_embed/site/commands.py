@@ -3,21 +3,21 @@
 from __future__ import annotations
 
 import argparse
+import gc
 import json
 import os
 import re
 import signal
 import sys
 import time
-from collections.abc import Iterator
-from importlib.resources import files
-from importlib.resources.abc import Traversable
+from pathlib import Path
 from typing import Any
 
 from compilerkit_core.cli import report
 from compilerkit_core.files import write_atomic
 from lua_embed import Limits
 from lua_embed.site import SOUPAULT_VERSION
+from lua_embed.site.build import Build, Request
 from lua_embed.site.config import Config, Settings, find_config
 from lua_embed.site.problems import problem
 
@@ -44,9 +44,8 @@ def build(options: argparse.Namespace) -> None:
     if options.action == "show-effective-config":
         return print(_toml(config.effective()))
 
-    from lua_embed.site.build import Build, Request
-
     signal.signal(signal.SIGTERM, signal.default_int_handler)
+    gc.freeze()  # Modules are never garbage, and the collector need not look at them again.
     started = time.monotonic()
     limits = Limits.from_options(options.time_limit, options.memory_limit, options.depth_limit)
     try:
@@ -88,19 +87,13 @@ def _toml(table: dict[str, Any], path: tuple[str, ...] = ()) -> str:
     return "\n\n".join([block for block in ["\n".join(header + own), *below] if block])
 
 
-def _starter_files(folder: Traversable, prefix: str = "") -> Iterator[tuple[str, str]]:
-    for entry in folder.iterdir():
-        if entry.is_dir():
-            yield from _starter_files(entry, f"{prefix}{entry.name}/")
-        else:
-            yield prefix + entry.name, entry.read_text(encoding="utf-8")
-
-
 def init(options: argparse.Namespace) -> None:
     folder = getattr(options, "folder", os.curdir)
     site_dir, build_dir = options.site_dir or "site", options.build_dir or "build"
     planned = {}
-    for name, text in _starter_files(files("lua_embed.site") / "starter"):
+    starter = Path(__file__).with_name("starter")
+    for file in starter.rglob("*.*"):
+        name, text = file.relative_to(starter).as_posix(), file.read_text(encoding="utf-8")
         if name == "soupault.toml":
             text = text.replace('"site"', _toml_value(site_dir)).replace(
                 '"build"', _toml_value(build_dir)

@@ -5,17 +5,32 @@ from __future__ import annotations
 import copy
 import re
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field
-from typing import Any
+from html import unescape
+from typing import Any, NamedTuple
 
 import turbohtml
-from turbohtml import Document, DocumentFragment, Element, Node, Text
+from turbohtml import Comment, Document, DocumentFragment, Element, Node, Text
 
 WHITESPACE = " \t\n\r\f"
 HEADINGS = {f"h{level}": level for level in range(1, 7)}
 _FIRST_TAG = re.compile(
     r"(?:\s|<!--.*?-->|<\?[^>]*>)*+<(!doctype|html|head|body)[\s>/]", re.I | re.S
 )
+VOID = {
+    "area",
+    "base",
+    "br",
+    "col",
+    "embed",
+    "hr",
+    "img",
+    "input",
+    "link",
+    "meta",
+    "source",
+    "track",
+    "wbr",
+}
 _RAW_TEXT = {"script", "style", "xmp", "iframe", "noembed", "noframes"}
 
 
@@ -75,7 +90,8 @@ def text_of(node: Node) -> str:
 
 
 def is_blank(node: Node) -> bool:
-    return all([type(child) is Text and not text_of(child) for child in children(node)])
+    below = [child for child in children(node) if type(child) is not Comment]
+    return all([type(child) is Text and not text_of(child) for child in below])
 
 
 def element(node: Node) -> Element:
@@ -111,6 +127,9 @@ def _holder(target: Node) -> Element | DocumentFragment:
 
 def append_child(target: Node, content: Node) -> None:
     holder = _holder(target)
+    if type(holder) is Element and holder.tag in VOID and holder.parent:
+        insert_after(holder, content)  # That is where a browser would find it.
+        return
     for node in _movable(content, holder):
         holder.append(node)
 
@@ -163,16 +182,13 @@ def unescaped_html(node: Node) -> str:
     """A node's content with its text as it reads, which is what a highlighter wants."""
     if all([type(child) is Text for child in node.children]):
         return node.text
-    from html import unescape
-
     return unescape(node.inner_html)
 
 
-@dataclass
-class Section:
+class Section(NamedTuple):
     heading: Element
     level: int
-    children: list[Section] = field(default_factory=list)
+    children: list[Section]
 
 
 def headings(root: Node) -> list[Element]:
@@ -183,7 +199,7 @@ def outline(found: Iterable[Element]) -> list[Section]:
     top: list[Section] = []
     open_sections: list[Section] = []
     for heading in found:
-        section = Section(heading, HEADINGS[heading.tag])
+        section = Section(heading, HEADINGS[heading.tag], [])
         while open_sections and open_sections[-1].level >= section.level:
             open_sections.pop()
         (open_sections[-1].children if open_sections else top).append(section)

@@ -83,7 +83,7 @@ class _Order(NamedTuple):
             elif parsed is not None and self.kind == "numeric":
                 parsed = None
                 with suppress(ValueError):
-                    parsed = float(text)
+                    parsed = float(str(text))
             if parsed is None and self.strict:
                 fault = "is missing" if value is None else f"is `{value}`, which is not {self.kind}"
                 message = (
@@ -211,7 +211,7 @@ class View:
         )
 
     def insert(self, page: Page) -> list[tuple[str, str]]:
-        """Render the view into a page. Gives the file name and content of each page that it makes."""
+        """Render the view into a page. Gives the file and content of each page that it makes."""
         site, container = self._site, self._selector.first(page.tree)
         if container is None:
             return []

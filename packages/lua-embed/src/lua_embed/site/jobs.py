@@ -1,8 +1,7 @@
-"""Runs a step for each page: from the cache, in a worker, or here; always with the serial result."""
+"""Runs a step for each page, from the cache, in a worker or here, with the serial result."""
 
 from __future__ import annotations
 
-import gc
 import json
 import os
 import pickle
@@ -94,8 +93,6 @@ class Runner:
         prepare()
         size = max(1, min(_BATCH, len(jobs) // (4 * count)))
         batches = [jobs[start : start + size] for start in range(0, len(jobs), size)]
-        gc.freeze()
-        cleanup.callback(gc.unfreeze)
         pipes: list[BinaryIO] = []
         for number in range(count):
             pipes.append(self._fork(batches[number::count], pipes, cleanup))

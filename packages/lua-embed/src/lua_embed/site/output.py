@@ -25,14 +25,21 @@ def stamp(path: str) -> list[int] | None:
     return [status.st_size, status.st_mtime_ns]
 
 
-def write_file(path: str, data: bytes) -> None:
+def write_file(path: str, data: bytes) -> list[int]:
+    """Write a file, with its folders, and give its stamp."""
+    folder = path.rpartition(os.sep)[0]
     try:
-        file = open(path, "wb")  # noqa: SIM115  (the folder is only made when it is missing)
+        os.mkdir(folder)
     except FileNotFoundError:
-        os.makedirs(os.path.dirname(path), exist_ok=True)
-        file = open(path, "wb")  # noqa: SIM115
-    with file:
-        file.write(data)
+        os.makedirs(folder, exist_ok=True)
+    except FileExistsError:
+        pass
+    with open(path, "wb", buffering=0) as file:
+        rest = memoryview(data)
+        while rest:
+            rest = rest[file.write(rest) :]
+        status = os.fstat(file.fileno())
+    return [status.st_size, status.st_mtime_ns]
 
 
 def _remove(path: str) -> None:
@@ -61,7 +68,10 @@ class Output:
 
     def __init__(self, build_dir: str) -> None:
         self.build_dir = build_dir
-        self.root, self._absolute = os.path.realpath(build_dir), os.path.abspath(build_dir)
+        self.root, self._here = os.path.realpath(build_dir), os.path.join(os.getcwd(), "")
+        self._spellings = {
+            os.path.join(root, "") for root in (self.root, os.path.abspath(build_dir))
+        }
         parent, name = os.path.split(self.root)
         beside = not os.path.ismount(self.root) and (
             os.access(parent, os.W_OK) or not os.path.exists(parent)
@@ -116,10 +126,10 @@ class Output:
 
     def relative(self, path: str) -> str | None:
         """Where a path lies in the build folder, or None if it is outside."""
-        absolute = os.path.abspath(path)
-        for root in self._absolute, self.root:
-            if (absolute + os.sep).startswith(os.path.join(root, "")):
-                return absolute[len(os.path.join(root, "")) :]
+        absolute = os.path.normpath(path if os.path.isabs(path) else self._here + path)
+        for root in self._spellings:
+            if (absolute + os.sep).startswith(root):
+                return absolute[len(root) :]
         return None
 
     def claim(self, path: str, source: str) -> str:
@@ -142,7 +152,7 @@ class Output:
 
     def write_page(self, name: str, data: bytes) -> list[int] | None:
         """Stage a page unless it is already there, and give the stamp that it will have."""
-        published, staged = os.path.join(self.root, name), os.path.join(self.pages, name)
+        published, staged = self.root + os.sep + name, self.pages + os.sep + name
         current = stamp(published)
         if current and current[0] == len(data) and not os.path.islink(published):
             with suppress(OSError), open(published, "rb") as file:
@@ -150,8 +160,7 @@ class Output:
                     with suppress(FileNotFoundError):
                         os.unlink(staged)
                     return current
-        write_file(staged, data)
-        return stamp(staged)
+        return write_file(staged, data)
 
     # The folder as plugins see it.
 

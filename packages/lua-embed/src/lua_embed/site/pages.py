@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import pickle
-from dataclasses import replace
+from copy import copy
 from typing import Any
 
 from turbohtml import Document
@@ -38,7 +38,7 @@ class Pipeline:
 
     def survey(self, page: Page) -> dict[str, Any]:
         """Where the page goes, and its index fields."""
-        page = replace(page)
+        page = copy(page)
         self._load(page)
         fields = self._index(page)
         # Parsing again is faster than pickling, but Lua and converters are not.
@@ -49,7 +49,7 @@ class Pipeline:
 
     def finish(self, page: Page, content: str | None = None) -> dict[str, Any]:
         """Make and save a page. `content` is that of a page that an index view generated."""
-        site, page, made = self._site, replace(page), []
+        site, page, made = self._site, copy(page), []
         if content is not None:
             site.index_is_ready = True
             self._assemble(page, content)
@@ -59,7 +59,8 @@ class Pipeline:
                 page.tree = pickle.load(file)
         else:
             # The survey has already shown what these steps log.
-            logged, page = len(site.world.record.log), site.sources.page(page.file)
+            logged = len(site.world.record.log)
+            page = site.sources.page(page.file) if "pre-process" in self._plugins.hooks else page
             self._load(page)
             if self.surveys_content:
                 self._index(page)
@@ -106,9 +107,11 @@ class Pipeline:
         site, generates = self._site, self._settings.generator_mode
         whole = not generates or dom.is_complete(source)
         page.tree = dom.parse_document(source) if whole else dom.parse_fragment(source, "body")
-        if env := self._plugins.hook("pre-process", page):
+        if env := self._plugins.hook(
+            "pre-process", page, target_dir=page.target_dir, target_file=page.target_file
+        ):
             page.target_dir, page.target_file = env.text("target_dir"), env.text("target_file")
-            page.url = site.sources.url(page.file, page.target_dir)
+            page.url = site.sources.moved_url(page.file, page.target_dir)
         if generates and site.complete.first(page.tree) is None:
             page.tree = site.in_template(page.file, page.tree)
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
@@ -13,11 +13,10 @@ from compilerkit_core.cache import content_key, fingerprint
 from compilerkit_core.diagnostics import DiagnosticError
 from compilerkit_core.files import read_source
 from compilerkit_core.source import Source
-from lua_embed import Chunk, Environment, Interpreter, Limits, LuaTable, LuaValue, types
-from lua_embed.site import dialect
-from lua_embed.site.api import plugin_library
-from lua_embed.site.api.common import DATA, TEXT, Host, PluginExit, to_lua
+from lua_embed import Environment, Limits, LuaValue, types
+from lua_embed.site.api.common import DATA, TEXT, Host, PluginExit
 from lua_embed.site.config import DIALECTS, PageRules
+from lua_embed.site.machine import Machine, Script
 from lua_embed.site.options import Table
 from lua_embed.site.problems import blamed, blaming
 from lua_embed.site.sources import Page
@@ -36,33 +35,6 @@ HOOKS = (
     "post-build",
 )
 _GENERATED = types.List(types.Record(dict, {"page_file": TEXT, "page_content": TEXT}))
-
-
-@dataclass(eq=False)
-class Script:
-    source: Source
-    dialect: str
-    title: str
-    options: Table
-
-    def mentions(self, name: str) -> bool:
-        """Whether the code could reach a global, so that a run need not prepare the others."""
-        text = self.source.text
-        return name in text or any(
-            [
-                way in text
-                for way in (
-                    "getglobal",
-                    "nextvar",
-                    "dostring",
-                    "dofile",
-                    "_G",
-                    "_ENV",
-                    "require",
-                    "load",
-                )
-            ]
-        )
 
 
 @dataclass(frozen=True)
@@ -87,64 +59,6 @@ class Outcome:
         return dict(sorted((self.get(name, types.Option(types.Dict(TEXT, DATA))) or {}).items()))
 
 
-class _Machine:
-    """An interpreter for one dialect, and the data that has been converted for it."""
-
-    def __init__(self, host: Host, version: str, limits: Limits, folders: tuple[str, ...]) -> None:
-        self.is_old, self._world = version == "2.5", host.world
-        host = replace(
-            host, time_left=lambda: self.lua.time_left(), untimed=lambda: self.lua.clock_paused()
-        )
-        public, private = plugin_library(host, version)
-        self.lua = Interpreter(public, limits=limits, path=folders)
-        self.tools = self.lua.environment(library=private)
-        self._share = self.tools.get("share", Callable[[Any], LuaValue])
-        self._copy = self.tools.get("deep_copy", Callable[[LuaValue], LuaValue])
-        self.restore = self.tools.get("restore", Callable[[], None])
-        self.chunks: dict[Source, Chunk] = {}
-        self._kept: dict[object, LuaValue] = {}
-
-    def convert(self, data: Any) -> Any:
-        return to_lua(data, not self.is_old)
-
-    def chunk(self, source: Source) -> Chunk:
-        if source not in self.chunks:
-            translation = dialect.translate(source) if self.is_old else None
-            self.chunks[source] = self.lua.compile(source, translation=translation)
-        return self.chunks[source]
-
-    def lend(self, key: object, data: Any) -> LuaValue:
-        """Data that is the same for many runs, and that none of them can spoil."""
-        if key not in self._kept:
-            self._kept[key] = self._share(self.convert(data))
-        return self._kept[key] if self.is_old else self._copy(self._kept[key])
-
-    def state(self, key: object, start: dict[str, Any]) -> LuaValue:
-        """A table that lives from page to page."""
-        self._world.take_turn()
-        if key not in self._kept:
-            self._kept[key] = self.lua.environment({"table": self.convert(start)}).get(
-                "table", LuaTable
-            )
-        return self._kept[key]
-
-    def add_evaluators(self, env: Environment) -> None:
-        """The functions of Lua 2.5 that work on the globals of the run."""
-
-        def evaluate(source: Source) -> tuple[LuaValue, ...]:
-            chunk = self.lua.compile(source, translation=dialect.translate(source))
-            return chunk.run(tuple[LuaValue, ...], env=env)
-
-        def dostring(code: str) -> tuple[LuaValue, ...]:
-            return evaluate(Source("<dostring>", code))
-
-        def dofile(path: str) -> tuple[LuaValue, ...]:
-            return evaluate(Source(path, self._world.read_shared(path)))
-
-        env["dostring"], env["dofile"] = dostring, dofile
-        self.tools["attach"](env)
-
-
 class Plugins:
     def __init__(self, site: Site, limits: Limits) -> None:
         self._site, self._limits, self._settings = site, limits, site.settings
@@ -153,7 +67,7 @@ class Plugins:
         )
         self._scripts: list[Script] = []
         self._files: dict[str, Source] = {}
-        self._machines: dict[str, _Machine] = {}
+        self._machines: dict[str, Machine] = {}
         self._declared = {table.name: table for table in site.config.sections["plugins"].tables()}
         for table in self._declared.values():
             for key in "file", "lua_source", "lua_version":
@@ -225,27 +139,22 @@ class Plugins:
     def fingerprint(self) -> str:
         """Changes whenever any of the site's Lua does, or what its startup hook left."""
         texts = [f"{script.source.name} {script.source.text}" for script in self._scripts]
-        if any(
-            [
-                script.dialect == "5.4" and "require" in script.source.text
-                for script in self._scripts
-            ]
-        ):
+        if any([script.dialect == "5.4" and script.is_dynamic for script in self._scripts]):
             texts.append(fingerprint(*self._settings.plugin_dirs))
         return content_key(*texts, repr(self._host.global_data))
 
-    def _machine(self, version: str) -> _Machine:
+    def _machine(self, version: str) -> Machine:
         if version not in self._machines:
-            self._machines[version] = _Machine(
+            self._machines[version] = Machine(
                 self._host, version, self._limits, self._settings.plugin_dirs
             )
         return self._machines[version]
 
     def prepare(self) -> None:
-        """Compile everything now, so that workers need not. An error waits until its script runs."""
+        """Compile it all now, so that workers need not. An error waits until its script runs."""
         for script in self._scripts:
             with suppress(DiagnosticError):
-                self._machine(script.dialect).chunk(script.source)
+                self._machine(script.dialect).prepare(script)
 
     # Running.
 
@@ -258,23 +167,19 @@ class Plugins:
         index: tuple[str, list[Any]] | None = None,
     ) -> Outcome:
         site, settings, machine = self._site, self._settings, self._machine(script.dialect)
-        chunk = machine.chunk(script.source)
-        data = {
+        given: dict[str, Any] = {
             "force": settings.force,
             "site_dir": settings.site_dir,
             "build_dir": settings.build_dir,
-        } | data
+        }
         if page:
-            data |= {
-                "page": page.tree,
-                "page_file": page.file,
-                "page_url": page.url,
-                "nav_path": page.nav_path,
-            }
-            data |= {"target_dir": page.target_dir, "target_file": page.target_file}
-        values = {name: machine.convert(value) for name, value in data.items()}
+            given |= {"page": page.tree, "page_file": page.file, "page_url": page.url}
+            given |= {"target_dir": page.target_dir, "target_file": page.target_file}
+            given["nav_path"] = page.nav_path
+        wanted = {name: value for name, value in given.items() if script.can_reach(name)} | data
+        values = {name: machine.convert(value) for name, value in wanted.items()}
         values["config"] = values[config_name] = machine.lend(script.options, script.options.data)
-        env = machine.lua.environment(values)
+        chunk, env = machine.start(script, values)
 
         def whole_index() -> LuaValue:
             entries = site.all_entries()
@@ -288,11 +193,8 @@ class Plugins:
             "global_data": lambda: machine.state("global", self._host.global_data),
         }
         for name, compute in on_demand.items():
-            if name not in data and script.mentions(name):
+            if name not in data and script.can_reach(name):
                 env.defer(name, compute)
-        if machine.is_old and script.mentions("setglobal"):
-            machine.add_evaluators(env)
-        machine.restore()
         with suppress(PluginExit):
             chunk.run(None, env=env)
         return Outcome(env, script, page)

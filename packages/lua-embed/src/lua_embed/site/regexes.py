@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 import warnings
 from collections.abc import Callable
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import Any
 
 from lua_embed.site.problems import problem
@@ -110,7 +110,6 @@ class Regex:
         return [_text(part) for part in parts]
 
 
-compiled = lru_cache(maxsize=512)(Regex)
 _LOWER = str.maketrans("ABCDEFGHIJKLMNOPQRSTUVWXYZ", "abcdefghijklmnopqrstuvwxyz")
 _NOT_IN_SLUG = re.compile(rb"[^a-zA-Z0-9-]")
 

@@ -29,6 +29,10 @@ _RELOADER = (
     '<script>new EventSource("%s").onmessage = event => '
     '{ if (event.data !== "%s") location.reload(); };</script>'
 )
+_OVERLAY = (
+    "position:fixed;inset:0;z-index:99999;margin:0;padding:2em;overflow:auto;"
+    "background:#201a1a;color:#fdd"
+)
 _FLAGS = ("verbose", "debug", "force")
 _VALUES = ("config", "site_dir", "build_dir", "site_url", "dump_index_json", "jobs", "error_format")
 _LIMITS = ("time_limit", "memory_limit", "depth_limit")
@@ -141,8 +145,7 @@ class _Handler(SimpleHTTPRequestHandler):
                 HTTPStatus.NOT_FOUND,
             )
         if failure:
-            style = "position:fixed;inset:0;margin:0;padding:2em;overflow:auto;background:#201a1a;color:#fdd;z-index:99999"
-            body += f'<pre style="{style}">{html.escape(failure)}</pre>'.encode()
+            body += f'<pre style="{_OVERLAY}">{html.escape(failure)}</pre>'.encode()
         body += (_RELOADER % (_EVENTS, version)).encode()
         self.send_response(status)
         self.send_header("Content-Type", "text/html; charset=utf-8")

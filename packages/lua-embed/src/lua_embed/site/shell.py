@@ -5,9 +5,10 @@ from __future__ import annotations
 import os
 import re
 import shlex
-import subprocess
 from collections.abc import Mapping
 from typing import NamedTuple
+
+_SCRIPTS = (".sh", ".py", ".js", ".mjs", ".ts", ".pl", ".rb", ".php", ".awk")
 
 
 class Finished(NamedTuple):
@@ -41,6 +42,8 @@ def quote_marked(command: str) -> str:
 
 
 def run(command: str, input: bytes | None, variables: Mapping[str, str]) -> Finished:
+    import subprocess
+
     environment = os.environ | {
         k: v for k, v in variables.items() if "=" not in k and "\0" not in v
     }
@@ -54,3 +57,14 @@ def run(command: str, input: bytes | None, variables: Mapping[str, str]) -> Fini
 def named_files(command: str) -> list[str]:
     """The words of a command that are files, such as its script or a template."""
     return [word for word in re.findall(r"""[^\s"'=;|&<>()]+""", command) if os.path.isfile(word)]
+
+
+def may_keep_state(command: str) -> bool:
+    """Whether two runs at once could disturb each other: a script, or a write to a file."""
+    scripts = [
+        path
+        for path in named_files(command)
+        if not os.path.isabs(path) and (os.access(path, os.X_OK) or path.endswith(_SCRIPTS))
+    ]
+    unquoted = re.sub(r"""'[^']*'|"[^"]*\"""", "", command)
+    return bool(scripts or re.search(r">(?!>?\s*(&|/dev/))|\btee\b", unquoted))

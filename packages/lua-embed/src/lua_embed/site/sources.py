@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
-from posixpath import basename, dirname, join, splitext
+from posixpath import basename, splitext
 
 from turbohtml import DocumentFragment, Node
 
@@ -16,11 +16,11 @@ from lua_embed.site.regexes import Regex
 
 def extensions(path: str) -> list[str]:
     """All of them: `tar` and `gz`. The dot that hides a file starts none."""
-    return basename(path).lstrip(".").split(".")[1:]
+    return path.rpartition("/")[2].lstrip(".").split(".")[1:]
 
 
 def extension(path: str) -> str:
-    return [*extensions(path)][-1] if extensions(path) else ""
+    return ["", *extensions(path)][-1]
 
 
 @dataclass
@@ -79,7 +79,7 @@ class Sources:
                     pending.append((f"{folder}/{entry.name}", above))
 
     def folders(self, file: str) -> list[str]:
-        return self._parts(dirname(file))[self._depth :]
+        return self._parts(file)[self._depth : -1]
 
     def _is_clean(self, file: str) -> bool:
         return self._settings.clean_urls and not any([r.found_in(file) for r in self._unclean])
@@ -91,24 +91,24 @@ class Sources:
 
     def page(self, file: str) -> Page:
         """A page that is not loaded yet."""
-        settings, folders, is_index = (
-            self._settings,
-            self.folders(file),
-            self._config.is_index_page(file),
+        settings, folders = self._settings, self.folders(file)
+        stem = splitext(file.rpartition("/")[2])[0]
+        is_index, is_clean = stem == settings.index_page, self._is_clean(file)
+        own_folder = [stem] if is_clean and not is_index else []
+        target_dir = "/".join([settings.build_dir, *folders, *own_folder])
+        target_file = f"{target_dir}/{settings.index_file if is_clean else self._file_name(file)}"
+        url = self._url(file, folders, None if is_index else stem)
+        return Page(
+            file, folders[:-1] if is_index else folders, target_dir, target_file, url, _NO_TREE
         )
-        clean, target_dir = self._is_clean(file), join(settings.build_dir, *folders)
-        if clean and not is_index:
-            target_dir = join(target_dir, splitext(basename(file))[0])
-        target_file = join(target_dir, settings.index_file if clean else self._file_name(file))
-        nav_path = folders[:-1] if is_index else folders
-        return Page(file, nav_path, target_dir, target_file, self.url(file, target_dir), _NO_TREE)
 
-    def url(self, file: str, target_dir: str) -> str:
-        steps = self.folders(file)
-        if not self._config.is_index_page(file):
+    def moved_url(self, file: str, target_dir: str) -> str:
+        """The URL of a page whose folder a hook has chosen."""
+        name = None if self._config.is_index_page(file) else basename(target_dir.rstrip("/"))
+        return self._url(file, self.folders(file), name)
+
+    def _url(self, file: str, folders: list[str], name: str | None) -> str:
+        if name is not None:
             slash = "/" * self._settings.clean_url_trailing_slash
-            clean = self._is_clean(file)
-            steps.append(
-                basename(target_dir.rstrip("/")) + slash if clean else self._file_name(file)
-            )
-        return self._settings.site_url.rstrip("/") + "/" + "/".join(steps)
+            folders = [*folders, name + slash if self._is_clean(file) else self._file_name(file)]
+        return self._settings.site_url.rstrip("/") + "/" + "/".join(folders)

@@ -28,19 +28,16 @@ _TAG = re.compile(
 _SPELLINGS = {"&&": " and ", "||": " or ", "!": " not ", "?": " __then ", "=>": " __arrow "}
 _SPELLINGS |= {"null": "none"}
 _WORD = re.compile(rf"{_STRING}|&&|\|\||!(?!=)|\?|=>|\bnull\b", re.DOTALL)
-_STATEMENTS = [
-    (re.compile(pattern, re.DOTALL), replacement)
-    for pattern, replacement in [
-        (r"^\s*else ?if\b", " elif"),
-        (r"^\s*(end)?function\b", r" \1macro"),
-        (r"^\s*endmacro\b.*", " endmacro "),
-        (r"^\s*set\s+([\w.]+)\s*([-+*/%])=(.*)", r" set \1 = \1 \2 (\3) "),
-        (r"^\s*switch\b(.*)", r" set __subject = \1 %}{% if false "),
-        (r"^\s*case\b(.*)", lambda case: f" elif __subject in [{case[1].replace(' or ', ',')}] "),
-        (r"^\s*default\s*$", " else "),
-        (r"^\s*endswitch\s*$", " endif "),
-        (r"^\s*rawinclude\b(.*)", r" print __read(\1) "),
-    ]
+_STATEMENTS: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
+    (r"^\s*else ?if\b", " elif"),
+    (r"^\s*(end)?function\b", r" \1macro"),
+    (r"^\s*endmacro\b.*", " endmacro "),
+    (r"^\s*set\s+([\w.]+)\s*([-+*/%])=(.*)", r" set \1 = \1 \2 (\3) "),
+    (r"^\s*switch\b(.*)", r" set __subject = \1 %}{% if false "),
+    (r"^\s*case\b(.*)", lambda case: f" elif __subject in [{case[1].replace(' or ', ',')}] "),
+    (r"^\s*default\s*$", " else "),
+    (r"^\s*endswitch\s*$", " endif "),
+    (r"^\s*rawinclude\b(.*)", r" print __read(\1) "),
 ]
 
 
@@ -54,9 +51,11 @@ def _respell(tag: re.Match[str]) -> str:
             r"""(\\[\\nrt"'])|\\""", lambda m: m[1] or r"\\", found[0]
         )
 
+    if not tag["code"].strip() and "%" in tag["open"]:
+        return ""
     code = _WORD.sub(word, tag["code"])
     for pattern, replacement in _STATEMENTS if "%" in tag["open"] else ():
-        code = pattern.sub(replacement, code)
+        code = re.sub(pattern, replacement, code, flags=re.DOTALL)
     return tag["open"] + code + tag["close"]
 
 
@@ -169,7 +168,7 @@ class _Environment(sandbox.SandboxedEnvironment):
             return self.getattr(obj, argument)
         return super().getitem(obj, int(argument) if isinstance(argument, float) else argument)
 
-    def call(__self, __context: runtime.Context, __obj: Any, *args: Any, **kwargs: Any) -> Any:  # noqa: N805
+    def call(__self, __context: runtime.Context, __obj: Any, *args: Any, **kwargs: Any) -> Any:
         if _function(__obj) is not __obj:
             named = {key: value for key, value in kwargs.items() if not key.startswith("_")}
             return _call(__obj._undefined_name, *args, **named)

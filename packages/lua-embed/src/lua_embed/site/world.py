@@ -238,7 +238,7 @@ class World:
         """
         files = [str(self.ask("content", path)) for path in shell.named_files(command)]
         key = content_key(command, input or b"", repr((file, variables)), *files)
-        uses_output = self.mentions_output(command)
+        uses_output, is_exclusive = self.mentions_output(command), shell.may_keep_state(command)
         if file:
             command, input = f"{command} {shell.quote(file)}", None
         if uses_output:
@@ -246,6 +246,8 @@ class World:
         path = self._command_cache and os.path.join(self._command_cache, key)
         if (data := read_checked(path)) is not None:
             return data
+        if is_exclusive and self.is_worker:
+            raise OutOfTurn
         data = output_of(self._run(command, input, variables), command)
         write_checked(path, data)
         return data

@@ -263,7 +263,7 @@ class Dynamic(Type[Any]):
 
     def embed(self, value: Any, runtime: Runtime) -> Raw:
         cls = type(value)
-        if value is None or cls is bool or cls is float:
+        if value is None or cls is bool or cls is float or cls is bytes:
             return value
         return (self._plain.get(cls) or self._type_of(value)).embed(value, runtime)
 

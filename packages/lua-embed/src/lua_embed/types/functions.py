@@ -328,9 +328,10 @@ class Function(Type[Callable[..., Any]]):
             glue.emit("used, memory = runtime.used, runtime.memory")
             with glue.block(f"def body({commas(names)}):"), glue.block("try:"):
                 self._emit_lua_call(glue, arguments, names, results)
-            blame = f"{glue.constant(partial(_blame, arguments))}(error, name, [{commas(names)}], runtime)"
+            blame = glue.constant(partial(_blame, arguments))
+            blame += f"(error, name, [{commas(names)}], runtime)"
             glue.emit(f"    except (Mismatch, OverflowError) as error: raise {blame}")
-            # This is `runtime.run(body)` written out, with a clock that starts when first read.
+            # `runtime.run(body)` written out, with a clock that starts when first read.
             with glue.block(f"def call({formals}):"):
                 with glue.block("if runtime.deadline is not None:"):
                     glue.emit(f"return runtime.run(body, {commas(names)})")

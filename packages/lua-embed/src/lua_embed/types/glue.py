@@ -15,7 +15,7 @@ Convert = Callable[[Any, Runtime], Any]
 
 _LUA_PRELUDE = """local core = ...
 local type, select, pack, unpack = type, select, table.pack, table.unpack
-local ids, kinds, proxy, raise = core.ids, core.kinds, core.proxy, core.raise
+local ids, proxy, raise = core.ids, core.proxy, core.raise
 local answer, entry = core.answer, core.entry
 local describe, id_or_description, ODD = core.describe, core.id_or_description, core.ODD
 """

@@ -113,7 +113,7 @@ class _Spread(Lane):
         ]
         glue.lua += [
             f"local {commas(slots)}",
-            f"if type({value}) == 'table' and not kinds[{value}] then",
+            f"if type({value}) == 'table' and not ids[{value}] then",
             f"{commas(slots)} = {commas(reads)}",
             f"else {commas(slots[:2])} = ODD, describe({value}) end",
         ]

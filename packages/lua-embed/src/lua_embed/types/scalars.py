@@ -10,7 +10,7 @@ from typing import Any
 from lua_embed.errors import Mismatch
 from lua_embed.runtime import Raw, Runtime
 from lua_embed.types.base import Lane, Type, reject
-from lua_embed.types.glue import Glue, Place
+from lua_embed.types.glue import Glue, Place, lua_string
 
 _SMALL = 2**30 - 1
 
@@ -50,6 +50,42 @@ class _Truthy(_Bool):
 
     def project(self, raw: Raw, runtime: Runtime) -> bool:
         return raw is not None and raw is not False
+
+
+class _PresenceLane(Lane):
+    def __init__(self, type: Presence) -> None:
+        super().__init__(type)
+        self.text, self.may_be_string = type.text, [False]
+
+    def lua_send(self, glue: Glue, value: str) -> list[str]:
+        return [f"not not {value}"]
+
+    def send(self, glue: Glue, value: str, place: Place) -> list[str]:
+        return BOOL.lane().send(glue, value, place)
+
+    def receive(self, glue: Glue, slots: Sequence[str], place: Place) -> str:
+        return slots[0]
+
+    def lua_receive(self, glue: Glue, slots: Sequence[str]) -> str:
+        return f"({slots[0]} and {lua_string(self.text)} or nil)"
+
+
+class Presence(Type[bool]):
+    """A boolean as old Lua had it: false is nil, and true is this string."""
+
+    name, nullable = "boolean", True
+
+    def __init__(self, text: str) -> None:
+        self.text = text
+
+    def project(self, raw: Raw, runtime: Runtime) -> bool:
+        return TRUTHY.project(raw, runtime)
+
+    def embed(self, value: bool, runtime: Runtime) -> Raw:
+        return self.text.encode() if BOOL.embed(value, runtime) else None
+
+    def lane(self, *, wide: bool = False) -> Lane:
+        return _PresenceLane(self) if wide else Lane(self)
 
 
 class _Int(Type[int]):

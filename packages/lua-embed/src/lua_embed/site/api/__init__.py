@@ -1,10 +1,11 @@
 """The plugin API as a `Library`, for each dialect."""
 
-from importlib.resources import files
+from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 from lua_embed import Library, LuaCode, LuaTable, stdlib, types
-from lua_embed.site.api import formats, html, system, tables, text
+from lua_embed.site.api import formats, html, legacy, system, tables, text
 from lua_embed.site.api.common import DATA, Host, Str, to_lua
 
 _OLD_GLOBALS = (
@@ -12,11 +13,15 @@ _OLD_GLOBALS = (
     "mod next print sin size sqrt strfind strlen strlower strrep strsub strupper tan tonumber "
     "tostring type"
 )
-_VARYING = ("math.random", "math.randomseed", "os.time", "os.date", "os.clock")
+_LIST = "append concat exists filter for_all iter length map rev sort stable_sort"
+_NEW_GLOBALS = {"next": "next", "pairs": "pairs", "size": "size", "print": "print_line"}
+_NEW_GLOBALS |= {
+    name: name.partition(".")[2]
+    for name in ("io.write", "math.random", "math.randomseed", "os.time", "os.date", "os.clock")
+}
+_PRIVATE = ("share", "restore", "deep_copy", "attach")
 _OLD_RESULTS: dict[types.Type[Any], types.Type[Any]] = {
-    types.BOOL: types.Option(types.BYTES).map(
-        bool, lambda truth: b"t" if truth else None, "boolean"
-    ),
+    types.BOOL: types.Presence("t"),
     DATA: types.ANY.map(lambda value: value, lambda value: to_lua(value, False)),
 }
 GLOBALS: dict[str, tuple[Any, str]] = {
@@ -45,50 +50,52 @@ GLOBALS: dict[str, tuple[Any, str]] = {
 }
 
 
-def plugin_library(host: Host, dialect: str) -> tuple[Library, Library]:
-    """What plugins see, and what the generator itself needs from base.lua."""
-    is_old = dialect == "2.5"
+class PluginApi:
+    def __init__(self, host: Host, is_old: bool) -> None:
+        def write(text: Str) -> None:
+            host.world.log("print", text)
 
-    def write(text: Str) -> None:
-        host.world.log("print", text)
+        truths = {"TRUE": b"t", "FALSE": None} if is_old else {"TRUE": True, "FALSE": False}
+        given = Library("", {"write": write, "take_turn": host.world.take_turn, **truths})
+        source = Path(__file__).with_name("base.lua").read_text(encoding="utf-8")
+        code = LuaCode(source, stdlib.SAFE.without("print", "io") + given)
+        self.private = Library("", {name: code[name] for name in _PRIVATE})
+        """What the generator itself needs from base.lua."""
+        self.streams, self._is_old = legacy.Streams(host), is_old
+        if is_old:
+            base = Library("", {name: code[name] for name in _OLD_GLOBALS.split()})
+            base += Library("Caml.List", {name: code[f"list_{name}"] for name in _LIST.split()})
+            base += self.streams.library()
+        else:
+            own = {name: code[key] for name, key in _NEW_GLOBALS.items()}
+            base = stdlib.SAFE.replace(Library("", own))
+        modules = [html.library, text.strings(host), text.regexes(host), system.system(host)]
+        modules += [text.dates(host), text.digests(), formats.formats(host), tables.tables(code)]
+        self._parts = [base, *modules]
 
-    given: dict[str, Any] = {
-        "TRUE": b"t" if is_old else True,
-        "FALSE": None if is_old else False,
-        "write": write,
-    }
-    given["take_turn"] = host.world.take_turn
-    source = (files(__name__) / "base.lua").read_text(encoding="utf-8")
-    code = LuaCode(source, stdlib.SAFE + Library("", given))
-    modules = html.library + text.strings(host) + text.regexes(host) + system.system(host)
-    modules += text.dates(host) + text.digests() + formats.formats(host)
-    private = Library(
-        "", {name: code[name] for name in ("share", "restore", "deep_copy", "attach")}
-    )
-    if is_old:
-        base = Library("", {name: code[name] for name in _OLD_GLOBALS.split()})
-        modules = _without_booleans(modules + system.old_globals(host, modules))
-    else:
-        own = {
-            "next": "next",
-            "pairs": "pairs",
-            "size": "size",
-            "print": "print_line",
-            "io.write": "write",
-        }
-        own |= {name: name.partition(".")[2] for name in _VARYING}
-        base = stdlib.SAFE.replace(Library("", {name: code[key] for name, key in own.items()}))
-    return base + modules + tables.tables(code), private
+    def public(self, wanted: Callable[[str], bool]) -> Library:
+        """What a plugin sees, as far as it is wanted."""
+        library, modules = Library(), {""}
+        for part in self._parts:
+            library.docs |= part.docs
+            for name, member in part.items():
+                # One member makes its module exist, for a plugin that looks for another.
+                module = name.rpartition(".")[0]
+                if (
+                    wanted(name)
+                    or name == "__helpers"
+                    or (module not in modules and wanted(module))
+                ):
+                    modules.add(module)
+                    library.add(
+                        name, member.value, self._adapted(member.annotation()), doc=member.doc
+                    )
+        return library
 
-
-def _without_booleans(library: Library) -> Library:
-    changed = Library()
-    for name, member in library.items():
-        signature = member.annotation()
-        if isinstance(signature, types.Function) and signature.result in _OLD_RESULTS:
-            signature = types.Function(signature.parameters, _OLD_RESULTS[signature.result])
-        changed.add(name, member.value, signature, doc="")
-    return changed
+    def _adapted(self, type: types.Type[Any]) -> types.Type[Any]:
+        if self._is_old and isinstance(type, types.Function) and type.result in _OLD_RESULTS:
+            return types.Function(type.parameters, _OLD_RESULTS[type.result])
+        return type
 
 
 def documented() -> Library:
@@ -100,4 +107,4 @@ def documented() -> Library:
     for name, (annotation, doc) in GLOBALS.items():
         variables.add(name, None, annotation, doc=doc)
     host = Host(World(Output("build")), str, lambda template, _: template)
-    return variables + plugin_library(host, "5.4")[0]
+    return variables + PluginApi(host, is_old=False).public(lambda name: True)

@@ -103,10 +103,13 @@ local function next(object, key)
   if key == nil then
     local first = table_argument(object, "next")[1]
     if first ~= nil then return 1, first end
-  elseif mathtype(key) and key >= 1 then
-    key = tointeger(key) or key
-    local following = is_position(key) and object[key + 1] or nil
-    if following ~= nil then return key + 1, following end
+  else
+    local kind = mathtype(key)
+    if kind == "float" and tointeger(key) then key, kind = tointeger(key), "integer" end
+    if kind == "integer" and key > 0 then
+      local following = object[key + 1]
+      if following ~= nil then return key + 1, following end
+    end
   end
   local cursor = key ~= nil and cursors[object]
   if not cursor or cursor[cursor.at] ~= key then
@@ -373,6 +376,30 @@ function M.sort(compare, list)
   local values = M.find_values(function() return true end, list)
   return merge_sort(compare, values, 1, #values)
 end
+
+-- Lua-ML's Caml.List.
+
+M.list_length, M.list_iter, M.list_filter = size, M.iter_values, M.find_values
+M.list_for_all, M.list_exists, M.list_sort, M.list_stable_sort = M.for_all, M.for_any, M.sort, M.sort
+
+function M.list_map(change, list)
+  local result = {}
+  for i = 1, #list do result[i] = change(list[i]) end
+  return result
+end
+
+function M.list_rev(list)
+  local result = {}
+  for i = #list, 1, -1 do result[#result + 1] = list[i] end
+  return result
+end
+
+function M.list_concat(lists)
+  local result = {}
+  for _, list in ipairs(lists) do table.move(list, 1, #list, #result + 1, result) end
+  return result
+end
+function M.list_append(first, second) return M.list_concat({ first, second }) end
 
 -- The Value module.
 

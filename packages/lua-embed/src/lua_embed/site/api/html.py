@@ -4,7 +4,7 @@ import copy
 from collections.abc import Callable
 from typing import TypedDict
 
-from turbohtml import Document, DocumentFragment, Element, Indent, Html, Node, Text
+from turbohtml import Document, DocumentFragment, Element, Html, Indent, Node, Text
 
 from lua_embed import Library, types
 from lua_embed.site import dom
@@ -58,7 +58,7 @@ def create_document() -> Node:
 def create_element(name: Str, text: Str | None = None) -> Node:
     """A new element, holding `text`."""
     made = Element(name.strip())
-    if text:
+    if text and made.tag not in dom.VOID:
         dom.append_child(made, Text(text))
     return made
 
@@ -72,7 +72,7 @@ def create_text(text: Str) -> Node:
 @function
 def clone_content(node: Node | None) -> Node | None:
     """A document with copies of the node's children."""
-    return node and dom.fragment_of(dom.copy_children(node))
+    return dom.fragment_of(dom.copy_children(node)) if node else None
 
 
 @function
@@ -84,25 +84,25 @@ def clone_document(node: Node) -> Node:
 @function
 def select(node: Node | None, css: Str) -> list[Node] | None:
     """The elements below the node that match a CSS selector."""
-    return node and list(selector(css).all(node))
+    return list(selector(css).all(node)) if node else None
 
 
 @function
 def select_one(node: Node | None, css: Str) -> Node | None:
     """The first match."""
-    return node and selector(css).first(node)
+    return selector(css).first(node) if node else None
 
 
 @function
 def select_any_of(node: Node | None, selectors: list[Str]) -> Node | None:
     """The first match of the first selector that has one."""
-    return node and first_of([selector(css) for css in selectors], node)
+    return first_of([selector(css) for css in selectors], node) if node else None
 
 
 @function
 def select_all_of(node: Node | None, selectors: list[Str]) -> list[Node] | None:
     """The matches of all the selectors, the last selector's first."""
-    return node and list(all_of([selector(css) for css in selectors], node))
+    return list(all_of([selector(css) for css in selectors], node)) if node else None
 
 
 @function
@@ -120,11 +120,10 @@ def matches_any_of_selectors(document: Node, node: Node, selectors: list[Str]) -
 @function
 def parent(node: Node | None) -> Node | None:
     """The enclosing element."""
-    return (
-        next(iter(ancestors(node) or ()), None)
-        if node and type(node.parent) is not Element
-        else node and node.parent
-    )
+    above = node.parent if node else None
+    if type(above) is DocumentFragment:
+        above = above.parent  # A `<template>` keeps its content in a fragment.
+    return above if type(above) is Element else None
 
 
 def _visible(nodes: list[Node]) -> list[Node]:
@@ -135,31 +134,31 @@ def _visible(nodes: list[Node]) -> list[Node]:
 @function
 def children(node: Node | None) -> list[Node] | None:
     """The elements and texts directly below."""
-    return node and _visible(dom.children(node))
+    return _visible(dom.children(node)) if node else None
 
 
 @function
 def descendants(node: Node | None) -> list[Node] | None:
     """The elements and texts below, in document order."""
-    return node and _visible(list(node.descendants))
+    return _visible(list(node.descendants)) if node else None
 
 
 @function
 def ancestors(node: Node | None) -> list[Node] | None:
     """The enclosing elements, nearest first."""
-    return node and _visible(list(node.ancestors))
+    return _visible(list(node.ancestors)) if node else None
 
 
 @function
 def siblings(node: Node | None) -> list[Node] | None:
     """The other children of the node's parent."""
-    return node and [other for other in children(node.parent) or () if other is not node]
+    return [other for other in children(node.parent) or () if other is not node] if node else None
 
 
 @function
 def child_count(node: Node | None) -> int | None:
     """How many children the node has."""
-    return node and len(children(node) or ())
+    return len(children(node) or ()) if node else None
 
 
 @function
@@ -171,7 +170,7 @@ def is_empty(node: Node | None) -> bool:
 @function
 def get_tag_name(node: Node | None) -> Str | None:
     """The element's name."""
-    return node and element(node).tag
+    return element(node).tag if node else None
 
 
 @function

@@ -1,10 +1,9 @@
-"""The `Sys`, `Log` and `Plugin` modules, and Lua 2.5's few global system functions."""
+"""The `Sys`, `Log` and `Plugin` modules."""
 
 import os
 import posixpath
 import random
 from collections.abc import Callable
-from typing import Any
 
 from compilerkit_core.diagnostics import DiagnosticError
 from lua_embed import Library
@@ -242,23 +241,3 @@ def _control(host: Host) -> Library:
 
 def system(host: Host) -> Library:
     return _files(host) + _programs(host) + _paths() + _control(host)
-
-
-def old_globals(host: Host, library: Library) -> Library:
-    """Lua-ML's own names for some of the same things."""
-    world = host.world
-
-    def write(*texts: Str) -> None:
-        world.log("print", "".join(texts))
-
-    def uniform() -> float:
-        world.unrepeatable()
-        return random.random()
-
-    def randomseed(seed: int) -> None:
-        world.take_turn()
-        random.seed(seed)
-
-    same = {"getenv": "getenv", "execute": "run_program_get_exit_code", "remove": "delete_file"}
-    members: dict[str, Any] = {old: library[f"Sys.{new}"].value for old, new in same.items()}
-    return Library("", members | {"write": write, "random": uniform, "randomseed": randomseed})

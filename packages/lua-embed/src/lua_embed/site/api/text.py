@@ -8,7 +8,6 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 from datetime import UTC, datetime
-from functools import lru_cache
 from urllib.parse import quote, unquote
 
 from lua_embed import Library
@@ -150,37 +149,47 @@ def strings(host: Host) -> Library:
     return library
 
 
+class _Compiled(dict[str, Regex]):
+    def __init__(self, seconds: Callable[[], float]) -> None:
+        self._seconds = seconds
+
+    def __missing__(self, pattern: str) -> Regex:
+        if len(self) > 512:
+            self.clear()
+        return self.setdefault(pattern, Regex(pattern, self._seconds))
+
+
 def regexes(host: Host) -> Library:
     library = Library(
         "Regex", doc="Perl's regular expressions, over bytes. Replacements are plain text."
     )
     function = library.function
-    compiled = lru_cache(maxsize=512)(lambda pattern: Regex(pattern, lambda: host.time_left()))
+    compiled = _Compiled(host.time_left)
 
     @function
     def match(text: Str, pattern: Str) -> bool:
         """Whether the pattern matches anywhere."""
-        return compiled(pattern).found_in(text)
+        return compiled[pattern].found_in(text)
 
     @function
     def find_all(text: Str, pattern: Str) -> list[Str]:
         """The text of every match."""
-        return compiled(pattern).find_all(text)
+        return compiled[pattern].find_all(text)
 
     @function
     def replace(text: Str, pattern: Str, replacement: Str) -> Str:
         """Replaces the first match."""
-        return compiled(pattern).replace(text, replacement)
+        return compiled[pattern].replace(text, replacement)
 
     @function
     def replace_all(text: Str, pattern: Str, replacement: Str) -> Str:
         """Replaces every match."""
-        return compiled(pattern).replace_all(text, replacement)
+        return compiled[pattern].replace_all(text, replacement)
 
     @function
     def split(text: Str, pattern: Str) -> list[Str]:
         """The parts between matches. A match at either end makes no empty part."""
-        return compiled(pattern).split(text)
+        return compiled[pattern].split(text)
 
     return library
 
@@ -204,13 +213,13 @@ def dates(host: Host) -> Library:
     def reformat(text: Str, formats: list[Str], format: Str) -> Str | None:
         """Reads a date in the first of `formats` that fits, and writes it in `format`."""
         date = parse_date(text, tuple(formats))
-        return date and format_date(date, format)
+        return format_date(date, format) if date else None
 
     @function
     def to_timestamp(text: Str, formats: list[Str]) -> int | None:
         """Reads a date as seconds since 1970."""
         date = parse_date(text, tuple(formats))
-        return date and int(date.timestamp())
+        return int(date.timestamp()) if date else None
 
     @function
     def format_timestamp(seconds: float, format: Str) -> Str:

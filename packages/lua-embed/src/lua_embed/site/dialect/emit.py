@@ -244,10 +244,10 @@ class _Emitter:
             self.write(")")
 
     def concatenation(self, expr: Expr) -> None:
-        parts = []
+        parts: list[Expr] = []
         while isinstance(expr, Operation) and expr.operator == "..":
-            expr, part = expr.operands
-            parts.append(part)
+            parts.append(expr.operands[1])
+            expr = expr.operands[0]
         self.write("((")
         for number, part in enumerate([expr, *reversed(parts)]):
             # Lua's parser recurses over a chain, so a long one goes in groups.

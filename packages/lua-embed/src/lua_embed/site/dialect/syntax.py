@@ -103,7 +103,7 @@ _GRAMMAR = rf"""
 start: (statement ";"? | function ";"?)* return_? -> block
 block: (statement ";"?)* return_?
 return_: RETURN [exprs] ";"?
-function: FUNCTION variable [":" NAME] "(" parameters ")" block "end"
+function: FUNCTION path [":" NAME] "(" parameters ")" block "end"
 parameters: (NAME ("," NAME)* ("," DOTS)? | DOTS)? -> several
 
 ?statement: IF expr "then" block ("elseif" expr "then" block)* ["else" block] "end" -> if_
@@ -125,7 +125,8 @@ exprs: expr ("," expr)* -> several
 ?power: atom | atom HAT signed -> binary
 ?atom: "(" expr ")" | constructor | variable | call | (NUMBER | STRING | LONG | NIL) -> constant
 
-?variable: name | variable "[" expr "]" -> index | variable "." NAME -> field
+?variable: name | (variable | call) "[" expr "]" -> index | (variable | call) "." NAME -> field
+?path: name | path "[" expr "]" -> index | path "." NAME -> field
 name: NAME
 call: variable [":" NAME] ("(" [exprs] ")" | constructor)
 constructor: BRACE (items? (";" pairs?)? | pairs) "}}"
@@ -160,7 +161,7 @@ LONG: /{_long_string(12)}/
 """
 _ESCAPES = {"n": "\n", "t": "\t", "r": "\r", "0": "\0"}
 _NEWER = re.compile(
-    r"^\s*(for|break|goto|do|local\s+function|function)\b|[=(,]\s*function\b|#|\)\s*[.[:]|{\s*\["
+    r"^\s*(for|break|goto|do|local\s+function|function)\b|[=(,]\s*function\b|#|\)\s*:|{\s*\["
 )
 
 

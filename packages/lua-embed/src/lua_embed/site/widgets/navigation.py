@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from html import escape
 from itertools import count
 from typing import TYPE_CHECKING
 
@@ -143,38 +144,34 @@ class _Contents:
                 heading.attrs["id"] = (
                     self._make_id(text) if self._make_id and text else str(next(numbers))
                 )
-        top = self._list(1)
-        self._fill(top, dom.outline(headings), 2)
-        self._action(container, top)
+        # Parsing the whole list once is much faster than making its elements one by one.
+        self._action(container, dom.parse(self._list(dom.outline(headings), 1), "body"))
         for heading in linked if self._links else ():
             if dom.HEADINGS[heading.tag] >= self._least:
                 link = _link(heading.attr("id") or "", dom.parse(self._link_text), self._link_class)
                 (dom.append_child if self._appends else dom.prepend_child)(heading, link)
 
-    def _list(self, depth: int) -> Element:
-        if not self._class:
-            return Element(self._tag)
-        return Element(
-            self._tag, {"class": f"{self._class}-{depth}" if self._class_levels else self._class}
-        )
+    def _list(self, sections: list[dom.Section], depth: int) -> str:
+        name = f"{self._class}-{depth}" if self._class_levels else self._class or ""
+        named = f' class="{escape(name)}"' if self._class else ""
+        return f"<{self._tag}{named}>{self._items(sections, depth)}</{self._tag}>"
 
-    def _fill(self, parent: Element, sections: list[dom.Section], depth: int) -> None:
-        for section in sections:
-            if section.level < self._least:
-                self._fill(parent, section.children, depth)
-            elif section.level <= self._most:
-                heading = section.heading
-                content = (
-                    [Text(dom.text_of(heading))] if self._strips else dom.copy_children(heading)
+    def _items(self, sections: list[dom.Section], depth: int) -> str:
+        pieces = []
+        for heading, level, below in sections:
+            if level < self._least:
+                pieces.append(self._items(below, depth))
+            elif level <= self._most:
+                content = escape(dom.text_of(heading)) if self._strips else heading.inner_html
+                if "<a" in content:  # Links do not nest.
+                    content = dom.parse(content).strip_tags("a").html
+                link = f'<a href="#{escape(heading.attr("id") or "")}">{content}</a>'
+                has_more = below and any([section.level <= self._most for section in below])
+                inner = self._list(below, depth + 1) if has_more else ""
+                pieces.append(
+                    f"<li>{link}{inner}</li>" if self._nests_in_items else f"<li>{link}</li>{inner}"
                 )
-                item = Element(
-                    "li", None, [Element("a", {"href": f"#{heading.attr('id')}"}, content)]
-                )
-                parent.append(item)
-                if any([child.level <= self._most for child in section.children]):
-                    inner = self._list(depth)
-                    (item if self._nests_in_items else parent).append(inner)
-                    self._fill(inner, section.children, depth + 1)
+        return "".join(pieces)
 
 
 def toc(table: Table, site: Site) -> Run:

@@ -1,0 +1,214 @@
+"""Parallel and incremental builds give what a serial, cold one does; failed ones change nothing."""
+
+import json
+import os
+import random
+import shutil
+import signal
+import subprocess
+import sys
+import time
+import urllib.error
+import urllib.request
+
+import pytest
+
+COMMAND = [sys.executable, "-m", "lua_embed"]
+SHOW = 'HTML.append_child(HTML.select_one(page, "main"), HTML.create_text(%s))'
+PLUGIN = '[widgets.p]\nwidget = "p"\n'
+MANY = {f"site/p{n:02}.html": f"<h1>{n}</h1>" for n in range(60)}
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "persistent_data.n = (persistent_data.n or 0) + 1 " + SHOW % "persistent_data.n",
+        "global_data.s = (global_data.s or '') .. page_url " + SHOW % "global_data.s",
+        # Few pages write, and all of them read.
+        "if strfind(page_url, '5') then Sys.write_file('build/last', page_url) end "
+        + SHOW % "Sys.file_exists('build/last') and Sys.read_file('build/last') or ''",
+        SHOW % "Sys.get_program_output('echo >> build/n; wc -l < build/n')",
+    ],
+)
+def test_state_between_pages(site, code):
+    site.write(MANY | {"plugins/p.lua": code + " print(page_url)"})
+    site.configure(PLUGIN)
+    serial, printed = site.build("-j1"), site.out
+    assert site.main("p59/index.html") != site.main("p58/index.html").replace("8", "9", 1)
+    shutil.rmtree("build")
+    assert (site.build("-j2"), site.out) == (serial, printed)
+
+
+def test_the_first_error_is_reported_also_in_parallel(site):
+    site.write(MANY | {"plugins/p.lua": "if strfind(page_url, '7') then Plugin.fail('no') end"})
+    site.configure(PLUGIN)
+    assert "failed on site/p07.html" in site.fails("-j2")
+
+
+CONFIG = """
+[widgets.include]
+widget = "include"
+selector = "main"
+file = "part.html"
+[widgets.p]
+widget = "p"
+after = "include"
+word = "%s"
+[index]
+extract_after_widgets = ["include"]
+[index.fields.title]
+selector = "h1"
+[index.views.all]
+index_selector = "p"
+index_item_template = "{{title}}{%% include 'item.txt' %%}"
+[preprocessors]
+txt = "sh convert.sh"
+"""
+
+
+def test_no_edit_leaves_anything_stale(site, monkeypatch):
+    rng = random.Random(3)
+    reads = (
+        "Sys.read_file('data') .. config.word .. Sys.getenv('WORD') .. size(Sys.list_dir('dir'))"
+    )
+    edits = {
+        "templates/main.html": "<html><body><main>%s</main>",
+        "part.html": "%s",
+        "item.txt": "%s",
+        "data": "%s",
+        "convert.sh": "cat $1; echo %s",
+        "plugins/p.lua": SHOW % (reads + " .. site_index[1].title .. '%s'"),
+        "site/a.html": "<h1>%s</h1>",
+        "site/z.txt": "<h1>%s</h1>",
+        "site/style.css": "%s",
+        "dir/%s": "%s",
+        "site/new%s.html": "<h1>%s</h1>",
+    }
+
+    def edit(name, word):
+        if name == "config":
+            site.configure(CONFIG % word)
+        elif name == "variable":
+            monkeypatch.setenv("WORD", word)
+        elif name == "removal":
+            next(site.root.glob("site/new*")).unlink()
+        elif name == "output":
+            (site.root / "build/a/index.html").write_text("damaged")
+        else:
+            site.write({name.replace("%s", word): edits[name] % word})
+
+    for name in [*edits, "config", "variable"]:
+        edit(name, "00")
+    site.build()
+    names = [*edits, "config", "variable", "removal", "output"]
+    for number, name in enumerate(rng.sample(names, len(names)), 10):
+        edit(name, str(number))
+        incremental = site.build()
+        shutil.move("build", "kept")
+        assert site.build("--no-caching") == incremental, name
+        shutil.rmtree("build")
+        shutil.move("kept", "build")
+
+
+def test_a_rebuild_only_does_what_changed(site, monkeypatch):
+    from lua_embed.site.pages import Pipeline
+
+    site.write(MANY)
+    site.build("-j1")
+    done, finish = [], Pipeline.finish
+    monkeypatch.setattr(
+        Pipeline, "finish", lambda s, page: done.append(page.file) or finish(s, page)
+    )
+    site.write({"site/p07.html": "new"})
+    site.build("-j1")
+    assert done == ["site/p07.html"]
+    for file in (site.root / ".soupault-cache").rglob("*"):
+        if file.is_file():
+            file.write_text("damaged")
+    site.build("-j1")
+    assert len(done) == 62
+
+
+def test_only_its_own_files_are_removed(site):
+    site.write({"site/a.html": "", "site/b.html": "", "site/c.css": "", "build/CNAME": "mine"})
+    site.build()
+    site.write({"build/b/index.html": "edited"})
+    for name in "a.html", "b.html", "c.css":
+        (site.root / "site" / name).unlink()
+    assert list(site.build()) == ["CNAME", "b/index.html", "index.html"]
+    assert not (site.root / "build/a").exists()
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "",
+        "Sys.write_file('build/CNAME', 'x') Sys.write_file('build/new/file', 'x')",
+        "Sys.delete_recursive('build')",
+        "Sys.run_program('echo x > build/index.html; rm build/CNAME')",
+    ],
+)
+@pytest.mark.parametrize(
+    "table",
+    ["widgets.p]\nwidget = 'p'\npage = 'z.html'", "hooks.post-build]\nfile = 'plugins/p.lua'"],
+)
+def test_a_failed_build_leaves_the_last_output(site, code, table):
+    site.write({"site/z.html": "", "site/a.css": "old", "build/CNAME": "mine"})
+    good = site.build()
+    site.write({"site/index.html": "new", "site/a.css": "new", "site/b.html": "new"})
+    site.write({"plugins/p.lua": f"{code} Plugin.fail('no')"})
+    site.configure(f"[{table}")
+    site.fails()
+    assert site.files() == good
+    assert not list(site.root.glob(".build*"))
+
+
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL])
+def test_an_interrupted_build_leaves_the_last_output(site, stop):
+    site.write({"site/z.html": "", "site/a.css": "old"})
+    good = site.build()
+    site.write({"site/index.html": "new", "site/a.css": "new"})
+    site.write({"plugins/p.lua": "Sys.write_file('started', '') while 1 do end"})
+    site.configure(PLUGIN + "page = 'z.html'")
+    with subprocess.Popen([*COMMAND, "build"], stderr=subprocess.PIPE) as process:
+        while not os.path.exists("started") and process.poll() is None:
+            time.sleep(0.02)
+        process.send_signal(stop)
+        assert process.stderr.read() == b""
+    assert site.files() == good
+    site.configure("")
+    assert site.build()["a.css"] == "new"
+
+
+def test_two_builds_at_once(site):
+    site.write(MANY)
+    processes = [subprocess.Popen([*COMMAND, "build"]) for _ in range(2)]
+    assert [process.wait() for process in processes] == [0, 0]
+    assert len(site.files()) == 61
+
+
+def test_init_then_serve(command, tmp_path):
+    assert command("init", "new").returncode == 0
+    assert "already exists" in command("init", "new").stderr
+    opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+    argv, root = [*COMMAND, "serve", "--port", "0"], tmp_path / "new"
+    with subprocess.Popen(argv, cwd=root, stdout=subprocess.PIPE, text=True) as server:
+        try:
+            url = next(line for line in server.stdout if "http://127.0.0.1" in line).split()[1]
+            page = opener.open(url + "notes").read().decode()
+            assert page.index("Writing a plugin") < page.index("First steps")
+            assert 'aria-current="page"' in page and "location.reload()" in page
+            with opener.open(url + ".lua-embed/events") as events:
+                first = events.readline()
+                assert json.dumps(first.split()[1].decode()) in page
+                (root / "site/about.md").write_text("# Changed")
+                assert next(line for line in events if line.strip() and line != first)
+            assert "Changed" in opener.open(url + "about/").read().decode()
+            for request in (
+                url + "../soupault.toml",
+                urllib.request.Request(url, headers={"Host": "x"}),
+            ):
+                with pytest.raises(urllib.error.HTTPError):
+                    opener.open(request)
+        finally:
+            server.terminate()
