@@ -6,7 +6,7 @@ import pytest
 
 from transpile_hooks import build, find_node
 
-collect_ignore = ["programs"]
+collect_ignore = ["programs", "library"]
 
 
 def _execute(argv, **options):

@@ -1,0 +1,74 @@
+"""Small things that several modules of the library need."""
+
+from __future__ import annotations
+
+from typing import Any
+
+
+class _Missing:
+    def __repr__(self) -> str:
+        return "<missing>"
+
+
+MISSING: Any = _Missing()
+"""Stands for an argument that was not given, where `None` is a value like any other."""
+
+
+def spell_arguments(args: Any, kwargs: Any) -> str:
+    return ", ".join([repr(arg) for arg in args] + [f"{k}={v!r}" for k, v in kwargs.items()])
+
+
+def divide_to_even(numerator: int, denominator: int) -> int:
+    """The nearest whole quotient, for a positive denominator; a tie goes to the even one."""
+    quotient, rest = divmod(numerator, denominator)
+    return quotient + 1 if 2 * rest + quotient % 2 > denominator else quotient
+
+
+class Ordered:
+    """Comparisons from `_compare(other)`: a number with the sign of the difference, or None."""
+
+    __slots__ = ()
+
+    def _compare(self, other: Any, is_equality: bool) -> Any:
+        raise NotImplementedError
+
+    def __eq__(self, other: object) -> Any:
+        sign = self._compare(other, True)
+        return NotImplemented if sign is None else sign == 0
+
+    def __lt__(self, other: Any) -> Any:
+        sign = self._compare(other, False)
+        return NotImplemented if sign is None else sign < 0
+
+    def __le__(self, other: Any) -> Any:
+        sign = self._compare(other, False)
+        return NotImplemented if sign is None else sign <= 0
+
+    def __gt__(self, other: Any) -> Any:
+        sign = self._compare(other, False)
+        return NotImplemented if sign is None else sign > 0
+
+    def __ge__(self, other: Any) -> Any:
+        sign = self._compare(other, False)
+        return NotImplemented if sign is None else sign >= 0
+
+
+def hash_ratio(numerator: int, denominator: int) -> int:
+    """The hash that every number of this value has, as "Hashing of numeric types" defines it."""
+    prime = 2**61 - 1
+    if denominator % prime == 0:
+        return 314159 if numerator > 0 else -314159
+    return hash(numerator * pow(denominator, -1, prime))
+
+
+def read_decimal(text: str) -> tuple[int, int, int] | None:
+    """The sign bit, the digits and the exponent of a numeral like `-1.5e3`."""
+    mantissa, mark, exponent = text.replace("_", "").lower().partition("e")
+    whole, _, fraction = _unsigned(mantissa).partition(".")
+    if not (whole + fraction).isdecimal() or (mark and not _unsigned(exponent).isdecimal()):
+        return None
+    return int(mantissa[0] == "-"), int(whole + fraction), int(exponent or "0") - len(fraction)
+
+
+def _unsigned(text: str) -> str:
+    return text[1:] if text[:1] in ("+", "-") else text

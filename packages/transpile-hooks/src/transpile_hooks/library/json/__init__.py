@@ -1,0 +1,30 @@
+"""JSON to and from Python's values."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from json.decoder import JSONDecodeError, JSONDecoder
+from json.encoder import JSONEncoder
+
+
+def dumps(obj: Any, *, cls: Any = None, **options: Any) -> str:
+    return (cls or JSONEncoder)(**options).encode(obj)
+
+
+def dump(obj: Any, fp: Any, **options: Any) -> None:
+    fp.write(dumps(obj, **options))
+
+
+def loads(s: Any, *, cls: Any = None, **options: Any) -> Any:
+    if not isinstance(s, str):
+        if not hasattr(s, "decode"):
+            raise TypeError(f"the JSON object must be str, bytes or bytearray, not {type(s).__name__}")
+        s = s.decode().removeprefix("\ufeff")
+    if s.startswith("\ufeff"):
+        raise JSONDecodeError("Unexpected UTF-8 BOM (decode using utf-8-sig)", s, 0)
+    return (cls or JSONDecoder)(**options).decode(s)
+
+
+def load(fp: Any, **options: Any) -> Any:
+    return loads(fp.read(), **options)

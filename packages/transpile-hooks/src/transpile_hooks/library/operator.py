@@ -1,0 +1,285 @@
+"""The operators as functions."""
+
+from __future__ import annotations
+
+import builtins
+from typing import Any
+
+from _shared import spell_arguments
+
+
+def lt(a: Any, b: Any, /) -> Any:
+    return a < b
+
+
+def le(a: Any, b: Any, /) -> Any:
+    return a <= b
+
+
+def eq(a: Any, b: Any, /) -> Any:
+    return a == b
+
+
+def ne(a: Any, b: Any, /) -> Any:
+    return a != b
+
+
+def ge(a: Any, b: Any, /) -> Any:
+    return a >= b
+
+
+def gt(a: Any, b: Any, /) -> Any:
+    return a > b
+
+
+def is_(a: Any, b: Any, /) -> Any:
+    return a is b
+
+
+def is_not(a: Any, b: Any, /) -> Any:
+    return a is not b
+
+
+def add(a: Any, b: Any, /) -> Any:
+    return a + b
+
+
+def sub(a: Any, b: Any, /) -> Any:
+    return a - b
+
+
+def mul(a: Any, b: Any, /) -> Any:
+    return a * b
+
+
+def matmul(a: Any, b: Any, /) -> Any:
+    return a @ b
+
+
+def truediv(a: Any, b: Any, /) -> Any:
+    return a / b
+
+
+def floordiv(a: Any, b: Any, /) -> Any:
+    return a // b
+
+
+def mod(a: Any, b: Any, /) -> Any:
+    return a % b
+
+
+def pow(a: Any, b: Any, /) -> Any:
+    return a ** b
+
+
+def lshift(a: Any, b: Any, /) -> Any:
+    return a << b
+
+
+def rshift(a: Any, b: Any, /) -> Any:
+    return a >> b
+
+
+def and_(a: Any, b: Any, /) -> Any:
+    return a & b
+
+
+def or_(a: Any, b: Any, /) -> Any:
+    return a | b
+
+
+def xor(a: Any, b: Any, /) -> Any:
+    return a ^ b
+
+
+def iadd(a: Any, b: Any, /) -> Any:
+    a += b
+    return a
+
+
+def isub(a: Any, b: Any, /) -> Any:
+    a -= b
+    return a
+
+
+def imul(a: Any, b: Any, /) -> Any:
+    a *= b
+    return a
+
+
+def imatmul(a: Any, b: Any, /) -> Any:
+    a @= b
+    return a
+
+
+def itruediv(a: Any, b: Any, /) -> Any:
+    a /= b
+    return a
+
+
+def ifloordiv(a: Any, b: Any, /) -> Any:
+    a //= b
+    return a
+
+
+def imod(a: Any, b: Any, /) -> Any:
+    a %= b
+    return a
+
+
+def ipow(a: Any, b: Any, /) -> Any:
+    a **= b
+    return a
+
+
+def ilshift(a: Any, b: Any, /) -> Any:
+    a <<= b
+    return a
+
+
+def irshift(a: Any, b: Any, /) -> Any:
+    a >>= b
+    return a
+
+
+def iand(a: Any, b: Any, /) -> Any:
+    a &= b
+    return a
+
+
+def ior(a: Any, b: Any, /) -> Any:
+    a |= b
+    return a
+
+
+def ixor(a: Any, b: Any, /) -> Any:
+    a ^= b
+    return a
+
+
+def neg(a: Any, /) -> Any:
+    return -a
+
+
+def pos(a: Any, /) -> Any:
+    return +a
+
+
+def invert(a: Any, /) -> Any:
+    return ~a
+
+
+def not_(a: Any, /) -> Any:
+    return not a
+
+
+def truth(a: Any, /) -> bool:
+    return bool(a)
+
+
+def abs(a: Any, /) -> Any:
+    return builtins.abs(a)
+
+
+def contains(a: Any, b: Any, /) -> bool:
+    return b in a
+
+
+def getitem(a: Any, b: Any, /) -> Any:
+    return a[b]
+
+
+def setitem(a: Any, b: Any, c: Any, /) -> None:
+    a[b] = c
+
+
+def delitem(a: Any, b: Any, /) -> None:
+    del a[b]
+
+
+inv = invert
+iconcat = iadd
+
+
+def concat(a: Any, b: Any, /) -> Any:
+    if not hasattr(a, "__getitem__"):
+        raise TypeError(f"'{type(a).__name__}' object can't be concatenated")
+    return a + b
+
+
+def index(a: Any, /) -> int:
+    if isinstance(a, int):
+        return int(a)
+    if not hasattr(a, "__index__"):
+        raise TypeError(f"'{type(a).__name__}' object cannot be interpreted as an integer")
+    return a.__index__()
+
+
+def countOf(a: Any, b: Any, /) -> int:
+    return list(a).count(b)
+
+
+def indexOf(a: Any, b: Any, /) -> int:
+    for place, item in enumerate(a):
+        if item is b or item == b:
+            return place
+    raise ValueError("sequence.index(x): x not in sequence")
+
+
+def length_hint(obj: Any, default: int = 0, /) -> int:
+    if hasattr(obj, "__len__"):
+        return len(obj)
+    return obj.__length_hint__() if hasattr(obj, "__length_hint__") else default
+
+
+def call(obj: Any, /, *args: Any, **kwargs: Any) -> Any:
+    return obj(*args, **kwargs)
+
+
+class itemgetter:
+    def __init__(self, item: Any, /, *items: Any) -> None:
+        self._first = item
+        self._keys = [item, *items] if items else None
+
+    def __call__(self, obj: Any) -> Any:
+        keys = self._keys
+        return obj[self._first] if keys is None else tuple([obj[key] for key in keys])
+
+    def __repr__(self) -> str:
+        return f"operator.itemgetter({repr(self._keys or [self._first])[1:-1]})"
+
+
+class attrgetter:
+    def __init__(self, attr: str, /, *attrs: str) -> None:
+        self._names = [attr, *attrs]
+        if not all(isinstance(name, str) for name in self._names):
+            raise TypeError("attribute name must be a string")
+        self._paths = [name.split(".") for name in self._names]
+
+    def __call__(self, obj: Any) -> Any:
+        paths = self._paths
+        if len(paths) == 1:
+            return _follow(obj, paths[0])
+        return tuple([_follow(obj, path) for path in paths])
+
+    def __repr__(self) -> str:
+        return f"operator.attrgetter({repr(self._names)[1:-1]})"
+
+
+def _follow(obj: Any, path: list[str]) -> Any:
+    for name in path:
+        obj = getattr(obj, name)
+    return obj
+
+
+class methodcaller:
+    def __init__(self, name: str, /, *args: Any, **kwargs: Any) -> None:
+        self._name = name
+        self._args = args
+        self._kwargs = kwargs
+
+    def __call__(self, obj: Any) -> Any:
+        return getattr(obj, self._name)(*self._args, **self._kwargs)
+
+    def __repr__(self) -> str:
+        return f"operator.methodcaller({spell_arguments((self._name, *self._args), self._kwargs)})"

@@ -1,0 +1,109 @@
+// The hot loops of the `json` module. `JSON.parse` would lose the order of keys, the difference
+// between 1 and 1.0, and the digits of large ints.
+
+function $jsonQuote(text, isAscii) /* str */ {
+  if (!/[^ !#-[\]-~]/.test(text)) return `"${text}"`;
+  const quoted = JSON.stringify(text);
+  return isAscii ? quoted.replace(/[^ -~]/g, (c) => "\\u" + c.charCodeAt(0).toString(16).padStart(4, "0")) : quoted;
+}
+
+// `hooks` are those of a JSONDecoder, each possibly null. `fail(message, place)` raises.
+class $JsonReader {
+  constructor(text, at, isStrict, hooks, fail) {
+    this.text = text;
+    this.at = at;
+    this.isStrict = isStrict;
+    [this.onObject, this.onPairs, this.onFloat, this.onInt, this.onConstant] = hooks.map((hook) => hook && $fn(hook));
+    this.fail = (message, at = this.at) => fail(message, [...text.slice(0, at)].length);
+  }
+  // The next character's code after any white space.
+  peek() {
+    for (;;) {
+      const code = this.text.charCodeAt(this.at);
+      if (code !== 32 && code !== 10 && code !== 13 && code !== 9) return code;
+      this.at++;
+    }
+  }
+  accept(code) {
+    return this.peek() === code && ++this.at > 0;
+  }
+  word(word) {
+    return this.text.startsWith(word, this.at) && (this.at += word.length) > 0;
+  }
+  value() {
+    const code = this.peek();
+    if (code === 34) return this.string();
+    if (code === 123) return this.object();
+    if (code === 91) return this.array();
+    if (this.isDigit(code === 45 ? 1 : 0)) return this.number();
+    if (this.word("true")) return true;
+    if (this.word("false")) return false;
+    if (this.word("null")) return null;
+    const name = ["NaN", "Infinity", "-Infinity"].find((each) => this.word(each)) ?? this.fail("Expecting value");
+    return this.onConstant ? this.onConstant(name) : Number(name);
+  }
+  isDigit(ahead) {
+    const code = this.text.charCodeAt(this.at + ahead);
+    return code >= 48 && code <= 57;
+  }
+  digits(skipped) {
+    if (!this.isDigit(skipped)) return false;
+    for (this.at += skipped; this.isDigit(0); ) this.at++;
+    return true;
+  }
+  number() {
+    const { text, at } = this;
+    if (text[at] === "-") this.at++;
+    if (text[this.at] === "0") this.at++;
+    else this.digits(0);
+    const whole = this.at;
+    if (text[whole] === ".") this.digits(1);
+    if ((text.charCodeAt(this.at) | 32) === 101) this.digits(/[-+]/.test(text[this.at + 1]) ? 2 : 1);
+    const numeral = text.slice(at, this.at);
+    if (this.at > whole) return this.onFloat ? this.onFloat(numeral) : $box(Number(numeral));
+    return this.onInt ? this.onInt(numeral) : numeral.length < 16 ? Number(numeral) + 0 : $normal(BigInt(numeral));
+  }
+  string() {
+    const { text, at: start } = this;
+    let result = "";
+    for (let from = start + 1, at = from; ; at++) {
+      const code = text.charCodeAt(at);
+      if (code === 34) return (this.at = at + 1), result + text.slice(from, at);
+      if (code === 92 && at + 1 < text.length) {
+        result += text.slice(from, at) + this.escape(at + 1);
+        at += text[at + 1] === "u" ? 5 : 1;
+        from = at + 1;
+      } else if (at >= text.length) this.fail("Unterminated string starting at", start);
+      else if (code < 32 && this.isStrict) this.fail("Invalid control character at", at);
+    }
+  }
+  escape(at) {
+    const letter = this.text[at];
+    if (letter !== "u") return '"\\/\b\f\n\r\t'['"\\/bfnrt'.indexOf(letter)] ?? this.fail("Invalid \\escape", at - 1);
+    const digits = this.text.slice(at + 1, at + 5);
+    return /^[\da-f]{4}/i.test(digits) ? String.fromCharCode(parseInt(digits, 16)) : this.fail("Invalid \\uXXXX escape", at);
+  }
+  array() {
+    const items = [];
+    this.at++;
+    if (this.accept(93)) return items;
+    do items.push(this.value());
+    while (this.accept(44));
+    return this.accept(93) ? items : this.fail("Expecting ',' delimiter");
+  }
+  object() {
+    const made = this.onPairs ? [] : new $Dict([], []);
+    this.at++;
+    if (!this.accept(125)) {
+      do {
+        const key = this.peek() === 34 ? this.string() : this.fail("Expecting property name enclosed in double quotes");
+        const value = this.accept(58) ? this.value() : this.fail("Expecting ':' delimiter");
+        if (this.onPairs) made.push(new $Tuple([key, value]));
+        else $dictSet(made, key, value);
+      } while (this.accept(44));
+      if (!this.accept(125)) this.fail("Expecting ',' delimiter");
+    }
+    const hook = this.onPairs ?? this.onObject;
+    return hook ? hook(made) : made;
+  }
+}
