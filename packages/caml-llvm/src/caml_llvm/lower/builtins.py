@@ -21,9 +21,11 @@ def _add(names: str, arity: int | None, build: Callable[..., Expr]) -> None:
 
 
 def _same_as(names: str, ir_name: str) -> None:
-    found = primitive(ir_name)
-    assert found is not None
-    _add(names, *found)
+    for name in names.split():
+        word = "int32" if "32" in name else "nativeint" if "native" in name else "int64"
+        found = primitive(ir_name, word)
+        assert found is not None
+        _add(name, *found)
 
 
 def _constant(value: Expr) -> Callable[..., Expr]:

@@ -116,11 +116,9 @@ def _classes(item: tree.Classes, scope: Scope, block: Block) -> None:
 
 def _run_leading_lets(expr: tree.ClassExpr, scope: Scope, block: Block) -> tree.ClassExpr:
     """A `let` before all parameters belongs to the class, and not to each of its objects."""
-    if isinstance(expr, tree.ClassLet):
+    while isinstance(expr, tree.ClassLet):
         define_values(expr.recursive, expr.bindings, scope, block)
-        return _run_leading_lets(expr.body, scope, block)
-    if isinstance(expr, tree.ClassConstraint):
-        return tree.ClassConstraint(expr.type, _run_leading_lets(expr.body, scope, block))
+        expr = expr.body
     return expr
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from caml_llvm.ir import nodes as ir
-from caml_llvm.lower import code, foreign
+from caml_llvm.lower import code, foreign, kinds
 from caml_llvm.lower.blocks import Block
 from caml_llvm.lower.functions import curried
 from caml_llvm.lower.scope import Scope, Use, Value, rule, unsupported
@@ -52,7 +52,8 @@ class _External(Value):
     def _find(self) -> Builtin:
         names, arity = self.item.primitive.names, self.item.primitive.arity
         name = names[0]
-        found = foreign.find(names, arity)
+        declared = Site(Use(self.item.type, self.scope), arity)
+        found = foreign.find(names, arity, declared.ask(kinds.kind, arity, "unknown"))
         if found is None:
             kind = "primitive" if name.startswith("%") else "C function"
             help = "`external` can name OCaml's `%` primitives and the functions of libm"

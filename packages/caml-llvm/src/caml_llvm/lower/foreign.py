@@ -85,13 +85,13 @@ _RUNTIME = {
 """Functions of OCaml's runtime that programs declare, and what does the same here."""
 
 
-def find(names: Sequence[str], arity: int) -> Builtin | None:
-    """The code for `external ... = names`, of which the second is for native code."""
+def find(names: Sequence[str], arity: int, result: str) -> Builtin | None:
+    """The code for `external ... = names`, whose declared result is of the kind `result`."""
     name = _RUNTIME.get(names[0], names[0])
     if name.startswith("%ir."):
-        return primitive(name.removeprefix("%ir."))
+        return primitive(name.removeprefix("%ir."), result)
     if name.startswith("%c "):
-        return _declared(name.removeprefix("%c "))
+        return _declared(name.removeprefix("%c "), result)
     if name.startswith("%"):
         return BUILTINS.get(name)
     if names[0] in _RUNTIME:
@@ -99,7 +99,7 @@ def find(names: Sequence[str], arity: int) -> Builtin | None:
     for candidate in reversed(names):
         function = candidate.removeprefix("caml_").removesuffix("_float")
         if function in _LIBM.get(arity, "").split():
-            return _declared(f"pure double {function}({', '.join(['double'] * arity)})")
+            return _declared(f"pure double {function}({', '.join(['double'] * arity)})", result)
     return None
 
 
@@ -107,7 +107,7 @@ def _call_library(name: str, site: Site, args: Sequence[ir.Expr]) -> ir.Expr:
     return site.use.scope.context.call_library(name, *args)
 
 
-def _declared(declaration: str) -> Builtin | None:
+def _declared(declaration: str, word: str) -> Builtin | None:
     """A call of a function that is declared like `int open(value, int, ..., int)`."""
     match = _DECLARATION.fullmatch(declaration)
     if match is None:
@@ -120,4 +120,4 @@ def _declared(declaration: str) -> Builtin | None:
     fixed = written.index("...") if "..." in written else None
     function = ir.CFunction(name, params, result, fixed, bool(pure))
     operands = [operand for param in params for operand in C_TYPES[param]]
-    return raw_operation(operands, C_TYPES[result][0], lambda args: ir.CCall(function, args))
+    return raw_operation(operands, C_TYPES[result][0], word, lambda args: ir.CCall(function, args))

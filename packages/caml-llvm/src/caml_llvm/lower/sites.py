@@ -58,20 +58,25 @@ def box_word(kind: str, word: Expr) -> Expr:
 
 
 def raw_operation(
-    params: Sequence[ir.Type], result: ir.Type, make: Callable[[tuple[Expr, ...]], Expr]
+    params: Sequence[ir.Type], result: ir.Type, word: str, make: Callable[[tuple[Expr, ...]], Expr]
 ) -> Builtin:
-    """Wrap an operation on raw numbers. Without operands, it takes unit."""
+    """Wrap an operation on raw numbers. Without operands, it takes unit.
+
+    `word` is the kind of integer that the result is, if it is a raw word.
+    """
 
     def build(site: Site, *args: Expr) -> Expr:
         value = make(unboxed(args, params)) if params else ir.Seq(args[0], make(()))
         if result is ir.Type.WORD:
-            return box_word(site.ask(kinds.kind, site.arity, "unknown"), value)
+            return box_word(word, value)
         return code.box("float", value) if result is ir.Type.FLOAT else value
 
     return Builtin(len(params) or 1, build)
 
 
-def primitive(name: str) -> Builtin | None:
+def primitive(name: str, word: str) -> Builtin | None:
     """A primitive of the IR, on boxed numbers."""
-    found = PRIMITIVES.get(name)
-    return found and raw_operation(found.params, found.result, lambda args: ir.Prim(name, args))
+    if name not in PRIMITIVES:
+        return None
+    params, result, _ = PRIMITIVES[name]
+    return raw_operation(params, result, word, lambda args: ir.Prim(name, args))

@@ -73,3 +73,13 @@ let () =
   attempt (fun () -> let f 0 (Some x) = x in f 0 None);
   attempt (fun () -> let f 0 (Some x) = x in f 1 None);
   attempt (fun () -> (function Some x -> x) None)
+
+type _ width = Narrow : int32 width | Wide : int64 width | Real : float width
+
+let rec read : type a. a width -> bytes -> a = fun width b ->
+  match width with
+  | Narrow -> Bytes.get_int32_le b 0
+  | Wide -> Bytes.get_int64_le b 0
+  | Real -> Int64.float_of_bits (read Wide b)
+
+let () = let b = Bytes.make 8 '\xc0' in say "%ld %g\n" (read Narrow b) (read Real b)
