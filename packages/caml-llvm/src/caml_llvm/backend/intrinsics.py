@@ -59,6 +59,7 @@ INTRINSICS: dict[str, tuple[str, str]] = {
     "unlikely": ("i1", "call i1 @llvm.expect.i1(i1 {0}, i1 0)"),
     "keep_alive": ("void", "call void (...) @llvm.fake.use(i64 {0})"),
     "call": ("i64", "call i64 {p0}(i64 {1}, i64 {2})"),
+    "cycle_count": ("i64", "call i64 @llvm.readcyclecounter()"),
     "stack_pointer": ("i64", STACK_POINTER),
     "spill_registers": (
         "void",

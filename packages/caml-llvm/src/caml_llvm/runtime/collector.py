@@ -1,6 +1,17 @@
 """When to collect, and how large the nursery is."""
 
-from caml_llvm.runtime import bitmap, fibers, libc, major, memory, minor, nursery, old_space, state
+from caml_llvm.runtime import (
+    bitmap,
+    fibers,
+    libc,
+    major,
+    memory,
+    minor,
+    nursery,
+    old_space,
+    pages,
+    state,
+)
 from caml_llvm.runtime.machine import (
     address_of,
     fill,
@@ -15,7 +26,8 @@ MB = 1 << 20
 SMALLEST_NURSERY = MB // 2
 USUAL_LARGEST_NURSERY = 32 * MB
 LARGEST_NURSERY = 256 * MB
-SMALLEST_OLD_BUDGET = 16 * MB
+SMALLEST_OLD_BUDGET = MB
+USUAL_OLD_BUDGET = 16 * MB
 POISON = 0xF0
 
 nursery_budget: int = 0
@@ -44,6 +56,7 @@ def initialise() -> None:
     minor.remembered_next = memory.remembered
     nursery.floor = state.young_start
     nursery.frontier = state.young_start
+    nursery.prepared = state.young_start + pages.HUGE_PAGE
     nursery.restart()
     old_space.restart()
 
@@ -73,14 +86,16 @@ def _collect(fully: bool) -> None:
         _poison(nursery.floor, state.young_next)
 
     # An old block in the nursery wastes the space around it until it is found dead.
-    old_space.allocated += min(minor.pinned * nursery.ROOMY_HOLE, nursery.filled)
+    old_space.allocated += min(minor.pinned * nursery.SEGMENT, nursery.filled)
     nursery.leave_if_crowded()
     is_cramped = nursery.floor - state.young_start > state.young_size >> 1
     if fully or is_cramped or old_space.allocated > old_budget:
         old_total += old_space.allocated
         major.collect()
         major_count += 1
-        old_budget = max(SMALLEST_OLD_BUDGET, major.live + (major.live >> 1) + minor.scanned)
+        # A small heap is quick to mark, and stays in the cache if that is done often.
+        old_budget = min(SMALLEST_OLD_BUDGET + 8 * major.live, USUAL_OLD_BUDGET)
+        old_budget = max(old_budget, major.live + (major.live >> 1) + minor.scanned)
         if stress != 0:
             old_budget = 2 * old_space.BUFFER + (old_space.frontier - memory.young_stop >> 2)
             _poison(memory.young_stop, old_space.frontier)
@@ -100,15 +115,16 @@ def _resize_nursery() -> None:
         nursery_budget = max(64 + (stress & 0x1F8), minor.scanned >> 2 & -8)
         return
     cost = minor.survived + (minor.scanned >> 2)
-    calm_streak = calm_streak + 1 if cost < nursery_budget >> 10 else 0
-    if cost > nursery_budget >> 6:
-        nursery_budget *= 4
+    calm_streak = calm_streak + 1 if cost < nursery_budget >> 8 else 0
+    if cost > nursery_budget >> 5:
+        nursery_budget *= 4 if cost > nursery_budget >> 2 else 2
     elif calm_streak == 4:
         nursery_budget >>= 1
         calm_streak = 0
     largest = min(max(USUAL_LARGEST_NURSERY, major.live >> 1), LARGEST_NURSERY)
     # Allocating at least a stack's worth between scans keeps deep recursion linear.
-    nursery_budget = max(min(nursery_budget, largest), SMALLEST_NURSERY, minor.scanned)
+    smallest = max(SMALLEST_NURSERY, min(major.live, 4 * MB), minor.scanned)
+    nursery_budget = max(min(nursery_budget, largest), smallest)
     nursery_budget = min(nursery_budget, state.young_size >> 2) & -8
 
 

@@ -6,7 +6,7 @@ knows which of its words are pointers, so each is a large, lazily filled mapping
 """
 
 from caml_llvm.ir.layout import CONTINUATION_TAG
-from caml_llvm.runtime import collector, heap, libc, major, memory, old_space, process, state
+from caml_llvm.runtime import collector, heap, libc, major, memory, old_space, pages, process, state
 from caml_llvm.runtime.machine import (
     address_of,
     call,
@@ -104,7 +104,7 @@ def _map_stack() -> int:
     start = memory.reserve(size)
     if start == 0:
         process.out_of_memory()
-    libc.madvise(start, size, memory.AVOID_HUGE_PAGES)
+    libc.madvise(start, size, pages.AVOID_HUGE_PAGES)
     # Staggered, the tops of the stacks don't compete for the same lines of the cache.
     fiber = _format(start, start + size - (count & 7) * 320)
     store(fiber + NEXT, first)

@@ -12,8 +12,6 @@ MAIN_STACK = 1 << 30
 # Linux's numbers.
 READ_WRITE = 3
 PRIVATE_ANONYMOUS_NORESERVE = 0x4022
-USE_HUGE_PAGES = 14
-AVOID_HUGE_PAGES = 15
 
 unclaimed: int = 0
 
@@ -82,8 +80,6 @@ def initialise() -> bool:
     used -= state.young_start >> 6
     starts -= state.young_start >> 6
 
-    libc.madvise(state.young_start, heap_stop - state.young_start, USE_HUGE_PAGES)
-    libc.madvise(stack, max(stack_stop - stack - HUGE_PAGE, 0), USE_HUGE_PAGES)
     return True
 
 

@@ -5,7 +5,7 @@ and later segments go around it. Segments are short because finding the block
 around an address means walking its segment from the start.
 """
 
-from caml_llvm.runtime import bitmap, memory, state
+from caml_llvm.runtime import bitmap, memory, pages, state
 from caml_llvm.runtime.machine import load, store
 from caml_llvm.runtime.values import footprint
 
@@ -25,6 +25,9 @@ filled: int = 0
 """Bytes handed out since the last collection."""
 skipped: int = 0
 """Bytes passed over since then, as too near to an old block."""
+obstacles: int = 0
+"""How often an old block has cut a segment short since then."""
+prepared: int = 0
 floor: int = 0
 """The first hole worth using."""
 frontier: int = 0
@@ -32,7 +35,8 @@ frontier: int = 0
 
 
 def restart() -> None:
-    global count, filled, skipped
+    global count, filled, skipped, obstacles
+    obstacles = 0
     count = 0
     filled = 0
     skipped = 0
@@ -43,7 +47,7 @@ def restart() -> None:
 def leave_if_crowded() -> None:
     """Moves on to fresh memory, until the next major collection, if old blocks are in the way."""
     global floor
-    if skipped > filled >> 1:
+    if obstacles > 16 + filled // SEGMENT:
         floor = state.young_next
 
 
@@ -54,13 +58,14 @@ def seal() -> None:
 
 
 def open_segment(least: int, most: int) -> bool:
-    global count, filled, skipped, floor, frontier
+    global count, filled, skipped, obstacles, prepared, floor, frontier
     seal()
     start = state.young_next
     while True:
         if start + SEGMENT > memory.young_stop:
             return False
         stop = bitmap.find(memory.used, start, start + max(least, most), 0)
+        obstacles += int(stop < start + most)
         wanted = ROOMY_HOLE if skipped < TOLERATED_WASTE else TIGHT_HOLE
         if stop - start >= max(least, min(wanted, most)):
             break
@@ -74,6 +79,8 @@ def open_segment(least: int, most: int) -> bool:
     count += 1
     filled += stop - start
     frontier = max(frontier, stop)
+    if stop > prepared:
+        prepared = pages.prepare(prepared, stop, memory.young_stop)
     state.young_next = start
     state.young_limit = stop
     return True

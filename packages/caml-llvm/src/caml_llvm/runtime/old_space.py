@@ -4,7 +4,7 @@ Free space is whatever `memory.used` leaves clear, so there is no sweep, and
 dead blocks are never touched.
 """
 
-from caml_llvm.runtime import bitmap, memory, process
+from caml_llvm.runtime import bitmap, memory, pages, process
 from caml_llvm.runtime.machine import fill, leading_zeros, load, never_inline, store
 
 BUFFER = 32 << 10
@@ -12,6 +12,7 @@ SMALL = 128
 
 frontier: int = 0
 """Nothing has ever been allocated from here on."""
+prepared: int = 0
 allocated: int = 0
 """Bytes since the last major collection."""
 
@@ -22,8 +23,9 @@ buffer_stop: int = 0
 
 def restart() -> None:
     """Searches from the bottom again, once marking has opened new holes."""
-    global frontier, allocated, buffer_next, buffer_stop
+    global frontier, prepared, allocated, buffer_next, buffer_stop
     frontier = max(frontier, memory.young_stop)
+    prepared = max(prepared, memory.young_stop + pages.HUGE_PAGE)
     allocated = 0
     buffer_next = 0
     buffer_stop = 0
@@ -32,7 +34,7 @@ def restart() -> None:
 
 def _take(least: int, most: int, cursor: int) -> int:
     """Claims `least` to `most` bytes, leaving their end in `cursor`. Gives 0 if out of memory."""
-    global frontier, allocated
+    global frontier, prepared, allocated
     stop = max(load(cursor), memory.young_stop)
     while True:
         start = bitmap.find(memory.used, stop, memory.heap_stop, -1)
@@ -46,6 +48,8 @@ def _take(least: int, most: int, cursor: int) -> int:
     bitmap.add_range(memory.used, start, stop)
     store(cursor, stop)
     frontier = max(frontier, stop)
+    if stop > prepared:
+        prepared = pages.prepare(prepared, stop, memory.heap_stop)
     allocated += stop - start
     return start
 
