@@ -12,7 +12,15 @@ from caml_llvm.ir.layout import (
     STRING_TAG,
 )
 from caml_llvm.runtime import heap, host, memory, state, strings
-from caml_llvm.runtime.machine import address_of, call, inline, load, load_float, never_inline, store
+from caml_llvm.runtime.machine import (
+    address_of,
+    call,
+    inline,
+    load,
+    load_float,
+    never_inline,
+    store,
+)
 from caml_llvm.runtime.values import IMMEDIATE_TAG, any_tag, size_of, tagged, unbox_float
 
 # Results beside -1, 0 and 1.
@@ -97,6 +105,8 @@ def order(left: int, right: int, total: bool) -> int:
                 continue
             if host.is_foreign(left) or host.is_foreign(right):
                 result = call(host.on_order, left, right)
+                if total and result == UNORDERED:
+                    return _sign(left, right)
             elif tag != other:
                 if tag == IMMEDIATE_TAG or other == IMMEDIATE_TAG:
                     return _sign(other, tag)

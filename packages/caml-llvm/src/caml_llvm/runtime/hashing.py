@@ -16,6 +16,7 @@ from caml_llvm.ir.layout import (
 from caml_llvm.runtime import host, memory
 from caml_llvm.runtime.machine import (
     bits_of,
+    call,
     inline,
     load,
     load32,
