@@ -13,10 +13,12 @@ from caml_llvm.ir.primitives import Effect
 from caml_llvm.ir.traverse import EXITS, map_parts, subexpressions
 from caml_llvm.optimise.flat import BLOCKS, EFFECTS, OPERANDS, Statement, assemble, split
 from caml_llvm.optimise.index import Index
-from caml_llvm.optimise.simplify import simplify
+from caml_llvm.optimise.simplify import identity, simplify
 
 _MAX_SIZE = 400
 """Of a loop that is worth copying, in nodes."""
+_SIZE_PER_CHECK = 60
+"""A loop that does more than this for each check would gain little."""
 _SMALL = ir.Int(2**30)
 """With fewer rounds than this, and a smaller stride, an index can't wrap around."""
 _NUMBER_STORES = frozenset({"int_array_set", "float_array_set", "bytes_set"})
@@ -46,7 +48,7 @@ def _version(loop: ir.For) -> Expr | None:
         return None
     hoister = _Hoister(loop, statements, parts)
     kept = [statement for statement in statements if not hoister.hoists(*statement)]
-    if not hoister.checks:
+    if hoister.checks * _SIZE_PER_CHECK < len(parts):
         return None
     quick = ir.For(loop.var, loop.start, loop.stop, loop.upward, assemble(kept, ir.UNIT))
     return ir.Join(hoister.slow, (), assemble(hoister.ahead, quick), loop)
@@ -58,6 +60,7 @@ class _Hoister:
     def __init__(self, loop: ir.For, statements: list[Statement], parts: list[Expr]) -> None:
         self.slow = ir.Label("checked")
         self.ahead: list[Statement] = []
+        self.required: set[tuple[object, ...]] = set()
         self.checks = 0
         self.guarded = False
         """Whether a test has been passed on which a block's constructor might depend."""
@@ -79,7 +82,10 @@ class _Hoister:
         self.require("int_below", ir.Prim("int_sub", (high, low)), _SMALL)
 
     def require(self, test: str, *args: Expr) -> None:
-        self.ahead.append(((), ir.If(ir.Prim(test, args), ir.UNIT, ir.Jump(self.slow))))
+        key = (test, *[identity(arg) for arg in args])
+        if key not in self.required:
+            self.required.add(key)
+            self.ahead.append(((), ir.If(ir.Prim(test, args), ir.UNIT, ir.Jump(self.slow))))
 
     def varies(self, atom: Expr) -> bool:
         return type(atom) is Var and (atom in self.varying or atom in self.assigned)

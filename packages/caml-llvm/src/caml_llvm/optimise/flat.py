@@ -153,6 +153,13 @@ def type_of(leaf: Expr) -> Type:
     return _TYPES[type(leaf)](leaf)
 
 
+def fields_of(op: Expr) -> Sequence[Expr]:
+    """The contents of the block that `op` makes, if any. A closure's code has a stand-in."""
+    if type(op) is ir.Alloc or type(op) is ir.Data:
+        return op.fields
+    return (ir.UNIT, *op.captured) if type(op) is ir.Closure else ()
+
+
 def common_type(types: Sequence[Type]) -> Type:
     return types[0] if types and types.count(types[0]) == len(types) else Type.VALUE
 

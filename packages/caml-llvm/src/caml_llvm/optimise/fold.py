@@ -10,7 +10,7 @@ from caml_llvm.ir import nodes as ir
 from caml_llvm.ir.layout import FLOAT_ARRAY_TAG
 from caml_llvm.ir.nodes import Expr, Type, Var
 from caml_llvm.ir.primitives import PRIMITIVES
-from caml_llvm.optimise.flat import BOX, BOXED_BY, UNBOXING, type_of
+from caml_llvm.optimise.flat import BOX, BOXED_BY, UNBOXING, Statement, type_of
 
 Definitions = Mapping[Var, Expr]
 _Args = tuple[Expr, ...]
@@ -89,6 +89,25 @@ def definition(atom: Expr, definitions: Definitions) -> Expr:
     return definitions.get(atom, atom) if type(atom) is Var else atom
 
 
+def compared_for_equality(op: ir.Prim, previous: Statement) -> _Args | None:
+    """The strings, if `op` asks only whether the comparison just before it gave 0."""
+    bound, comparison = previous
+    if op.name in ("eq", "ne") and type(comparison) is ir.Prim and bound:
+        is_zero = op.args[0] is bound[0] and op.args[1] == ir.Int(0)
+        return comparison.args if comparison.name == "bytes_compare" and is_zero else None
+    return None
+
+
+def bound_above(low: Expr, high: Expr, definitions: Definitions) -> Expr | None:
+    """The length for which every index from `low` to `high` is in bounds, if that is plain."""
+    match low, definition(high, definitions):
+        case ir.Int(first), ir.Prim("int_sub", (length, ir.Int(gap))) if first >= 0 and gap > 0:
+            measured = definition(length, definitions)
+            return length if type(measured) is ir.Prim and measured.name in _LENGTHS else None
+    return None
+
+
+_LENGTHS = ("array_length", "bytes_length")
 _NEUTRAL = {"int_mul": 1, "int_div": 1} | dict.fromkeys(
     ["int_add", "int_sub", "int_or", "int_xor", "int_lsl", "int_lsr", "int_asr"], 0
 )
@@ -188,7 +207,7 @@ _RULES: dict[str, _Rule] = {
     **dict.fromkeys(UNBOXING, _unbox),
     **dict.fromkeys(["is_int", "is_float", "is_block"], _test_sort),
     **dict.fromkeys(["eq", "ne"], _identity),
-    **dict.fromkeys(["array_length", "bytes_length"], _length),
+    **dict.fromkeys(_LENGTHS, _length),
     **{f"poly_{name}": _structural for name in ["compare", "eq", "ne", "lt", "le", "gt", "ge"]},
     "tag": _tag,
     "array_of_block": _array_literal,

@@ -1,8 +1,8 @@
 """Simplifies the whole program from `main` down, resolving, specialising and inlining calls.
 
 A callee is simplified when its first call is met, so its final size decides
-whether it is inlined. Only what exposes more to this optimiser is worth the
-time: LLVM inlines ordinary calls by itself.
+whether it is inlined. This pass inlines what exposes more to the optimiser;
+`merge` later inlines to save the calls themselves.
 """
 
 from __future__ import annotations
@@ -12,18 +12,16 @@ from typing import NamedTuple
 
 from caml_llvm.ir import nodes as ir
 from caml_llvm.ir.nodes import Expr, Function, Global, Type, Var
-from caml_llvm.ir.primitives import PRIMITIVES, Effect
-from caml_llvm.ir.traverse import CONSTANTS
-from caml_llvm.optimise.flat import BLOCKS, BOXED_BY, UNBOXING, leaves
+from caml_llvm.optimise.flat import BLOCKS, leaves
 from caml_llvm.optimise.fold import definition
 from caml_llvm.optimise.index import Index
 from caml_llvm.optimise.shapes import IMMEDIATE, MAX_DEPTH, MAX_FIELDS, Shape, block_shape, either
 from caml_llvm.optimise.simplify import Simplifier
+from caml_llvm.optimise.sizes import is_leaf, size
 from caml_llvm.optimise.sources import Sources
 from caml_llvm.optimise.tail_calls import loop_tail_calls
 from caml_llvm.optimise.versions import Version, Versions
 
-# Sizes count operations, weighted by `_cost`.
 _TRIVIAL = 4
 """Always inlined."""
 _TINY = 10
@@ -76,26 +74,14 @@ class _World:
             loop_tail_calls(function)
             listing = self.index[function]
             self.summaries[function] = _Summary(
-                sum([_cost(op) for _, op in listing.operations]),
+                size(listing),
                 function in listing.called,
-                not any([type(op) in _LONG for _, op in listing.operations]),
+                is_leaf(listing),
                 bool(results),
                 any([type(result) in (ir.Alloc, ir.Closure) for result in results]),
                 shape,
             )
         return self.summaries[function]
-
-
-_FREE = CONSTANTS | {Var, ir.Join, ir.Jump, ir.Unreachable}
-_LONG = {ir.Call, ir.Apply, ir.CCall, ir.Loop, ir.For}
-
-
-def _cost(op: Expr) -> int:
-    if type(op) is ir.Prim:
-        if op.name in BOXED_BY or op.name in UNBOXING:
-            return 0
-        return 3 if PRIMITIVES[op.name].effect is Effect.ALLOCATES else 1
-    return 0 if type(op) in _FREE else 2 if type(op) in _LONG else 1
 
 
 class _Inliner(Simplifier):
@@ -113,7 +99,6 @@ class _Inliner(Simplifier):
         self.escaped: set[Var] = set()
         self.runs_once = function is world.main
         self.growth = 0
-        self.loops = 0
 
     # Shapes
 
@@ -152,28 +137,19 @@ class _Inliner(Simplifier):
         """Guesses that each parameter keeps its first shape, and starts again if one doesn't."""
         args = self.atoms(expr.args)
         guesses = [self.shape(arg) or None for arg in args]
-        self.loops += 1
         while True:
             consumed, growth = set(self.consumed) if any(guesses) else self.consumed, self.growth
             label, params = self.relabel(expr.label), self.renew(expr.params)
             self.shapes.update(zip(params, guesses, strict=True))
-            body = self.block(expr.body)
+            body = self.repeated(expr.body)
             found = [
                 guess and either([guess, *[self.shape(again[i]) for again in self.jumps[label]]])
                 for i, guess in enumerate(guesses)
             ]
             if found == guesses:
-                self.loops -= 1
                 return ir.Loop(label, params, args, body)
             guesses = [old if old == new else None for old, new in zip(guesses, found, strict=True)]
             self.consumed, self.growth = consumed, growth
-
-    def count(self, expr: ir.For) -> Expr:
-        start, stop = self.atom(expr.start), self.atom(expr.stop)
-        self.loops += 1
-        loop = ir.For(self.renew([expr.var])[0], start, stop, expr.upward, self.block(expr.body))
-        self.loops -= 1
-        return loop
 
     # Globals
 

@@ -12,7 +12,7 @@ from typing import NamedTuple
 from caml_llvm.ir import nodes as ir
 from caml_llvm.ir.layout import FLOAT_ARRAY_TAG
 from caml_llvm.ir.nodes import Expr, Global, Type
-from caml_llvm.optimise.flat import BOX, BOXED_BY, common_type, type_of
+from caml_llvm.optimise.flat import BOX, BOXED_BY, common_type, fields_of, type_of
 from caml_llvm.optimise.flow import Flow, Slot, reach
 
 MAX_RESULTS = 4
@@ -181,13 +181,6 @@ def _fields(flow: Flow, group: dict[Slot, None]) -> Fields | None:
     flag = not (reads and flow.tested.isdisjoint(group))
     number = not (flow.numbered.isdisjoint(group) and flow.tagged.isdisjoint(group))
     return Fields(flag, number, tuple(indices), tuple(types))
-
-
-def fields_of(block: Expr) -> Sequence[Expr]:
-    if isinstance(block, ir.Closure):
-        return (ir.UNIT, *block.captured)
-    assert isinstance(block, ir.Alloc | ir.Data)
-    return block.fields
 
 
 def _field_type(blocks: list[Expr], old_reads: list[ir.Field] | None, index: int) -> Type:

@@ -12,6 +12,7 @@ from caml_llvm.optimise.closures import convert_closures
 from caml_llvm.optimise.entries import separate_entries
 from caml_llvm.optimise.index import Index
 from caml_llvm.optimise.inline import inline
+from caml_llvm.optimise.merge import merge_functions
 from caml_llvm.optimise.outline import outline_top_level
 from caml_llvm.optimise.recursion import loop_recursion
 from caml_llvm.optimise.unbox import unbox
@@ -21,6 +22,7 @@ from compilerkit_core.passes import Pass
 _OPTIMISATIONS = {
     # Brings closures and refs together with their uses, and leaves the code flat.
     "inline": inline,
+    "merge": merge_functions,
     # Before `unbox`, which then sees through the variables that replace refs.
     "cells": dissolve_cells,
     "entries": separate_entries,

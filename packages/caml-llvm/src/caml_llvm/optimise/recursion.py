@@ -87,6 +87,10 @@ def _convert(function: Function, index: Index) -> None:
     if not sites:
         return
     kind = sites[0].kind
+    # Where most calls stay, as in an interpreter, the loop's state would only burden them.
+    share = len([site for site in sites if site.kind == kind]) / index[function].called[function]
+    if share < (0.6 if kind == "block" else 0.5) or not _may_leave_tail_position(function, index):
+        return
     holes = {site.hole for site in sites if site.kind == kind}
     context = _Hole(holes) if kind == "block" else _Accumulator(kind)
     again, done = ir.Label("again"), ir.Label("done")
@@ -102,8 +106,6 @@ def _convert(function: Function, index: Index) -> None:
         checked = ir.If(ir.Prim("eq", (depth, ir.Int(0))), overflow, deeper)
         return assemble(site.before + extended, checked)
 
-    if not _may_leave_tail_position(function, index):
-        return
     params = function.params
     function.params = tuple([fresh(param) for param in params])
     body = ir.Jump(done, (map_tails(function.body, step),))

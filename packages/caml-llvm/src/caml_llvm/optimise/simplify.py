@@ -11,24 +11,22 @@ from typing import Any, cast
 
 from caml_llvm.ir import nodes as ir
 from caml_llvm.ir.nodes import Expr, Function, Label, Type, Var
+from caml_llvm.ir.primitives import PRIMITIVES, Effect
 from caml_llvm.ir.traverse import CONSTANTS, EXITS
 from caml_llvm.optimise.flat import (
     BLOCKS,
-    UNBOXING,
     Statement,
     assemble,
     common_type,
+    fields_of,
     fresh,
     leaves,
     type_of,
 )
-from caml_llvm.optimise.fold import definition, fold
+from caml_llvm.optimise.fold import bound_above, compared_for_equality, definition, fold
 from caml_llvm.optimise.tidy import tidy
 
-_SHARED = frozenset(
-    [*UNBOXING, "check_bound", "array_length", "bytes_length", "int_add", "int_sub", "int_mul"]
-)
-"""Unboxing branches, which hides its repetition from LLVM. The rest make up bounds checks."""
+_SHARED = {"check_bound"} | {name for name, p in PRIMITIVES.items() if p.effect is Effect.PURE}
 
 
 def simplify(function: Function) -> None:
@@ -50,7 +48,8 @@ class Simplifier:
         self.definitions: dict[Var, Expr] = {}
         self.jumps: dict[Label, list[tuple[Expr, ...]]] = {}
         self.available: dict[tuple[object, ...], Expr] = {}
-        """The pure operations in scope, and the bounds checks that have been passed."""
+        """The pure operations in scope, the bounds checks passed, and the outcomes of tests."""
+        self.loops = 0
         self.rules: dict[type, Callable[[Any], Expr]] = {
             **dict.fromkeys([*CONSTANTS, ir.Unreachable], lambda e: e),
             **dict.fromkeys([ir.Let, ir.Seq, ir.LetValues], self.chain),
@@ -173,8 +172,11 @@ class Simplifier:
 
     def primitive(self, expr: ir.Prim) -> Expr:
         op = fold(expr.name, self.atoms(expr.args), self.definitions)
+        if type(op) is ir.Prim and self.out and (pair := compared_for_equality(op, self.out[-1])):
+            equal = ir.Prim("bytes_equal", pair)
+            return equal if op.name == "eq" else ir.Prim("not", (self.bind(equal),))
         if type(op) is ir.Prim and op.name in _SHARED:
-            return self.share(op, op.name, *[_identity(arg) for arg in op.args])
+            return self.share(op, op.name, *[identity(arg) for arg in op.args])
         return op
 
     def share(self, op: Expr, *key: object) -> Expr:
@@ -190,17 +192,13 @@ class Simplifier:
 
     def field(self, expr: ir.Field) -> Expr:
         block = self.atom(expr.block)
-        if not expr.mutable:
-            known = definition(block, self.definitions)
-            fields: Sequence[Expr] = ()
-            index = expr.index
-            if type(known) is ir.Alloc or type(known) is ir.Data:
-                fields = known.fields
-            elif type(known) is ir.Closure:
-                fields, index = known.captured, index - 1
-            if 0 <= index < len(fields) and type_of(fields[index]).is_raw == expr.type.is_raw:
-                return fields[index]
-        return ir.Field(block, expr.index, expr.type, expr.mutable)
+        op = ir.Field(block, expr.index, expr.type, expr.mutable)
+        if expr.mutable:
+            return op
+        fields = fields_of(definition(block, self.definitions))
+        if op.index < len(fields) and type_of(fields[op.index]).is_raw == op.type.is_raw:
+            return fields[op.index]
+        return self.share(op, op.index, op.type.is_raw, identity(block))
 
     def set_field(self, expr: ir.SetField) -> Expr:
         block, value = self.atoms([expr.block, expr.value])
@@ -237,16 +235,28 @@ class Simplifier:
         test, then, otherwise = self.atom(expr.test), expr.then, expr.otherwise
         while type(known := definition(test, self.definitions)) is ir.Prim and known.name == "not":
             test, then, otherwise = known.args[0], otherwise, then
-        if type(test) is ir.Int:
-            return self.value(then if test.value else otherwise)
-        return ir.If(test, self.block(then), self.block(otherwise))
+        if type(outcome := self.outcome(test)) is ir.Int:
+            return self.value(then if outcome.value else otherwise)
+        return ir.If(test, self.case(test, (1,), then), self.case(test, (0,), otherwise))
+
+    def outcome(self, atom: Expr) -> Expr:
+        return self.available.get(("outcome", id(atom)), atom)
+
+    def case(self, atom: Expr, keys: tuple[int, ...], body: Expr) -> Expr:
+        """The block for when `atom` is one of `keys`."""
+        if len(keys) > 1:
+            return self.block(body)
+        self.available["outcome", id(atom)] = ir.Int(keys[0])
+        body = self.block(body)
+        self.available.popitem()
+        return body
 
     def switch(self, expr: ir.Switch) -> Expr:
         scrutinee = self.atom(expr.scrutinee)
-        if type(scrutinee) is ir.Int:
-            chosen = [body for keys, body in expr.cases if scrutinee.value in keys]
+        if type(outcome := self.outcome(scrutinee)) is ir.Int:
+            chosen = [body for keys, body in expr.cases if outcome.value in keys]
             return self.value(chosen[0] if chosen else expr.default or ir.Unreachable())
-        cases = tuple([(keys, self.block(body)) for keys, body in expr.cases])
+        cases = tuple([(keys, self.case(scrutinee, keys, body)) for keys, body in expr.cases])
         return ir.Switch(scrutinee, cases, expr.default and self.block(expr.default))
 
     def relabel(self, old: Label) -> Label:
@@ -280,18 +290,29 @@ class Simplifier:
     def loop(self, expr: ir.Loop) -> Expr:
         args = self.atoms(expr.args)
         label, params = self.relabel(expr.label), self.renew(expr.params)
-        return ir.Loop(label, params, args, self.block(expr.body))
+        return ir.Loop(label, params, args, self.repeated(expr.body))
 
     def count(self, expr: ir.For) -> Expr:
         start, stop = self.atom(expr.start), self.atom(expr.stop)
-        return ir.For(self.renew([expr.var])[0], start, stop, expr.upward, self.block(expr.body))
+        [var] = self.renew([expr.var])
+        low, high = (start, stop) if expr.upward else (stop, start)
+        if length := bound_above(low, high, self.definitions):
+            self.available["check_bound", identity(var), identity(length)] = ir.UNIT
+        return ir.For(var, start, stop, expr.upward, self.repeated(expr.body))
+
+    def repeated(self, body: Expr) -> Expr:
+        self.loops += 1
+        body = self.block(body)
+        self.loops -= 1
+        return body
 
     def attempt(self, expr: ir.Try) -> Expr:
         body = self.block(expr.body)
         return ir.Try(body, self.renew([expr.var])[0], self.block(expr.handler), expr.catches)
 
 
-def _identity(atom: Expr) -> object:
+def identity(atom: Expr) -> object:
+    """A key that is equal for atoms that are."""
     return atom.value if type(atom) is ir.Int else (id(atom),)
 
 

@@ -20,6 +20,7 @@ from caml_llvm.optimise.flat import (
     OPERANDS,
     Statement,
     assemble,
+    fields_of,
     split,
     together,
     type_of,
@@ -27,7 +28,7 @@ from caml_llvm.optimise.flat import (
 )
 from caml_llvm.optimise.flow import SORT_TESTS, Flow, Slot, tests_constant
 from caml_llvm.optimise.index import Index
-from caml_llvm.optimise.layouts import Fields, Layout, Number, choose_layouts, fields_of, is_fresh
+from caml_llvm.optimise.layouts import Fields, Layout, Number, choose_layouts, is_fresh
 from caml_llvm.optimise.simplify import simplify
 
 _ROUNDS = 4
