@@ -147,7 +147,8 @@ POSTS = {
         ),
         ("index_processor = 'cut -c 1-13 | tr -d \"\\\\n\"'", '[{"url":"/b",'),
         (
-            "lua_source = 'HTML.append_child(HTML.select_one(page, \"main\"), HTML.parse(size(site_index)))'",
+            """lua_source = '''main = HTML.select_one(page, "main")
+            HTML.append_child(main, HTML.parse(size(site_index)))'''""",
             "3",
         ),
     ],
@@ -202,13 +203,15 @@ def test_all_hooks(site):
     )
     hooks = {
         "startup": "global_data.word = config.word",
-        "pre-parse": "page_source = Regex.replace(page_source, 'WORD', Plugin.get_global_data('word'))",
+        "pre-parse": """word = Plugin.get_global_data('word')
+            page_source = Regex.replace(page_source, 'WORD', word)""",
         "pre-process": """target_dir = Regex.replace(target_dir, 'old', 'new')
             target_file = target_dir .. '/page.txt'""",
         "post-index": "index_fields.title = index_fields.title .. index_entry.url",
         "render": "page_source = HTML.strip_tags(page) .. site_index[1].title",
         "save": "Sys.write_file(target_file, strupper(page_source))",
-        "post-build": "Sys.write_file('build/all', Sys.read_file('build/new/page.txt') .. size(site_index))",
+        "post-build": """text = Sys.read_file('build/new/page.txt')
+            Sys.write_file('build/all', text .. size(site_index))""",
     }
     tables = [
         f'[hooks.{name}]\nword = "w"\nlua_source = """{code}"""' for name, code in hooks.items()

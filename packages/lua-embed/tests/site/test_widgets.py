@@ -83,7 +83,8 @@ def test_footnotes_reuse_ids(site):
 
 
 def test_toc(site):
-    content = '<nav></nav><h1>T</h1><h2 id="k">A</h2><h3><i>B</i> &lt;</h3><h4>C</h4><h2 class="no">D</h2>'
+    content = '<nav></nav><h1>T</h1><h2 id="k">A</h2><h3><i>B</i> &lt;</h3><h4>C</h4>'
+    content += '<h2 class="no">D</h2>'
     options = {"widget": "toc", "selector": "nav", "min_level": 2, "max_level": 3}
     options["ignore_heading_selectors"] = [".no"]
     assert site.widget(content, **options).startswith(

@@ -216,8 +216,8 @@ class _Emitter:
                 self.write("{")
                 for item in items:
                     self.wrapped("(", item, "), ")  # Even the last item is one value.
-                for key, item in fields:
-                    self.wrapped(f'["{key}"] = ', item, ", ")
+                for label, item in fields:
+                    self.wrapped(f'["{label}"] = ', item, ", ")
                 self.write("}")
             case Operation():
                 self.operation(expr)
