@@ -52,7 +52,7 @@ def test_abstract_types_and_functor_parameters_are_seen_through():
               module Id : sig type t val one : t end = struct type t = int let one = 1 end
               module M = F (Id)
               let _ = M.same Id.one Id.one"""
-    assert instances(text, "F(X).same") == [{"eq"}]
+    assert instances(text, "F.same") == [{"eq"}]
 
 
 def test_tuples_are_hashed_and_compared_without_the_runtime():

@@ -14,7 +14,7 @@ from caml_llvm.lower.scope import Scope, Use, Value, rule
 from caml_llvm.typer import tree
 
 
-class _Alias(Value):
+class Alias(Value):
     """`let compare = compare` is specialised, or inlined, wherever the original would be."""
 
     __slots__ = ("is_polymorphic", "original", "scope")
@@ -41,7 +41,7 @@ class _Alias(Value):
         return target.call(use, args)
 
 
-class _Deferred(Value):
+class Deferred(Value):
     """A top-level value that is computed only if the program uses it."""
 
     __slots__ = ("code", "expr", "name", "place", "scope")
@@ -55,7 +55,7 @@ class _Deferred(Value):
 
     def get(self, use: Use) -> ir.Expr:
         if self.code is None:
-            name = f"{self.scope.name}.{self.name}"
+            name = self.scope.qualified(self.name)
             value = self.scope.child(name).lower(self.expr)
             self.code = self.place.define(name, value, held_as(self.expr.type, self.scope))
         return self.code
@@ -104,15 +104,15 @@ def _define(binding: tree.Binding, scope: Scope, block: Block) -> None:
     elif isinstance(expr, tree.Function):
         Group([binding], False, scope, block)
     elif isinstance(expr, tree.Variable) and mode is not Mode.RECURSIVE:
-        scope.names[pattern.ident] = _Alias(expr, scope)
+        scope.names[pattern.ident] = Alias(expr, scope)
     elif mode is Mode.LIBRARY or (mode is Mode.TOP and _has_no_effects(expr)):
-        scope.names[pattern.ident] = _Deferred(pattern.ident.name, expr, scope, block.reserve())
+        scope.names[pattern.ident] = Deferred(pattern.ident.name, expr, scope, block.reserve())
     elif mode is Mode.TOP and isinstance(expr, tree.Let) and _ends_in_function(expr):
         # With its private state in globals, the function needs no closure.
         define_values(expr.recursive, expr.bindings, scope, block)
         _define(tree.Binding(pattern, expr.body, binding.attributes), scope, block)
     else:
-        inside = scope if mode is Mode.LOCAL else scope.child(f"{scope.name}.{pattern.ident.name}")
+        inside = scope.child(scope.qualified(pattern.ident.name)) if scope.module else scope
         destructure(pattern, inside.lower(expr), scope, block, pattern.span)
 
 

@@ -107,7 +107,7 @@ def _classes(item: tree.Classes, scope: Scope, block: Block) -> None:
         scope.names[ident] = TypeName(ident, scope)
     bodies = []
     for definition in item.classes:
-        inside = scope.child(f"{scope.name}.{definition.ident.name}")
+        inside = scope.child(scope.qualified(definition.ident.name))
         bodies.append((definition.ident, _run_leading_lets(definition.expr, inside, block), inside))
     place = block.functions(scope.context.functions, recursive=True)
     for ident, expr, inside in bodies:
@@ -130,4 +130,4 @@ def _new(expr: tree.New, scope: Scope) -> Expr:
 
 @rule(tree.Object)
 def _object(expr: tree.Object, scope: Scope) -> Expr:
-    return _instantiate(expr.body, scope.child(), [])
+    return _instantiate(expr.body, scope.child(scope.qualified("object")), [])

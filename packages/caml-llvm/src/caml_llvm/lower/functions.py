@@ -75,4 +75,4 @@ def _inline_request(attributes: Sequence[str]) -> bool | None:
 
 @rule(tree.Function)
 def _anonymous(expr: tree.Function, scope: Scope) -> ir.Expr:
-    return lower_function(expr, scope.child(scope.name + ".(fun)"))
+    return lower_function(expr, scope.child(scope.name.removesuffix(".(fun)") + ".(fun)"))

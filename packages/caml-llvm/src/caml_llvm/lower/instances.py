@@ -18,9 +18,11 @@ from caml_llvm.lower.blocks import Block
 from caml_llvm.lower.functions import lower_function
 from caml_llvm.lower.kinds import Question
 from caml_llvm.lower.scope import Scope, Use, Value
+from caml_llvm.lower.tail_mod_cons import calls_last
 from caml_llvm.typer import tree, types
 from caml_llvm.typer.paths import Ident
 from caml_llvm.typer.types import Type
+from compilerkit_core.nodes import replace
 
 MAX_INSTANCES = 24
 _MAX_SCHEME_NODES = 200
@@ -126,6 +128,10 @@ class Template(Value):
             self._routes = generic_variables(self.binding.expr.type, self.group.scope)
         return self._routes
 
+    @property
+    def is_tail_mod_cons(self) -> bool:
+        return not {"tail_mod_cons", "ocaml.tail_mod_cons"}.isdisjoint(self.binding.attributes)
+
     def get(self, use: Use) -> ir.Expr:
         return self.group.instance_for(self, use).enter(self, use)
 
@@ -182,13 +188,23 @@ class Instance:
 
     def function(self, member: Template) -> ir.Expr:
         if member not in self.lowered:
-            name = f"{self.scope.name}.{member.ident.name}"
+            name = self.scope.qualified(member.ident.name)
             place, binding = self.group.place, member.binding
             reference = self.lowered[member] = place.declare(name)
             assert isinstance(binding.expr, tree.Function)
             inside = self.scope.child(name)
-            place.define(reference, lower_function(binding.expr, inside, binding.attributes))
+            function = lower_function(binding.expr, inside, binding.attributes)
+            if member.is_tail_mod_cons and (
+                body := calls_last(function.body, self._is_tail_mod_cons)
+            ):
+                function = replace(function, body=body)
+            place.define(reference, function)
         return self.lowered[member]
+
+    def _is_tail_mod_cons(self, callee: ir.Expr) -> bool:
+        return any(
+            [code is callee and each.is_tail_mod_cons for each, code in self.lowered.items()]
+        )
 
     def _report(self, member: Template, use: Use, log: Callable[[str], None]) -> None:
         known = {str(answer) for answer in self.answers.values()} - {"unknown", "opaque", "other"}

@@ -120,15 +120,18 @@ def element_kind(array: Type, scope: Scope) -> ValueKind:
 
 
 def _is_trusted(type: Type, scope: Scope) -> bool:
-    """Whether a number's type can be believed.
+    """Whether a type can be believed when it says that its values are numbers.
 
-    Generic containers fill their unused room with `Obj.magic 0`. If that were taken for a
-    float, it would be unboxed; so then only types that plainly say so count as numbers.
+    Generic containers fill their unused room with a cast dummy. Taken for a float, it would be
+    unboxed, and taken for an int, it would be stored without a write barrier. So in a program
+    with casts, what is behind a type variable or an abstraction is not believed.
     """
     if scope.context.trusts_types:
         return True
     plain = expand_head(type)
-    return isinstance(plain, Con) and plain.path in _BASIC
+    if isinstance(plain, Con):
+        return plain.path in _BASIC or type_decl(plain.path).is_data
+    return isinstance(plain, types.Variant)
 
 
 def _kind(type: Type, scope: Scope, question: Question) -> ValueKind:
@@ -137,7 +140,7 @@ def _kind(type: Type, scope: Scope, question: Question) -> ValueKind:
     if isinstance(type, Con) and type.path in _BASIC:
         return _BASIC[type.path]
     found = _declared_kind(head(type, scope), question)
-    return "unknown" if found in BOXED and not _is_trusted(type, scope) else found
+    return "unknown" if found in _HELD_AS and not _is_trusted(type, scope) else found
 
 
 def _declared_kind(found: Head, question: Question, depth: int = 0) -> ValueKind:

@@ -49,7 +49,7 @@ class _Functor(Module):
 
 @rule(tree.Structure)
 def _structure(expr: tree.Structure, scope: Scope, block: Block, name: str) -> Module:
-    inside = scope.child(name)
+    inside = scope.child()
     inside.module = name and name + "."
     for item in expr.items:
         inside.define(item, block)
@@ -95,7 +95,8 @@ def _pack(expr: tree.Pack, scope: Scope) -> ir.Expr:
 
 @rule(tree.Module)
 def _module(item: tree.Module, scope: Scope, block: Block) -> None:
-    scope.names[item.ident] = scope.evaluate(item.expr, block, scope.module + item.ident.name)
+    inside = scope.child(scope.qualified(item.ident.name))
+    scope.names[item.ident] = inside.evaluate(item.expr, block, scope.module + item.ident.name)
 
 
 @rule(tree.Include)
@@ -123,4 +124,6 @@ def _extension(item: tree.Extension, scope: Scope, block: Block) -> None:
     else:
         scope.context.extensions += 1
         identity = ir.Extension(name, _FIRST_EXTENSION_ID + scope.context.extensions)
+        if not scope.in_library and scope.module and "(" not in scope.module:
+            scope.context.exceptions[item.ident] = identity
     scope.names[item.ident] = Known(block.define(item.ident.name, identity))

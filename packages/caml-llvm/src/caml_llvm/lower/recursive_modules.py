@@ -101,7 +101,8 @@ def _recursive_modules(item: tree.RecursiveModules, scope: Scope, block: Block) 
         assert isinstance(module.expr, tree.ModuleConstraint)
         inside.names[module.ident] = _Future(module.expr.type, scope, before, module.expr.body.span)
     for module in (*unsafe, *safe):
-        actual = inside.evaluate(module.expr, block, scope.module + module.ident.name)
+        named = inside.child(scope.qualified(module.ident.name))
+        actual = named.evaluate(module.expr, block, scope.module + module.ident.name)
         scope.names[module.ident] = actual
         if future := inside.names.get(module.ident):
             future.complete(actual, block.reserve())

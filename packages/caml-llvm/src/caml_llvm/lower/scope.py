@@ -111,6 +111,8 @@ class Context:
         self.units: dict[Path, Any] = {}
         """Compilation units, and their components."""
         self.extensions = 0
+        self.exceptions: dict[Path, ir.Extension] = {}
+        """The extension constructors that the user's modules define, hidden ones too."""
         self.selectors: dict[str, int] = {}
         """Each method's position, which is the same in all method tables."""
         self.comparators: dict[object, Any] = {}
@@ -160,6 +162,10 @@ class Scope:
         inner.name = name or self.name
         inner.in_library = self.in_library
         return inner
+
+    def qualified(self, name: str) -> str:
+        is_operator = not name[0].isalpha() and name[0] != "_"
+        return f"{self.name}.({name})" if is_operator else f"{self.name}.{name}"
 
     def find(self, path: Path) -> Any:
         if type(path) is Ident:

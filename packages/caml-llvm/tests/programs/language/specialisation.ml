@@ -47,3 +47,7 @@ let () = say "%d %d\n" (List.nth ones 5) (from 10)
 
 let labelled ~a ?(b = a * 2) ~c () = a + b + c
 let () = let f = labelled ~c:(say "c"; 1) in say " %d %d\n" (f ~a:1 ()) (f ~a:1 ~b:0 ())
+
+let[@tail_mod_cons] rec noisy = function [] -> [] | x :: rest -> (print_int x; x) :: noisy rest
+let rec plain = function [] -> [] | x :: rest -> (print_int x; x) :: plain rest
+let () = ignore (plain (noisy [ 1; 2; 3 ])); print_newline ()
