@@ -22,6 +22,8 @@ CONTINUATION_TAG = 245
 LAZY_TAG = 246
 CLOSURE_TAG = 247
 OBJECT_TAG = 248
+WEAK_TAG = 249
+"""A key that major collections do not follow, and data that they follow if the key lives."""
 FORWARD_TAG = 250
 ABSTRACT_TAG = 251
 """Blocks from this tag up hold no values."""

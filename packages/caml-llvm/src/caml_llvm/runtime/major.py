@@ -1,6 +1,6 @@
 """A major collection: marks every reachable block, right after a minor one has left none young."""
 
-from caml_llvm.ir.layout import ABSTRACT_TAG, CONTINUATION_TAG
+from caml_llvm.ir.layout import ABSTRACT_TAG, CONTINUATION_TAG, WEAK_TAG
 from caml_llvm.runtime import bitmap, fibers, memory, nursery, old_space, process, state
 from caml_llvm.runtime.machine import address_of, below, inline, load, prefetch, store, unlikely
 from caml_llvm.runtime.values import UNIT, footprint, is_block, tagged
@@ -14,6 +14,14 @@ WATCHED_ACTION = 8
 WATCHED_IS_DEAD = 16
 WATCHED_NEXT = 24
 
+# The cells of `CamlinternalWeak`.
+WEAK_KEY = 0
+WEAK_DATA = 8
+WEAK_IS_FULL = 16
+WEAK_LINK = 24
+
+undecided: int = 0
+"""The marked weak cells whose keys are not known to be alive, linked by their addresses + 1."""
 watched: int = UNIT
 """The first such record."""
 live: int = 0
@@ -35,6 +43,7 @@ def collect() -> None:
     _push(load(fibers.current + fibers.HANDLE))
     _mark()
     _mark_watched()
+    _empty_weak_cells()
 
     fibers.release_unmarked()
     bitmap.intersect(memory.starts, memory.used, state.young_start, nursery.frontier)
@@ -103,6 +112,9 @@ def _mark() -> None:
         marked += size
         if head & 255 >= ABSTRACT_TAG:
             continue
+        if unlikely(head & 255 == WEAK_TAG):
+            _postpone(block)
+            continue
         if unlikely(head & 255 == CONTINUATION_TAG):
             top = pending
             if load(block) != UNIT:
@@ -120,6 +132,41 @@ def _mark() -> None:
     live += marked
 
 
+def _postpone(cell: int) -> None:
+    global undecided
+    store(cell + WEAK_LINK, undecided + 1)
+    undecided = cell
+
+
+def _mark_with_weak_data() -> None:
+    """Marks what has been pushed, and the data under each weak key that turns out to be alive."""
+    global undecided
+    _mark()
+    progress = True
+    while progress:
+        progress = False
+        cell = undecided
+        undecided = 0
+        while cell != 0:
+            following = load(cell + WEAK_LINK) - 1
+            if _is_unmarked(load(cell + WEAK_KEY)):
+                _postpone(cell)
+            elif _is_unmarked(load(cell + WEAK_DATA)):
+                _push(load(cell + WEAK_DATA))
+                _mark()
+                progress = True
+            cell = following
+
+
+def _empty_weak_cells() -> None:
+    global undecided
+    while undecided != 0:
+        store(undecided + WEAK_KEY, UNIT)
+        store(undecided + WEAK_DATA, UNIT)
+        store(undecided + WEAK_IS_FULL, tagged(0))
+        undecided = load(undecided + WEAK_LINK) - 1
+
+
 def _mark_watched() -> None:
     """Flags the values that only their finalisers can still reach, and keeps them for those."""
     # A minor collection updates this root through its address.
@@ -128,14 +175,14 @@ def _mark_watched() -> None:
     while record != UNIT:
         _push(load(record + WATCHED_ACTION))
         record = load(record + WATCHED_NEXT)
-    _mark()
+    _mark_with_weak_data()
     record = first
     while record != UNIT:
         if _is_unmarked(load(record + WATCHED_VALUE)):
             store(record + WATCHED_IS_DEAD, tagged(1))
         record = load(record + WATCHED_NEXT)
     _push(first)
-    _mark()
+    _mark_with_weak_data()
 
 
 def caml_gc_watched() -> int:

@@ -14,7 +14,6 @@ LACKING = frozenset(
         "Callback",
         "Condition",
         "Dynlink",
-        "Ephemeron",
         "Event",
         "Runtime_events",
         "Semaphore",
@@ -22,7 +21,6 @@ LACKING = frozenset(
         "Thread",
         "Unix",
         "UnixLabels",
-        "Weak",
     ]
 )
 
