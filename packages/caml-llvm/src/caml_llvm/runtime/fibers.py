@@ -101,6 +101,8 @@ def _map_stack() -> int:
     size = max(min(memory.stack_stop - memory.stack, (256 << 30) // count) & -4096, SMALLEST_STACK)
     if memory.heap_stop - memory.stack < memory.LARGEST_RESERVATION >> 1:
         size = max(size >> 4 >> min(count >> 2, 20) & -4096, SMALLEST_STACK)
+    # An odd number of pages, or neighbouring stacks would compete for one set of the TLB.
+    size |= 4096
     start = memory.reserve(size)
     if start == 0:
         process.out_of_memory()
