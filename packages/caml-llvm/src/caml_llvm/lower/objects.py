@@ -1,8 +1,8 @@
 """Objects at run time.
 
-An object is a block of its method table, its id, its instance variables, and whatever local
-values its methods mention. So methods are closed functions, and tables are static data. A method
-has the same position in every table of the program.
+An object is a block of its class's number, its id, its instance variables, and whatever local
+values its methods mention; so methods are closed functions. The whole program is known, and so
+there are no method tables: a call switches on the class's number, among direct calls.
 
 Inheritance is flattened anew for each class that is instantiated (see `classes`). So a method
 knows the exact class of `self`: its variables are at fixed positions, and its calls are direct.
@@ -18,17 +18,14 @@ from caml_llvm.ir.nodes import Expr
 from caml_llvm.ir.traverse import BINDERS, map_parts, subexpressions
 from caml_llvm.lower import code, kinds
 from caml_llvm.lower.blocks import Block
+from caml_llvm.lower.dispatch import Cases, switch
 from caml_llvm.lower.functions import lower_function
 from caml_llvm.lower.scope import Context, Known, Scope, rule
 from caml_llvm.typer import tree
 from caml_llvm.typer.declarations import ClassSignature
 from caml_llvm.typer.paths import Ident
 
-_TABLE, _ID, _FIRST_VARIABLE = range(3)
-
-
-def _selector(context: Context, method: str) -> int:
-    return context.selectors.setdefault(method, len(context.selectors))
+_CLASS, _ID, _FIRST_VARIABLE = range(3)
 
 
 class Blueprint:
@@ -42,13 +39,15 @@ class Blueprint:
 
     def instantiate(self, members: Members, block: Block) -> Expr:
         public = {name: slot.code for name, slot in members.methods.items() if slot.code}
-        entries = {_selector(self.context, name): each.function() for name, each in public.items()}
-        table = [entries.get(i, ir.UNIT) for i in range(max(entries, default=0) + 1)]
+        number = self.context.classes
+        self.context.classes += 1
+        for name, method in public.items():
+            self.context.methods.setdefault(name, []).append((number, method.function()))
         initializers = [each.function() for each in self.initializers]
         positions: dict[ir.Var, int] = {}
         for function in self.functions:
             self._close(function, positions)
-        fields = (code.allocate(0, table), code.prim("fresh_id"), *self.values)
+        fields = (ir.Int(number), code.prim("fresh_id"), *self.values)
         created = block.let("object", ir.Alloc(layout.OBJECT_TAG, fields, True))
         for initializer in initializers:
             block.run(ir.Apply(initializer, (created,)))
@@ -152,12 +151,21 @@ def send(expr: tree.Send, scope: Scope, args: Sequence[Expr] = ()) -> Expr:
     known = scope.find(expr.receiver.path) if isinstance(expr.receiver, tree.Variable) else None
     if isinstance(known, _Self) and (method := known.members.method(expr.method).code):
         return ir.Apply(method.function(), (known.code, *args))
+    dispatchers = scope.context.dispatchers
+    key = expr.method, len(args)
+    if key not in dispatchers:
+        params = ir.Var("self"), *[ir.Var("argument") for _ in args]
+        dispatchers[key] = ir.Function("#" + expr.method, params, ir.UNIT)
+        scope.context.functions.append(dispatchers[key])
+    return ir.Call(dispatchers[key], (scope.lower(expr.receiver), *args))
 
-    def call(receiver: Expr, *atoms: Expr) -> Expr:
-        entry = ir.Field(ir.Field(receiver, _TABLE), _selector(scope.context, expr.method))
-        return ir.Apply(entry, (receiver, *atoms))
 
-    return code.with_atoms([scope.lower(expr.receiver), *args], call)
+def write_dispatchers(context: Context) -> None:
+    """The last step of lowering, when all the classes are known."""
+    for (name, _), function in context.dispatchers.items():
+        methods = context.methods.get(name, [])
+        cases: Cases = [([number], ir.Apply(method, function.params)) for number, method in methods]
+        function.body = switch(ir.Field(function.params[0], _CLASS, ir.Type.INT), cases, None)
 
 
 @rule(tree.SendSuper)

@@ -11,6 +11,7 @@ from caml_llvm.ir import nodes as ir
 from caml_llvm.lower import calls, classes, control, data, modules, recursive_modules  # noqa: F401
 from caml_llvm.lower.blocks import Block, Mode
 from caml_llvm.lower.externals import UncheckedCast
+from caml_llvm.lower.objects import write_dispatchers
 from caml_llvm.lower.scope import Context, Known
 from caml_llvm.typer import predefined
 
@@ -45,7 +46,9 @@ def _lower(context: Context, assemble: Assembler) -> ir.Program:
     top = Block(Mode.TOP)
     for unit in context.checked.units:
         context.add_unit(unit, top)
-    return assemble(context, top)
+    program = assemble(context, top)
+    write_dispatchers(context)
+    return program
 
 
 def _executable(context: Context, top: Block) -> ir.Program:

@@ -113,8 +113,11 @@ class Context:
         self.extensions = 0
         self.exceptions: dict[Path, ir.Extension] = {}
         """The extension constructors that the user's modules define, hidden ones too."""
-        self.selectors: dict[str, int] = {}
-        """Each method's position, which is the same in all method tables."""
+        self.classes = 0
+        self.methods: dict[str, list[tuple[int, ir.FunctionRef]]] = {}
+        """For each name, the numbers of the classes that have such a method, and their code."""
+        self.dispatchers: dict[tuple[str, int], ir.Function] = {}
+        """By the method's name and the number of arguments that it is called with."""
         self.comparators: dict[object, Any] = {}
 
     def add_unit(self, unit: Unit, block: Block) -> Module:
