@@ -22,7 +22,7 @@ from caml_llvm.typer.patterns import PatternChecker
 from caml_llvm.typer.recursion import check_recursion
 from caml_llvm.typer.rules import check, rule
 from caml_llvm.typer.state import state
-from caml_llvm.typer.types import Arrow, Con, Tuple, Type, Var
+from caml_llvm.typer.types import Arrow, Con, Row, Tuple, Type, Var, reachable
 from compilerkit_core.nodes import walk
 
 
@@ -103,9 +103,9 @@ def check_bindings(
     for decl in values:
         # Generalisation stops at the generic nodes that an annotation or an alias leaves.
         decl.type = instance(decl.type)
-    for pattern, _, poly in prepared:
+    for binding, (pattern, _, poly) in zip(checked, prepared, strict=True):
         if poly is not None and isinstance(pattern, tree.PVar):
-            pattern.ident.info.type = open_poly(poly, named=True)[1]
+            pattern.ident.info.type = _declared_type(poly, binding.expr)
     state.level = outer
     for binding, (_, _, poly) in zip(checked, prepared, strict=True):
         if not is_value(binding.expr):
@@ -117,6 +117,13 @@ def check_bindings(
     if recursive:
         check_recursion(checked)
     return tuple(checked), idents
+
+
+def _declared_type(poly: Type, value: tree.Expr) -> Type:
+    """An open row in the annotation was checked as a copy, which may have grown."""
+    if any([isinstance(node, Row) and node.has_variable for node in reachable(poly)]):
+        return instance(value.type)
+    return open_poly(poly, named=True)[1]
 
 
 def _prepare(

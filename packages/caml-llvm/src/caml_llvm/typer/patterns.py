@@ -14,7 +14,7 @@ from caml_llvm.typer.declarations import Constructor, ValueDecl, existentials
 from caml_llvm.typer.definitions import type_decl
 from caml_llvm.typer.env import Env, unsupported
 from caml_llvm.typer.errors import Rejected, agree, clash, error
-from caml_llvm.typer.expand import expand_head
+from caml_llvm.typer.expand import expand_head, head_path
 from caml_llvm.typer.labels import (
     check_distinct,
     constructor_arguments,
@@ -96,6 +96,8 @@ class PatternChecker:
             return Raised(expected, caught, span=pattern.span)
         if isinstance(pattern, ast.POr):
             return self.either(pattern, expected, self.case)
+        if isinstance(pattern, ast.PConstraint):
+            return self.constraint(pattern, expected, self.case)
         if isinstance(pattern, ast.POpen):
             return self.open(pattern, expected, self.case)
         return self.check(pattern, expected)
@@ -233,9 +235,12 @@ class PatternChecker:
         if not named:
             self.agree(written.span, stated, whole)
             return
-        self.refine(written.span, stated, whole, scope)
-        if any([isinstance(resolve(var), Var) for var in hidden]):
-            raise error("bad-pattern", "this does not name all the existential types", written.span)
+        known = {*state.equations, *named}
+        self.refine(written.span, whole, stated, scope)
+        paths = {head_path(var) for var in hidden}
+        if None in paths or len(paths) < len(hidden) or not known.issuperset(state.equations):
+            message = "this must give each existential type a name of its own"
+            raise error("bad-pattern", message, written.span)
         for ident in named:
             meaning = expand_head(Con(state.level, ident))
             if not isinstance(meaning, Con) or meaning.path.scope != scope:
@@ -336,13 +341,15 @@ class PatternChecker:
             self.bound[name] = ident, type
         return tree.POr(expected, left, right, span=pattern.span)
 
-    def constraint(self, pattern: ast.PConstraint, expected: Type) -> tree.Pattern:
+    def constraint(
+        self, pattern: ast.PConstraint, expected: Type, check: Check | None = None
+    ) -> tree.Pattern:
         type = annotation(self.env, pattern.type)
         self.agree(pattern.span, instance(type), expected)
         if isinstance(pattern.pattern, ast.PVar):
             ident = self.variable(pattern.pattern.name, type, pattern.pattern.span)
             return tree.PVar(instance(type), ident, span=pattern.span)
-        checked = self.check(pattern.pattern, instance(type))
+        checked = (check or self.check)(pattern.pattern, instance(type))
         self.stated[id(checked)] = type
         return checked
 

@@ -9,7 +9,7 @@ from typing import Any
 from caml_llvm.syntax import ast
 from caml_llvm.typer import inclusion, items, modules, signatures, tree
 from caml_llvm.typer.bindings import check_bindings
-from caml_llvm.typer.declarations import TypeDecl
+from caml_llvm.typer.declarations import ModuleType, Signature, TypeDecl
 from caml_llvm.typer.definitions import (
     members,
     module_type,
@@ -62,7 +62,7 @@ class _StructureChecker:
         self.place = place
         self.items: list[tree.Item] = []
         self.exports = items.Exports()
-        self.anchored: list[tuple[Ident, TypeDecl]] = []
+        self.anchored: list[tuple[Ident, TypeDecl | ModuleType]] = []
 
     def add(self, item: tree.Item, idents: Sequence[Ident], included: Span | None = None) -> None:
         self.items.append(item)
@@ -94,16 +94,9 @@ class _StructureChecker:
         self.env.add_types(idents)
         inside = self.place.anchor and members(self.place.anchor)
         for ident in idents:
-            # Inside a recursive module, its own new types equal the ones it is known by.
-            decl, outside = ident.info, inside and inside.find("type", ident.name)
-            if (
-                outside
-                and decl.manifest is None
-                and len(type_decl(outside).params) == len(decl.params)
-            ):
-                self.anchored.append((ident, decl))
-                ident.define(shallow_copy(decl))
-                ident.info.manifest = Con(GENERIC, outside, decl.params)
+            if inside and (outside := inside.find("type", ident.name)):
+                self.anchored.append((ident, ident.info))
+                ident.define(_equated(ident.info, outside))
 
     def extension(self, item: ast.TypeExtension) -> None:
         for each in items.extend_type(self.env, item, defines=True):
@@ -118,6 +111,15 @@ class _StructureChecker:
         bound = bind_module(self.env, item.name.text, item.module, self.place, item.span)
         self.env.warnings.settings = settings
         self.add(bound, [bound.ident])
+        if self.place.anchor is not None:
+            self.anchored.append((bound.ident, bound.expr.type))
+            bound.ident.define(self.as_anchored(bound.ident.name, bound.expr.type))
+
+    def as_anchored(self, name: str, type: ModuleType) -> ModuleType:
+        """A submodule's type, saying that it is that part of the enclosing recursive module."""
+        inside = self.place.anchor and members(self.place.anchor)
+        outside = inside.find("module", name) if inside else None
+        return type if outside is None else _enriched(type, outside)
 
     def recursive_modules(self, item: ast.RecursiveModules) -> None:
         specs, sources = [], []
@@ -131,7 +133,8 @@ class _StructureChecker:
             modules.check_module(self.env, source, self.place._replace(anchor=ident))
             for ident, source in zip(idents, sources, strict=True)
         ]
-        _check_recursive_bodies(idents, bodies)
+        types = [self.as_anchored(i.name, b.type) for i, b in zip(idents, bodies, strict=True)]
+        _check_recursive_bodies(idents, types, [body.span for body in bodies])
         self.env.parameters.difference_update(idents)
         bound = [
             tree.Module(i, tree.ModuleConstraint(i.info, body, span=body.span), span=i.span)
@@ -173,14 +176,39 @@ class _StructureChecker:
         raise unsupported(item)
 
 
-def _check_recursive_bodies(idents: Sequence[Ident], bodies: Sequence[tree.ModuleExpr]) -> None:
+def _enriched(type: ModuleType, outside: Path) -> ModuleType:
+    inside = members(outside)
+    if not isinstance(type, Signature) or inside is None:
+        return type
+
+    def adjust(item: Ident, info: Any) -> Any:
+        known = inside.find(item.kind, item.name)
+        if known is not None and item.kind == "module":
+            return _enriched(info, known)
+        return _equated(info, known) if known is not None and item.kind == "type" else info
+
+    return Signature(Substitution({}).items(type.items, adjust=adjust))
+
+
+def _equated(decl: TypeDecl, outside: Path) -> TypeDecl:
+    """Inside a recursive module, its own new types equal the ones it is known by."""
+    if decl.manifest is not None or len(type_decl(outside).params) != len(decl.params):
+        return decl
+    decl = shallow_copy(decl)
+    decl.manifest = Con(GENERIC, outside, decl.params)
+    return decl
+
+
+def _check_recursive_bodies(
+    idents: Sequence[Ident], types: Sequence[ModuleType], spans: Sequence[Span]
+) -> None:
     """Each body must fit its signature, once the modules are known to be those bodies.
 
     Defining them by their own types could be circular, so the definitions are unrolled
     (Leroy, "A proposal for recursive modules in Objective Caml", 2003).
     """
     known = Substitution({})
-    actual = [body.type for body in bodies]
+    actual = types
     for _ in idents:
         copies: dict[Path, Path] = {
             ident: Ident("module", ident.name, type, ident.scope)
@@ -188,11 +216,11 @@ def _check_recursive_bodies(idents: Sequence[Ident], bodies: Sequence[tree.Modul
         }
         known = Substitution(copies)
         actual = [
-            strengthen(known.module_type(body.type), copies[ident], aliasable=False)
-            for ident, body in zip(idents, bodies, strict=True)
+            strengthen(known.module_type(type), copies[ident], aliasable=False)
+            for ident, type in zip(idents, types, strict=True)
         ]
-    for ident, body, type in zip(idents, bodies, actual, strict=True):
-        inclusion.require(body.span, type, known.module_type(module_type(ident)))
+    for ident, span, type in zip(idents, spans, actual, strict=True):
+        inclusion.require(span, type, known.module_type(module_type(ident)))
 
 
 _RULES: dict[type, Callable[[_StructureChecker, Any], None]] = {

@@ -71,11 +71,11 @@ class TypePrinter:
         self.counter = 0
         self.aliased: set[Type] = set()
         self.defined: set[Type] = set()
-        self.visited: set[Type] = set()
+        self.visits: dict[Type, int] = {}
         self.nameless: set[Type] = set()
 
     def show(self, type: Type) -> str:
-        self.budget, self.visited = self.allowance, set()
+        self.budget, self.visits = self.allowance, {}
         self.aliased, self.defined = set(), set()
         self.mark(type)
         return render(Box(0, self.doc(type)), wrap=False)
@@ -84,10 +84,10 @@ class TypePrinter:
         """Find the nodes that need `as 'a`: those on a cycle, and open rows met twice."""
         node = resolve(node)
         above = set() if above is None else above
-        if node in above or (node in self.visited and isinstance(node, Row) and _is_open(node)):
+        if node in above or (node in self.visits and isinstance(node, Row) and _is_open(node)):
             self.aliased.add(node)
-        elif node not in self.visited or _leads_to_row(node):
-            self.visited.add(node)
+        elif self.visits.get(node, 0) < 2:
+            self.visits[node] = self.visits.get(node, 0) + 1
             above.add(node)
             for part in _shown_parts(node):
                 self.mark(part, above)
@@ -242,10 +242,6 @@ def _is_open(row: Row) -> bool:
 
 def _keeps_name(row: Variant) -> bool:
     return all([len(tag.args) + tag.constant == 1 for tag in row.tags.values()])
-
-
-def _leads_to_row(node: Type) -> bool:
-    return any([isinstance(each, Row) and _is_open(each) for each in reachable(node)])
 
 
 def _shown_parts(node: Type) -> Sequence[Type]:
