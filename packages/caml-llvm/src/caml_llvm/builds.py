@@ -22,12 +22,14 @@ class Build(NamedTuple):
     warnings: list[Diagnostic]
     inputs: dict[str, str]
     """The key of each source file's text."""
+    interface: object = None
+    """What a host needs to know in order to call it."""
 
 
 def compile_files(paths: Sequence[str], options: Options) -> Build:
     if not all([os.path.isfile(path) or os.path.isdir(path) for path in paths]) or options.check_ir:
         return _compile(paths, options)
-    return cached([*paths, *_neighbours(paths)], options, lambda: _compile(paths, options))
+    return cached([*paths, *neighbours(paths)], options, lambda: _compile(paths, options))
 
 
 def cached(request: Sequence[str], options: Options, make: Callable[[], Build]) -> Build:
@@ -63,7 +65,7 @@ def _compile(paths: Sequence[str], options: Options) -> Build:
     return Build(objects, compilation.warnings, text_keys(compilation.sources))
 
 
-def _neighbours(paths: Sequence[str]) -> list[str]:
+def neighbours(paths: Sequence[str]) -> list[str]:
     """A new file beside the program's may be an interface, or may shadow a library module."""
     found = []
     for path in paths:

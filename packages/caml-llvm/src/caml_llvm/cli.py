@@ -78,6 +78,10 @@ def _command() -> Command:
         "-e", "--exec", action="store_true", help="also write the program, FILE.out"
     )
     staged.set_defaults(optimise=False)
+    stubs = command.add("stubs", _stubs, "write the `.pyi` of a module that Python loads")
+    stubs.set_defaults(emit=None)
+    stubs.add_argument("paths", nargs=1, metavar="FILE", help="an .ml file, or a folder")
+    stubs.add_argument("-o", "--output", metavar="PATH", help="default: FILE.pyi; `-` prints it")
     return command
 
 
@@ -140,6 +144,22 @@ def _compile(arguments: argparse.Namespace) -> int:
     if code:
         write_atomic(stem + ".o", code)
     write_atomic(stem + ".ll", text)
+    _finish(compilation, arguments)
+    return 0
+
+
+def _stubs(arguments: argparse.Namespace) -> int:
+    from caml_llvm.embed.loader import compilation_of
+    from caml_llvm.embed.stubs import write_stub
+    from compilerkit_core.files import write_atomic
+
+    compilation = compilation_of(arguments.paths[0])
+    compilation.result("lower")
+    text = write_stub(compilation.schema)
+    if arguments.output == "-":
+        sys.stdout.write(text)
+    else:
+        write_atomic(_output(arguments, _stem(arguments) + ".pyi"), text)
     _finish(compilation, arguments)
     return 0
 

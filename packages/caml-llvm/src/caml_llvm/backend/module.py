@@ -15,12 +15,9 @@ from caml_llvm.backend.conventions import (
 from caml_llvm.backend.function import FunctionWriter
 from caml_llvm.backend.parts import Code
 from caml_llvm.backend.statics import Statics
-from caml_llvm.backend.symbols import Symbol
+from caml_llvm.backend.symbols import EXPORT_PREFIX, Symbol
 from caml_llvm.backend.text import Body, address, quoted, typed
 from caml_llvm.ir import nodes as ir
-
-EXPORT_PREFIX = "caml.export."
-"""Followed by its index, the C name of each of a program's `exports`."""
 
 
 def write_module(program: ir.Program, runtime: dict[str, Symbol]) -> Code:

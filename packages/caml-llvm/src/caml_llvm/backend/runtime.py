@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import pickle
+from collections.abc import Callable
 from functools import cache
 from typing import NamedTuple
 
@@ -31,11 +32,14 @@ def load_runtime() -> Runtime:
     from caml_llvm.backend.systems import translate_runtime
 
     symbols = translate_runtime()
-    parts = [
-        s.definition if s.definition and not s.is_state else s.declaration for s in symbols.values()
-    ]
-    target = llvm.Target(optimise=True)
-    module = target.prepare(Part(Effort.FULL, "\n".join([*parts, METADATA])))
-    runtime = Runtime(symbols, str(module), target.object_code(module))
+    runtime = compile_symbols(symbols, lambda symbol: not symbol.is_state)
     _CACHE.put(key, pickle.dumps(tuple(runtime)))
     return runtime
+
+
+def compile_symbols(symbols: dict[str, Symbol], is_defined: Callable[[Symbol], bool]) -> Runtime:
+    """The symbols that are not defined here are left to other object files."""
+    parts = [(is_defined(s) and s.definition) or s.declaration for s in symbols.values()]
+    target = llvm.Target(optimise=True)
+    module = target.prepare(Part(Effort.FULL, "\n".join([*parts, METADATA])))
+    return Runtime(symbols, str(module), target.object_code(module))

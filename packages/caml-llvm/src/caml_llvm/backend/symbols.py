@@ -10,6 +10,8 @@ from caml_llvm.backend.text import OPERAND_CLASSES, Body, typed
 
 BACKEND_FOLDER = os.path.dirname(__file__)
 RUNTIME_FOLDER = os.path.join(os.path.dirname(BACKEND_FOLDER), "runtime")
+EXPORT_PREFIX = "caml.export."
+"""Followed by its index, the C name of each of a program's `exports`."""
 
 
 @dataclass(slots=True)

@@ -119,6 +119,7 @@ class Context:
         self.dispatchers: dict[tuple[str, int], ir.Function] = {}
         """By the method's name and the number of arguments that it is called with."""
         self.comparators: dict[object, Any] = {}
+        """The functions that have been made to compare and hash each shape."""
 
     def add_unit(self, unit: Unit, block: Block) -> Module:
         name, in_library = unit.name, unit.ident.in_library

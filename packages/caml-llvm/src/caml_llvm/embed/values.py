@@ -1,0 +1,81 @@
+"""The Python objects for what Python has no counterpart of."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, Generic, NoReturn, Self, TypeVar
+
+from caml_llvm.embed import abi
+
+if TYPE_CHECKING:
+    from caml_llvm.embed.plans import Plan
+
+T = TypeVar("T", covariant=True)
+
+
+@dataclass(frozen=True, slots=True, repr=False)
+class Some(Generic[T]):
+    """An option's content, where that is itself None or a `Some`: `Some(None)` is not None."""
+
+    __module__ = "caml_llvm"
+
+    value: T
+
+    def __repr__(self) -> str:
+        return f"Some({self.value!r})"
+
+
+class Handle:
+    """An OCaml value that Python can only hold and pass back. It lives as long as its handle."""
+
+    __module__ = "caml_llvm"
+    __slots__ = ("__weakref__", "_node", "_plan", "_seen", "_slot")
+
+    _plan: Plan
+    _node: int
+    _seen: int
+    """Which sorts of Python object it may hold, as bits. One of only ints is an `int t` too."""
+    _slot: int
+    """Its place in the module's table of roots; negative if it has none."""
+
+    def __new__(cls, *args: object, **keywords: object) -> Self:
+        raise TypeError(f"only OCaml can make a value of type {cls.__qualname__}")
+
+    def __del__(self) -> None:
+        if getattr(self, "_slot", -1) >= 0:
+            self._plan.library.released.append(self._slot)
+
+    def __repr__(self) -> str:
+        return f"<OCaml value of type {self._plan}>"
+
+    def __copy__(self) -> Self:
+        return self
+
+    def __deepcopy__(self, memo: object) -> Self:
+        return self
+
+    def __reduce__(self) -> NoReturn:
+        raise TypeError(f"cannot pickle {self!r}")
+
+
+class Closure(Handle):
+    """An OCaml function that a call gave. It is called like the module's own."""
+
+    __module__ = "caml_llvm"
+    __slots__ = ("__call__", "_held")
+
+    __call__: Callable[..., Any]
+    _held: Handle
+    """What owns the slot. The builtin in `__call__` holds that, and so makes no cycle."""
+
+
+H = TypeVar("H", bound=Handle)
+
+
+def rootless(kind: type[H], plan: Plan) -> H:
+    """A handle that only names a type."""
+    handle = object.__new__(kind)
+    handle._plan, handle._node, handle._slot = plan, plan.address, -1
+    handle._seen = abi.SEEN_ANYTHING
+    return handle
