@@ -218,7 +218,13 @@ for _name, _operator in {
     "compare": "compare",
 }.items():
     _add(_name, 2, partial(_compare, _operator))
-_add("hash", 1, lambda site, value: hashing.hash(site.ask(shapes.shape, 0, shapes.OPAQUE), value))
+
+
+def _hash(site: Site, value: Expr) -> Expr:
+    return hashing.hash(site.ask(shapes.shape, 0, shapes.OPAQUE), value, site.use.scope.context)
+
+
+_add("hash", 1, _hash)
 
 # Places in the source
 

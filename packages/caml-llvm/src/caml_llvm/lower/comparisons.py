@@ -1,6 +1,6 @@
 """Structural equality and order, as code for one type.
 
-Each tuple, record or variant gets a function, which gives what the runtime's generic comparison
+Each tuple, record, variant or array gets a function, which gives what the generic comparison
 would. It tail-calls on the last field, so lists are compared in a loop.
 """
 
@@ -19,7 +19,6 @@ from caml_llvm.lower.shapes import Part, Shape
 
 _MAX_FIELDS = 64
 """Larger types are compared by the runtime, since their code would take too long to compile."""
-_COMPOSITE = ("tuple", "data")
 _ZERO = ir.Int(0)
 
 
@@ -56,7 +55,7 @@ def _survey(shape: Shape, context: Context) -> _Survey:
         seen, pending, fields = {shape}, [shape], 0
         while pending and fields <= _MAX_FIELDS:
             current = pending.pop()
-            blocks = shapes.layout(current).blocks if current.form in _COMPOSITE else []
+            blocks = shapes.layout(current).blocks if current.form in shapes.COMPOSITE else []
             parts = [part.shape for block in blocks for part in block]
             fields += len(parts)
             pending += [part for part in dict.fromkeys(parts) if part not in seen]
@@ -71,8 +70,7 @@ def _function(operator: str, shape: Shape, context: Context) -> ir.Function:
     if function is None:
         left, right = ir.Var("left"), ir.Var("right")
         name = "equal" if operator == "eq" else operator
-        name += "." + (shape.named.ident.name if shape.named else "tuple")
-        function = ir.Function(name, (left, right), ir.UNIT, (ir.Type.INT,))
+        function = ir.Function(f"{name}.{shape.name}", (left, right), ir.UNIT, (ir.Type.INT,))
         context.comparators[operator, shape] = function
         context.functions.append(function)
         function.body = _Comparator(operator, left, right, context).body(shape)
@@ -87,6 +85,15 @@ class _Comparator(NamedTuple):
 
     def body(self, shape: Shape) -> Expr:
         operator, left, right, context = self
+        result = self._elements(shape.parts[0]) if shape.form == "array" else self._blocks(shape)
+        is_total = _survey(shape, context).is_total
+        # A tuple is quicker without the test, which would also keep it from being unboxed.
+        if shape.form != "tuple" if is_total else operator == "compare":
+            return ir.If(prim("eq", left, right), ir.TRUE if operator == "eq" else _ZERO, result)
+        return result
+
+    def _blocks(self, shape: Shape) -> Expr:
+        operator, left, right, _ = self
         immediates, blocks = shapes.layout(shape)
         cases = [([tag], self._all_fields(parts)) for tag, parts in enumerate(blocks)]
         result = switch(prim("tag", left), cases, None)
@@ -101,20 +108,32 @@ class _Comparator(NamedTuple):
             right_is_int = prim("is_int", right)
             low = ir.If(right_is_int, prim("int_compare", left, right), ir.Int(-1))
             result = ir.If(prim("is_int", left), low, ir.If(right_is_int, ir.Int(1), result))
-        is_total = _survey(shape, context).is_total
-        # A tuple is quicker without the test, which would also keep it from being unboxed.
-        if shape.form != "tuple" if is_total else operator == "compare":
-            return ir.If(prim("eq", left, right), ir.TRUE if operator == "eq" else _ZERO, result)
         return result
+
+    def _elements(self, element: Shape) -> Expr:
+        operator, left, right, context = self
+        label, index = ir.Label("element"), ir.Var("index", ir.Type.INT)
+        pair = [code.array_get(element.form, array, index) for array in (left, right)]
+        again = ir.Jump(label, (prim("int_add", index, ir.Int(1)),))
+        step = self._then(relation(operator, element, pair[0], pair[1], context), again)
+        lengths = prim("array_length", left), prim("array_length", right)
+        alike = ir.TRUE if operator == "eq" else _ZERO
+        loop = ir.Loop(
+            label, (index,), (_ZERO,), ir.If(prim("int_lt", index, lengths[0]), step, alike)
+        )
+        return self._then(relation(operator, Shape("int"), *lengths, context), loop)
+
+    def _then(self, outcome: Expr, rest: Expr) -> Expr:
+        """`outcome`, unless it finds no difference."""
+        if self.operator == "eq":
+            return ir.If(outcome, rest, ir.FALSE)
+        order = ir.Var("order", ir.Type.INT)
+        return ir.Let(order, outcome, ir.If(prim("eq", order, _ZERO), rest, order))
 
     def _all_fields(self, parts: Sequence[Part]) -> Expr:
         *earlier, result = [self._field(index, part) for index, part in enumerate(parts)]
         for outcome in reversed(earlier):
-            if self.operator == "eq":
-                result = ir.If(outcome, result, ir.FALSE)
-            else:
-                order = ir.Var("order", ir.Type.INT)
-                result = ir.Let(order, outcome, ir.If(prim("eq", order, _ZERO), result, order))
+            result = self._then(outcome, result)
         return result
 
     def _field(self, index: int, part: Part) -> Expr:

@@ -16,15 +16,20 @@ from caml_llvm.typer.types import Type
 
 MAX_SIZE = 40
 """Bounds the work on types that are huge, or that grow with each level of recursion."""
+COMPOSITE = ("tuple", "data", "array")
 
 
 class Shape(NamedTuple):
-    """`form` is `int`, `string`, a boxed number's kind, `tuple`, `data` or `opaque`."""
+    """`form` is `int`, `string`, a boxed number's kind, one of `COMPOSITE`, or `opaque`."""
 
     form: str
     parts: tuple[Shape, ...] = ()
     named: TypeName | None = None
     size: int = 1
+
+    @property
+    def name(self) -> str:
+        return self.named.ident.name if self.named else self.form
 
     def __str__(self) -> str:
         parts = [str(part) for part in self.parts]
@@ -69,6 +74,11 @@ def _shape(type: Type, scope: Scope, room: int) -> Shape:
         return result if result and result.size <= room else OPAQUE
     if named is not None and named.ident in (predefined.STRING, predefined.BYTES):
         return Shape("string")
+    if named is not None and named.ident is predefined.ARRAY and room > 1:
+        # Without knowing the elements, there is no telling whether they are raw floats.
+        element = _shape(inner.parts()[0], inner_scope, room - 1)
+        known = element is not OPAQUE and scope.context.trusts_types
+        return Shape("array", (element,), named, element.size + 1) if known else OPAQUE
     is_data = bool(named and (decl.constructors or decl.fields)) and not decl.immediate
     if isinstance(inner, types.Tuple) or (is_data and kinds.unboxed_content(decl) is None):
         parts: list[Shape] = []
@@ -84,8 +94,8 @@ def _shape(type: Type, scope: Scope, room: int) -> Shape:
 
 
 def layout(of: Shape) -> Layout:
-    """For a tuple, a record or a variant."""
-    if of.named is None:
+    """For a composite shape. An array has the layout of an array of one element."""
+    if of.named is None or of.form == "array":
         return Layout(0, [[Part(part) for part in of.parts]])
     decl, scope = type_decl(of.named.ident), of.named.scope
     if decl.fields is not None:

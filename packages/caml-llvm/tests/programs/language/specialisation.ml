@@ -15,6 +15,8 @@ let () =
   all [ [ nan ]; [ 0.; 1. ]; [ -0. ] ];
   all [ { x = 1.; y = nan }; { x = 1.; y = 2. } ];
   all [ Some 1L; None; Some (-1L) ];
+  all [ [| 2 |]; [| 1; 3 |]; [| 1; 2 |]; [||] ];
+  all [ [| [| nan |] |]; [| [| 0. |] |]; [| [||] |] ];
   all [ Flat 1; Deeper (Flat (1, 2)); Deeper (Deeper (Flat ((1, 2), (3, 4)))) ];
   let f = Some succ in
   say "%d " (compare f f);
@@ -23,7 +25,10 @@ let () =
 let () =
   List.iter (say "%d ")
     Hashtbl.[ hash (1, "two", 3.); hash (((1, 2), 3), (4, ('5', true))); hash { x = 1.; y = 2. }; hash (ref (-1));
-              hash (1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11); hash (Some 1, 2) ];
+              hash (1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11); hash (Some 1, 2); hash [ 1; 2; 3 ]; hash (List.init 30 string_of_int);
+              hash (1, [| 2.; 3. |]); hash ([||] : float array); hash (Array.init 200 Fun.id); hash ([| 1 |], 2);
+              hash (Fork (Fork (Tip, 1, Tip), 2, Tagged { tag = "t"; inner = Tip })); hash ({ x = 1.; y = 2. }, 3);
+              hash [ (1, Some 'a'); (2, None) ]; hash (Deeper (Flat (1L, 2L))) ];
   print_newline ()
 
 (* Arrays of floats are flat, wherever they are made and read. *)
