@@ -11,13 +11,14 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from transpile_hooks.compiler import Output, build, compile_file, compile_source, show
     from transpile_hooks.errors import CompileError
-    from transpile_hooks.markers import emit, js
+    from transpile_hooks.markers import JsError, emit, import_js, js, to_python
     from transpile_hooks.node import find_node, run
     from transpile_hooks.options import Options
 
 __version__ = "0.1.0"
 __all__ = [
     "CompileError",
+    "JsError",
     "Options",
     "Output",
     "build",
@@ -25,9 +26,11 @@ __all__ = [
     "compile_source",
     "emit",
     "find_node",
+    "import_js",
     "js",
     "run",
     "show",
+    "to_python",
 ]
 
 

@@ -27,6 +27,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     _add_shared(build)
     build.add_argument("-o", "--out-dir", metavar="DIR", type=Path, help="default: dist")
     build.add_argument("--emit", choices=("ir", "estree", "js"), help="print this; write nothing")
+    build.add_argument("--watch", action="store_true", help="build again whenever a source changes")
     toggle = argparse.BooleanOptionalAction
     build.add_argument("--source-maps", action=toggle, help="write a source map (default: yes)")
     build.add_argument("--exports", action=toggle, help="export to JavaScript (default: yes)")
@@ -69,5 +70,9 @@ def _build(arguments: argparse.Namespace) -> None:
 
     if arguments.emit:
         sys.stdout.write(show(arguments.file, arguments.emit, **_options(arguments)))
+    elif arguments.watch:
+        from transpile_hooks.watching import watch
+
+        watch(arguments.file, lambda: _options(arguments), arguments.error_format)
     else:
         build(arguments.file, **_options(arguments))

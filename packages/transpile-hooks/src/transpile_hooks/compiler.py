@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 from urllib.parse import quote
@@ -21,6 +21,7 @@ from transpile_hooks.backend.bundle import Bundle, bundle
 from transpile_hooks.backend.printer import Printer
 from transpile_hooks.backend.sourcemap import source_map, strip_marks
 from transpile_hooks.errors import refuse
+from transpile_hooks.exports.typescript import declarations
 from transpile_hooks.frontend.modules import Finder
 from transpile_hooks.frontend.program import ProgramBuilder
 from transpile_hooks.hooks.host import PluginHost
@@ -37,6 +38,8 @@ class Output(NamedTuple):
     source_map: str | None
     sources: tuple[Path, ...]
     """The user's files that it was made from."""
+    declarations: str | None = None
+    """TypeScript's declarations of the exports, if there are any."""
 
 
 class Compilation:
@@ -79,7 +82,8 @@ class Compilation:
             mapping = source_map(marked, printer.spans, result.functions, self.path)
             code += f"//# sourceMappingURL={quote(self.path.name, errors='surrogateescape')}.map\n"
         modules = [m for m in self.finder.modules.values() if m and not m.is_library]
-        return Output(self.path, code, mapping, tuple([module.path for module in modules]))
+        declared = declarations(self.builder.interface) if self.builder.interface else None
+        return Output(self.path, code, mapping, tuple([m.path for m in modules]), declared)
 
 
 @contextmanager
@@ -111,13 +115,21 @@ def compile_source(text: str, filename: StrPath = "main.py", **options: Any) -> 
 
 
 def build(entry: StrPath, out_dir: StrPath | None = None, **options: Any) -> Output:
-    """Compile a program and write it, with its source map."""
+    """Compile a program and write it, with its source map and declarations."""
     output = compile_file(entry, **options, **({} if out_dir is None else {"out_dir": out_dir}))
-    with replacing(output.path) as code:
-        Path(code).write_text(output.code, encoding="utf-8", newline="\n")
-        if output.source_map:
-            with replacing(f"{output.path}.map") as mapping:
-                Path(mapping).write_text(output.source_map, encoding="utf-8")
+    path = output.path
+    files = {
+        path: output.code,
+        path.with_name(path.name + ".map"): output.source_map,
+        # `tsc` looks for the first beside the module. A package's "types" may name the second.
+        path.with_suffix(".d" + path.suffix.replace("js", "ts")): output.declarations,
+        path.with_suffix(".d.ts"): output.declarations,
+    }
+    with ExitStack() as stack:
+        for target, text in files.items():
+            if text:
+                draft = Path(stack.enter_context(replacing(target)))
+                draft.write_text(text, encoding="utf-8", newline="\n")
     return output
 
 

@@ -32,15 +32,22 @@ def bundle(program: ir.Program, facts: Facts, is_commonjs: bool) -> Bundle:
     modules = []
     for module in program.modules:
         em.in_library, em.top = module.is_library, Activation()
+        suspends = module is entry and program.suspends
         with activation(em, em.top, ()) as body:
+            if suspends:
+                exported = ir.Function("", (), (ir.Return(ir.JsObject(program.exports)),))
+                body.append(js.statement(js.yield_(em.value(exported))))
             em.statements(module.body)
-            if module is entry and program.exports:
+            if module is entry and program.exports and not suspends:
                 body.append(js.leave("Return", em.value(ir.JsObject(program.exports))))
-        function = js.function(em.names.module(module.name), [], body)
+        function = js.function(em.names.module(module.name), [], body, generator=suspends)
         modules.append(function | {"type": "FunctionDeclaration"})
 
     order = [module for module in program.modules if module.is_library] + [entry]
-    started = js.array([js.name(em.names.module(module.name)) for module in order])
+    bodies = [js.name(em.names.module(module.name)) for module in order]
+    if program.suspends:
+        bodies[-1] = em.call("$suspending", bodies[-1])
+    started = js.array(bodies)
     url = js.name("$url")
     linker = Linker(em.needs)
     linker.run()
@@ -52,10 +59,10 @@ def bundle(program: ir.Program, facts: Facts, is_commonjs: bool) -> Bundle:
         if can_fail
         else em.call("$run", started, buffered)
     )
-    if "__slots__" in em.needs.attributes:
+    if program.uses_slots:
         stored = js.array([js.literal(name) for name in sorted(em.stored_attributes)])
         start = js.sequence([em.call("$enableSlots", stored), start])
-    ending = _exports(em, start, [name for name, _ in program.exports], is_commonjs)
+    ending = _exports(em, start, program, is_commonjs)
 
     head = [js.statement(js.literal("use strict")) | {"directive": "use strict"}] * is_commonjs
     head += [_import(*source, name, is_commonjs) for source, name in em.imports.items()]
@@ -89,18 +96,26 @@ def _import(module: str, export: str, name: str, is_commonjs: bool) -> Js:
     return {"type": "ImportDeclaration", "specifiers": [specifier], "source": source}
 
 
-def _exports(em: Emitter, start: Js, names: list[str], is_commonjs: bool) -> list[Js]:
+def _exports(em: Emitter, start: Js, program: ir.Program, is_commonjs: bool) -> list[Js]:
+    names = [name for name, _ in program.exports]
     if not names:
         return [js.statement(start)]
-    table = js.name("$exported")
-    result = [js.declare("const", [(table, em.call("$exports", start))])]
+    table, publish = js.name("$table"), js.name("$publish")
+    held = {
+        name: js.member(js.name("exports"), name) if is_commonjs else js.name(f"{name}$export")
+        for name in names
+    }
+    steps = [js.assign(table, em.call("$exports", table))]
+    steps += [js.assign(held[name], js.member(table, name)) for name in names]
+    function = js.function(None, [table], [js.statement(step) for step in steps])
+    result = [js.declare("const", [(publish, function)]), js.statement(js.call(publish, start))]
+    if program.suspends:
+        result.append(js.statement(js.assign(js.member(em.runtime("$late"), "publish"), publish)))
     if is_commonjs:
-        places = [(js.member(js.name("exports"), name), js.member(table, name)) for name in names]
-        return result + [js.statement(js.assign(*place)) for place in places]
-    held = {name: js.name(f"{name}$export") for name in names}
-    result.append(js.declare("const", [(held[name], js.member(table, name)) for name in names]))
+        return result
     specifiers = [
         {"type": "ExportSpecifier", "local": held[n], "exported": js.name(n)} for n in names
     ]
-    empty = {"declaration": None, "source": None}
-    return [*result, {"type": "ExportNamedDeclaration", "specifiers": specifiers} | empty]
+    export = {"type": "ExportNamedDeclaration", "declaration": None, "source": None}
+    variables = js.declare("let", [(held[name], None) for name in names])
+    return [variables, *result, export | {"specifiers": specifiers}]

@@ -14,7 +14,7 @@ from transpile_hooks.frontend.scopes import Frame, Scope, statements
 
 LIBRARY = Path(__file__).parent.parent / "library"
 
-INTRINSIC_MODULES = ("builtins", "__future__", "transpile_hooks")
+INTRINSIC_MODULES = ("builtins", "__future__", "transpile_hooks", "js")
 """Modules that exist only at compile time."""
 
 
@@ -34,6 +34,8 @@ class SourceModule:
         self.scope = Scope("module", self, Frame())
         self.scope.declare_body(self.tree.body)
         self.lowered: dict[ast.stmt, ir.Body] = {}
+        self.uses: dict[SourceModule, bool] = {}
+        """The modules whose globals it reads, and whether it does so as it starts."""
         self.object: ir.Variable | None = None
         """Holds the module as a value, if the program needs one."""
 
@@ -103,10 +105,6 @@ class Finder:
                 self.load(hidden, path)
             return self.modules.get(hidden)
         return module
-
-    def loaded(self, name: str) -> SourceModule | None:
-        """The library's module of this name, if something has needed it."""
-        return self.modules.get(f"${name}") or self.modules.get(name)
 
     def _locate(self, name: str) -> Path | None:
         parent, _, last = name.rpartition(".")

@@ -11,6 +11,7 @@ from transpile_hooks import ir
 from transpile_hooks.errors import CompileError, refuse
 from transpile_hooks.frontend import applications
 from transpile_hooks.frontend.context import NONE, Lowering, lowers, runtime
+from transpile_hooks.frontend.foreign import foreign_value
 from transpile_hooks.frontend.forms import class_cell
 from transpile_hooks.frontend.modules import SourceModule
 from transpile_hooks.frontend.parse import Located
@@ -97,6 +98,8 @@ def static_value(cx: Lowering, static: Static, node: Located) -> ir.Expr:
         return cx.program.module_object(static)
     if isinstance(static, Binding):
         return cx.use(static, None if static.scope.module.is_library else "$member")
+    if foreign := foreign_value(static.full_name):
+        return foreign
     owner, _, name = static.full_name.rpartition(".")
     if owner != "builtins":
         cx.program.claim(static.full_name)

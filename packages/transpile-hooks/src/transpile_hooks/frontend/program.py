@@ -7,12 +7,15 @@ from collections.abc import Sequence
 
 from transpile_hooks import ir
 from transpile_hooks.errors import CompileError
+from transpile_hooks.exports.interface import Interface
+from transpile_hooks.exports.shapes import lower_exports
 
 # These register their rules when imported.
 from transpile_hooks.frontend import definitions, imports, patterns  # noqa: F401
 from transpile_hooks.frontend.context import Lowering, runtime, temporary
 from transpile_hooks.frontend.guards import Guards
 from transpile_hooks.frontend.hints import Hints
+from transpile_hooks.frontend.methods import MethodFilter
 from transpile_hooks.frontend.modules import Finder, SourceModule
 from transpile_hooks.frontend.names import module_attribute, static_value
 from transpile_hooks.frontend.parse import Located
@@ -39,10 +42,13 @@ class ProgramBuilder:
         self.wants_types = typed or host.has_plugins
         users = [module for module in finder.modules.values() if module and not module.is_library]
         self._texts = [module.source.text for module in users]
+        self.methods = MethodFilter(self._texts)
         self.guards = Guards(users)
         self.reads_annotations = any([self.mentions(word) for word in _ANNOTATION_READERS])
         self.reads_docs = self.mentions("__doc__")
         self._watches_subclasses = self.mentions("__init_subclass__") or self.mentions("metaclass")
+        self.interface: Interface | None = None
+        self.suspends = False
         self.unresolved: dict[str, CompileError] = {}
         """The error for each import that nothing supplies, unless a plugin does."""
         self.foreign: dict[str, CompileError] = {}
@@ -60,14 +66,15 @@ class ProgramBuilder:
     def build(self, with_exports: bool) -> ir.Program:
         self.include(self.entry)
         self._drain()
-        exports = self._exports() if with_exports else ()
+        self.interface = Interface(self.resolver, self.entry) if with_exports else None
+        exports = lower_exports(Lowering(self, self.entry), self.interface) if self.interface else ()
         self._drain()
         for name, error in self.unresolved.items():
             if not self.host.has_plugins or not self._is_claimed(name):
                 raise error
         users = [ir.Module(m.name, body) for m, body in self._included.items() if not m.is_library]
         users[0] = ir.Module(self.entry.name, (*self._objects, *users[0].body))
-        return ir.Program((*users, *self._library()), exports)
+        return ir.Program((*users, *self._library()), exports, self.mentions("slots"), self.suspends)
 
     def claim(self, full_name: str) -> None:
         """Note that a name without source is in use, so that its import is not the error."""
@@ -123,6 +130,10 @@ class ProgramBuilder:
                 self._included[module] = tuple(self.host.transform(whole).body)
             elif statement not in module.lowered:
                 module.lowered[statement] = cx.statement(statement)
+                self.methods.note(statement)
+            for module, statement in () if self._pending else self.methods.outdated():
+                del module.lowered[statement]
+                self._pending.append((module, statement))
 
     def _module_body(self, cx: Lowering) -> ir.Body:
         body = cx.module.tree.body
@@ -132,23 +143,23 @@ class ProgramBuilder:
         return cx.block(body)
 
     def _library(self) -> list[ir.Module]:
-        """The library's modules, each after those that it imports at its top."""
+        """The library's modules, each after those that it uses."""
         ordered: list[ir.Module] = []
         seen: set[SourceModule] = set()
 
-        def visit(module: SourceModule | None) -> None:
-            if module is None or module in seen or not module.is_library:
+        def starts_with(module: SourceModule, other: SourceModule) -> bool:
+            reached = [module]
+            for each in reached:
+                reached += [m for m, at_once in each.uses.items() if at_once and m not in reached]
+            return other in reached
+
+        def visit(module: SourceModule) -> None:
+            if module in seen or not module.is_library:
                 return
             seen.add(module)
-            for statement in module.tree.body:
-                names = []
-                if isinstance(statement, ast.Import):
-                    names = [alias.name for alias in statement.names]
-                elif isinstance(statement, ast.ImportFrom):
-                    base = module.absolute(statement)
-                    names = [base, *[f"{base}.{alias.name}" for alias in statement.names]]
-                for name in names:
-                    visit(self.resolver.finder.loaded(name))
+            for other, at_once in module.uses.items():
+                if at_once or not starts_with(other, module):
+                    visit(other)
             parts = [module.lowered.get(statement, ()) for statement in module.tree.body]
             if body := tuple([statement for part in parts for statement in part]):
                 ordered.append(ir.Module(module.name, body, is_library=True))
@@ -156,21 +167,6 @@ class ProgramBuilder:
         for module in self._included:
             visit(module)
         return ordered
-
-    def _exports(self) -> tuple[tuple[str, ir.Expr], ...]:
-        """What `__all__` lists, or else the public functions, classes and CONSTANTS."""
-        cx, found = Lowering(self, self.entry), []
-        is_listed = self.entry.declared_exports() is not None
-        for name in self.entry.public_names():
-            binding = self.entry.scope.bindings.get(name)
-            static = binding and self.resolver.follow(binding)
-            if isinstance(static, Binding):
-                is_own = static is binding and any(
-                    [isinstance(s, Definition) for s in static.sites]
-                )
-                if is_listed or is_own or (static is binding and name.isupper()):
-                    found.append((name, cx.use(static)))
-        return tuple(found)
 
     def member(self, module: str, name: str) -> ir.Expr | None:
         """A builtin, or a global of the library's, for a plugin."""

@@ -41,8 +41,8 @@ class Resolver:
             if isinstance(owner, SourceModule):
                 return self.member(owner, node.attr)
             if isinstance(owner, External):
-                is_builtin = owner.full_name.startswith("builtins.")
-                return None if is_builtin else External(f"{owner.full_name}.{node.attr}")
+                is_value = owner.full_name.startswith(("builtins.", "js."))
+                return None if is_value else External(f"{owner.full_name}.{node.attr}")
         return None
 
     def name_of(self, scope: Scope, node: ast.expr) -> str:

@@ -84,7 +84,9 @@ def _words85(data: Any, pad: bool) -> list[list[int]]:
     for start in range(0, len(_binary(data)), 4):
         part = data[start : start + 4]
         number = int.from_bytes(part.ljust(4, b"\0"), "big")
-        words.append([number // 85**power % 85 for power in (4, 3, 2, 1, 0)][: 5 if pad else len(part) + 1])
+        words.append(
+            [number // 85**power % 85 for power in (4, 3, 2, 1, 0)][: 5 if pad else len(part) + 1]
+        )
     return words
 
 

@@ -144,9 +144,13 @@ class Fraction(Ordered):
     __sub__, __rsub__ = _operators(lambda a, b, c, d: _sum(a, b, -c, d), lambda x, y: x - y)
     __mul__, __rmul__ = _operators(_product, lambda x, y: x * y)
     __truediv__, __rtruediv__ = _operators(_quotient, lambda x, y: x / y)
-    __floordiv__, __rfloordiv__ = _operators(lambda a, b, c, d: a * d // (b * c), lambda x, y: x // y)
+    __floordiv__, __rfloordiv__ = _operators(
+        lambda a, b, c, d: a * d // (b * c), lambda x, y: x // y
+    )
     __mod__, __rmod__ = _operators(_rest, lambda x, y: x % y)
-    __divmod__, __rdivmod__ = _operators(lambda a, b, c, d: (a * d // (b * c), _rest(a, b, c, d)), divmod)
+    __divmod__, __rdivmod__ = _operators(
+        lambda a, b, c, d: (a * d // (b * c), _rest(a, b, c, d)), divmod
+    )
     __pow__ = _operators(_power, lambda x, y: x**y)[0]
 
     def __rpow__(self, base: Any) -> Any:
@@ -205,4 +209,8 @@ class Fraction(Ordered):
         return f"{type(self).__name__}({self._numerator}, {self._denominator})"
 
     def __str__(self) -> str:
-        return str(self._numerator) if self._denominator == 1 else f"{self._numerator}/{self._denominator}"
+        return (
+            str(self._numerator)
+            if self._denominator == 1
+            else f"{self._numerator}/{self._denominator}"
+        )

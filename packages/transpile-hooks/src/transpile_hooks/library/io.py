@@ -78,7 +78,11 @@ class _Memory(IOBase):
             self._parts.append(data)
         elif data:
             old = self.getvalue()
-            self._parts = [old[: self._at].ljust(self._at, self._zero), data, old[self._at + len(data) :]]
+            self._parts = [
+                old[: self._at].ljust(self._at, self._zero),
+                data,
+                old[self._at + len(data) :],
+            ]
         self._at += len(data)
         if data:
             self._size = max(self._size, self._at)

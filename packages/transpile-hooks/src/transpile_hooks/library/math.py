@@ -7,6 +7,7 @@ from operator import index
 from typing import Any
 
 from _shared import divide_to_even
+
 from transpile_hooks import emit
 
 pi = 3.141592653589793
@@ -16,131 +17,131 @@ inf = 1e999
 nan = float("nan")
 
 
-@emit('$sqrt($0)')
+@emit("$sqrt($0)")
 def sqrt(x: float, /) -> float: ...
 
 
-@emit('$exp($0)')
+@emit("$exp($0)")
 def exp(x: float, /) -> float: ...
 
 
-@emit('$sin($0)')
+@emit("$sin($0)")
 def sin(x: float, /) -> float: ...
 
 
-@emit('$cos($0)')
+@emit("$cos($0)")
 def cos(x: float, /) -> float: ...
 
 
-@emit('$inDomain(Math.tan($0), $0)')
+@emit("$inDomain(Math.tan($0), $0)")
 def tan(x: float, /) -> float: ...
 
 
-@emit('$inDomain(Math.asin($0), $0)')
+@emit("$inDomain(Math.asin($0), $0)")
 def asin(x: float, /) -> float: ...
 
 
-@emit('$inDomain(Math.acos($0), $0)')
+@emit("$inDomain(Math.acos($0), $0)")
 def acos(x: float, /) -> float: ...
 
 
-@emit('$inDomain(Math.acosh($0), $0)')
+@emit("$inDomain(Math.acosh($0), $0)")
 def acosh(x: float, /) -> float: ...
 
 
-@emit('$inDomain(Math.atanh($0), $0)')
+@emit("$inDomain(Math.atanh($0), $0)")
 def atanh(x: float, /) -> float: ...
 
 
-@emit('$inDomain(Math.log1p($0), $0)')
+@emit("$inDomain(Math.log1p($0), $0)")
 def log1p(x: float, /) -> float: ...
 
 
-@emit('$inRange(Math.sinh($0), $0)')
+@emit("$inRange(Math.sinh($0), $0)")
 def sinh(x: float, /) -> float: ...
 
 
-@emit('$inRange(Math.cosh($0), $0)')
+@emit("$inRange(Math.cosh($0), $0)")
 def cosh(x: float, /) -> float: ...
 
 
-@emit('$inRange(Math.expm1($0), $0)')
+@emit("$inRange(Math.expm1($0), $0)")
 def expm1(x: float, /) -> float: ...
 
 
-@emit('Math.atan($0)')
+@emit("Math.atan($0)")
 def atan(x: float, /) -> float: ...
 
 
-@emit('Math.tanh($0)')
+@emit("Math.tanh($0)")
 def tanh(x: float, /) -> float: ...
 
 
-@emit('Math.asinh($0)')
+@emit("Math.asinh($0)")
 def asinh(x: float, /) -> float: ...
 
 
-@emit('Math.cbrt($0)')
+@emit("Math.cbrt($0)")
 def cbrt(x: float, /) -> float: ...
 
 
-@emit('Math.abs($0)')
+@emit("Math.abs($0)")
 def fabs(x: float, /) -> float: ...
 
 
-@emit('$mathPow(2, $0)')
+@emit("$mathPow(2, $0)")
 def exp2(x: float, /) -> float: ...
 
 
-@emit('$0 * (180 / Math.PI)')
+@emit("$0 * (180 / Math.PI)")
 def degrees(x: float, /) -> float: ...
 
 
-@emit('$0 * (Math.PI / 180)')
+@emit("$0 * (Math.PI / 180)")
 def radians(x: float, /) -> float: ...
 
 
-@emit('$logOf($0, $log2)')
+@emit("$logOf($0, $log2)")
 def log2(x: Any, /) -> float: ...
 
 
-@emit('$logOf($0, $log10)')
+@emit("$logOf($0, $log10)")
 def log10(x: Any, /) -> float: ...
 
 
-@emit('$logOf($0, $log)')
+@emit("$logOf($0, $log)")
 def _ln(x: Any, /) -> float: ...
 
 
-@emit('Math.atan2($0, $1)')
+@emit("Math.atan2($0, $1)")
 def atan2(y: float, x: float, /) -> float: ...
 
 
-@emit('$mathPow($0, $1)')
+@emit("$mathPow($0, $1)")
 def pow(x: float, y: float, /) -> float: ...
 
 
-@emit('$copysign($0, $1)')
+@emit("$copysign($0, $1)")
 def copysign(x: float, y: float, /) -> float: ...
 
 
-@emit('$neighbour($0, $1)')
+@emit("$neighbour($0, $1)")
 def nextafter(x: float, y: float, /) -> float: ...
 
 
-@emit('$1 !== $1 ? $1 : $inDomain($0 % $1, $0)')
+@emit("$1 !== $1 ? $1 : $inDomain($0 % $1, $0)")
 def fmod(x: float, y: float, /) -> float: ...
 
 
-@emit('Number.isNaN($0)')
+@emit("Number.isNaN($0)")
 def isnan(x: float, /) -> bool: ...
 
 
-@emit('Number.isFinite($0)')
+@emit("Number.isFinite($0)")
 def isfinite(x: float, /) -> bool: ...
 
 
-@emit('Math.abs($0) === Infinity')
+@emit("Math.abs($0) === Infinity")
 def isinf(x: float, /) -> bool: ...
 
 
@@ -156,15 +157,15 @@ def ceil(x: Any, /) -> Any: ...
 def trunc(x: Any, /) -> Any: ...
 
 
-@emit('$exactSum($items($0))')
+@emit("$exactSum($items($0))")
 def fsum(seq: Iterable[float], /) -> float: ...
 
 
-@emit('$0')
+@emit("$0")
 def _real(x: float, /) -> float: ...
 
 
-@emit('$norm($0.map($toFloat))')
+@emit("$norm($0.map($toFloat))")
 def _norm(parts: list[Any], /) -> float: ...
 
 

@@ -69,7 +69,7 @@ def mod(a: Any, b: Any, /) -> Any:
 
 
 def pow(a: Any, b: Any, /) -> Any:
-    return a ** b
+    return a**b
 
 
 def lshift(a: Any, b: Any, /) -> Any:

@@ -135,8 +135,12 @@ class Random:
             raise ValueError("The number of weights does not match the population")
         total = float(ends[-1])
         if total <= 0 or not isfinite(total):
-            raise ValueError(f"Total of weights must be {'greater than zero' if total <= 0 else 'finite'}")
-        return [population[bisect_right(ends, self.random() * total, 0, size - 1)] for _ in range(k)]
+            raise ValueError(
+                f"Total of weights must be {'greater than zero' if total <= 0 else 'finite'}"
+            )
+        return [
+            population[bisect_right(ends, self.random() * total, 0, size - 1)] for _ in range(k)
+        ]
 
     def uniform(self, a: float, b: float) -> float:
         return a + (b - a) * self.random()
@@ -194,7 +198,9 @@ class Random:
                 second = 1.0 - self.random()
                 logit = log(first / (1.0 - first)) / spread
                 value = shape * exp(logit)
-                if shape - log(4.0) + (shape + spread) * logit - value >= log(first * first * second):
+                if shape - log(4.0) + (shape + spread) * logit - value >= log(
+                    first * first * second
+                ):
                     return value
 
     def _ahrens_dieter(self, shape: float) -> float:

@@ -92,18 +92,29 @@ class Formatter:
 
     def parse(self, format_string: str) -> Any:
         field = r"\{((?:\[[^]]*\]|[^{}!:])*)(?:!(.))?(?::((?:[^{}]|\{[^{}]*\})*))?\}"
-        for match in re.finditer(r"(?!\Z)([^{}]*)(?:(\{\{|\}\})|" + field + "|([{}]))?", format_string):
+        for match in re.finditer(
+            r"(?!\Z)([^{}]*)(?:(\{\{|\}\})|" + field + "|([{}]))?", format_string
+        ):
             literal, doubled, name, conversion, spec, stray = match.groups()
             if stray:
                 raise ValueError(f"Single '{stray}' encountered in format string")
-            yield literal + (doubled or "")[:1], name, None if name is None else spec or "", conversion
+            yield (
+                literal + (doubled or "")[:1],
+                name,
+                None if name is None else spec or "",
+                conversion,
+            )
 
     def get_field(self, field_name: str, args: Any, kwargs: Any) -> tuple[Any, Any]:
         first = re.split(r"[.\[]", field_name)[0]
         key = int(first) if first.isdigit() else first
         value = self.get_value(key, args, kwargs)
         for attribute, index in re.findall(r"\.([^.\[]+)|\[([^]]+)\]", field_name):
-            value = getattr(value, attribute) if attribute else value[int(index) if index.isdigit() else index]
+            value = (
+                getattr(value, attribute)
+                if attribute
+                else value[int(index) if index.isdigit() else index]
+            )
         return value, key
 
     def get_value(self, key: Any, args: Any, kwargs: Any) -> Any:

@@ -16,7 +16,9 @@ maxunicode = 1114111
 byteorder = "little"
 version = "3.11.0 (transpile-hooks)"
 hexversion = 0x030B00F0
-version_info = namedtuple("version_info", "major minor micro releaselevel serial")(3, 11, 0, "final", 0)
+version_info = namedtuple("version_info", "major minor micro releaselevel serial")(
+    3, 11, 0, "final", 0
+)
 implementation = SimpleNamespace(name="transpile-hooks", version=version_info)
 float_info = SimpleNamespace(
     max=1.7976931348623157e308,

@@ -21,7 +21,9 @@ def _dash_length(shapes: str, start: int) -> int:
     end = start
     while shapes[end] == "-":
         end += 1
-    return end - start if end - start > 1 and shapes[start - 1] in "a0." and shapes[end] in "a0" else 0
+    return (
+        end - start if end - start > 1 and shapes[start - 1] in "a0." and shapes[end] in "a0" else 0
+    )
 
 
 def _pieces(text: str, at_hyphens: bool) -> list[str]:

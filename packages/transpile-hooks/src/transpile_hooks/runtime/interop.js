@@ -1,4 +1,4 @@
-// Values that cross between Python and JavaScript.
+// What any program may meet of JavaScript: its errors, and the raw values that templates make.
 
 // The type of any object that JavaScript made.
 const $JsObject = $builtinType("JsObject");
@@ -14,22 +14,72 @@ function $JsObject$__setattr__(self, name, value) {
   return null;
 }
 
+function $JsObject$__await__(self) {
+  return $awaitPromise(self, (value) => value ?? null);
+}
+
+// Yields a promise, and expects to be resumed once that has settled.
+function $awaitPromise(promise, convert) {
+  const body = function* () {
+    let finish;
+    yield Promise.resolve(promise).then(
+      (value) => void (finish = () => convert(value)),
+      (thrown) =>
+        void (finish = () => {
+          throw $asException(thrown);
+        }),
+    );
+    return finish();
+  };
+  return new $Generator(body(), "<promise>");
+}
+
 // Keyword arguments become an object of options.
 function $callForeign(f, args, names) {
-  const count = args.length - names.length;
-  return f(...args.slice(0, count), Object.fromEntries(names.map((name, i) => [name, args[count + i]])));
+  const values = args.slice(args.length - names.length);
+  const options = f.$js
+    ? new $Dict(names, values)
+    : Object.fromEntries(names.map((name, i) => [name, values[i]]));
+  return f(...args.slice(0, -names.length), options);
 }
 
 const $JsError = $exceptionType("JsError", $Exception);
 
 function $foreignException(thrown) {
-  return thrown?.$python ?? $error($JsError, String(thrown));
+  return thrown?.$python ?? Object.assign($error($JsError, String(thrown)), { $thrown: thrown });
+}
+
+function $JsError$field$name(self) {
+  return self.$thrown?.name;
+}
+
+function $JsError$field$message(self) {
+  return self.$thrown?.message;
+}
+
+function $JsError$field$code(self) {
+  return self.$thrown?.code;
 }
 
 function $toJsError(error) {
-  return Object.defineProperty(new Error($summary(error)), "$python", { value: error });
+  if (error.$thrown instanceof Error) return error.$thrown;
+  const made = Object.defineProperties(new Error($toStr(error)), {
+    name: { value: error.$cls.$name },
+    $python: { value: error },
+  });
+  // The frames of the `raise`, which a source map leads back to Python.
+  if (error.$stack) made.stack = String(error.$stack.stack).replace(/^Error$/m, () => made);
+  return made;
 }
 
-function $exports(table) {
-  return table;
+// For Python code that JavaScript's event loop calls, with no caller to take an exception.
+function $guarded(action) {
+  return () => {
+    try {
+      action();
+    } catch (thrown) {
+      if ($fs && $isMain($program.url)) $exitFor($asException(thrown));
+      throw $toJsError($asException(thrown));
+    }
+  };
 }

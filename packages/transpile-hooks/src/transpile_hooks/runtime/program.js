@@ -45,6 +45,7 @@ function $writeError(text) {
 
 // Runs the modules in order, and gives what the last one returns.
 function $run(modules, mayBuffer) {
+  $io.isAlone = mayBuffer;
   $io.isBuffered = mayBuffer && $fs !== undefined && !$fs.fstatSync(1).isCharacterDevice();
   try {
     return modules.map((body) => ((body.$hasRun = true), body())).pop();
@@ -58,13 +59,28 @@ function $run(modules, mayBuffer) {
 function $start(url, modules, mayBuffer) {
   $program.url = url;
   const isMain = $fs !== undefined && $isMain(url);
-  if (isMain) Error.stackTraceLimit = 200;
+  if (isMain) $tuneEngine();
+  if (isMain && !mayBuffer) {
+    const isUnhandled = (error) => error?.$python && !process.listenerCount("uncaughtException");
+    process.on("uncaughtExceptionMonitor", (error) => isUnhandled(error) && $exitFor(error.$python));
+  }
   try {
     return $run(modules, mayBuffer);
   } catch (thrown) {
     if (!isMain) throw $toJsError($asException(thrown));
     $exitFor($asException(thrown));
   }
+}
+
+// Only for a process that is ours. Compiled code calls many small helpers, which soon use up V8's
+// usual allowance for inlining.
+function $tuneEngine() {
+  Error.stackTraceLimit = 200;
+  if (!/^1[1-4]\./.test(process.versions.v8) || process.versions.bun || process.versions.deno)
+    return;
+  const flags =
+    "--max-inlined-bytecode-size-cumulative=2500 --max-inlined-bytecode-size-absolute=9000";
+  process.getBuiltinModule("v8").setFlagsFromString(flags);
 }
 
 const $program = { url: "" };

@@ -132,7 +132,9 @@ class Counter(dict):
 
     @classmethod
     def fromkeys(cls, iterable: Any, v: Any = None) -> Any:
-        raise NotImplementedError("Counter.fromkeys() is undefined.  Use Counter(iterable) instead.")
+        raise NotImplementedError(
+            "Counter.fromkeys() is undefined.  Use Counter(iterable) instead."
+        )
 
     def copy(self) -> Counter:
         return type(self)(self)

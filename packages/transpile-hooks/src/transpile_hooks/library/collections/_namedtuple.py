@@ -55,7 +55,12 @@ def _repr(self: Any) -> str:
 
 
 def namedtuple(
-    typename: str, field_names: Any, *, rename: bool = False, defaults: Any = None, module: Any = None
+    typename: str,
+    field_names: Any,
+    *,
+    rename: bool = False,
+    defaults: Any = None,
+    module: Any = None,
 ) -> Any:
     if isinstance(field_names, str):
         field_names = field_names.replace(",", " ").split()

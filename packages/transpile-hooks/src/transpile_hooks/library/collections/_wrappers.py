@@ -141,7 +141,7 @@ class UserDict(_MutableHolder, MutableMapping):
 
     @classmethod
     def fromkeys(cls, iterable: Any, value: Any = None) -> Any:
-        return cls({key: value for key in iterable})
+        return cls(dict.fromkeys(iterable, value))
 
 
 def _bare(value: Any) -> Any:
@@ -150,7 +150,9 @@ def _bare(value: Any) -> Any:
 
 class _SequenceHolder(Ordered, _Holder):
     def _compare(self, other: Any, is_equality: bool) -> Any:
-        return 0 if self.data == _bare(other) else -1 if is_equality or self.data < _bare(other) else 1
+        return (
+            0 if self.data == _bare(other) else -1 if is_equality or self.data < _bare(other) else 1
+        )
 
     def __add__(self, other: Any) -> Any:
         return type(self)(self.data + type(self.data)(other))

@@ -8,6 +8,8 @@ from typing import Any
 
 from _shared import MISSING
 
+from transpile_hooks import js
+
 
 def _abstract(self: Any, *args: Any) -> Any:
     raise NotImplementedError
@@ -24,7 +26,7 @@ class _Interface(metaclass=ABCMeta):
     @classmethod
     def __subclasshook__(cls, other: type) -> Any:
         needs = vars(cls).get("_needs")
-        if needs and all(getattr(other, name, None) is not None for name in needs):
+        if needs and all(js("$lookup($0, $1)", other, name) is not None for name in needs):
             return True
         # Library classes name their bases, since registering would bring these into each program.
         if cls.__module__ == __name__ and cls.__name__ in getattr(other, "_abstract_bases", ()):
@@ -134,13 +136,21 @@ class Set(Collection):
         return Set.__le__(other, self) if isinstance(other, Set) else NotImplemented
 
     def __lt__(self, other: Any) -> Any:
-        return Set.__le__(self, other) and len(self) != len(other) if isinstance(other, Set) else NotImplemented
+        return (
+            Set.__le__(self, other) and len(self) != len(other)
+            if isinstance(other, Set)
+            else NotImplemented
+        )
 
     def __gt__(self, other: Any) -> Any:
         return Set.__lt__(other, self) if isinstance(other, Set) else NotImplemented
 
     def __eq__(self, other: object) -> Any:
-        return len(self) == len(other) and Set.__le__(self, other) if isinstance(other, Set) else NotImplemented
+        return (
+            len(self) == len(other) and Set.__le__(self, other)
+            if isinstance(other, Set)
+            else NotImplemented
+        )
 
     def _as_set(self, items: Any) -> Any:
         return items if isinstance(items, Set) else self._from_iterable(items)

@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-from typing import Any
-
 from json.decoder import JSONDecodeError, JSONDecoder
 from json.encoder import JSONEncoder
+from typing import Any
 
 
 def dumps(obj: Any, *, cls: Any = None, **options: Any) -> str:
@@ -19,7 +18,9 @@ def dump(obj: Any, fp: Any, **options: Any) -> None:
 def loads(s: Any, *, cls: Any = None, **options: Any) -> Any:
     if not isinstance(s, str):
         if not hasattr(s, "decode"):
-            raise TypeError(f"the JSON object must be str, bytes or bytearray, not {type(s).__name__}")
+            raise TypeError(
+                f"the JSON object must be str, bytes or bytearray, not {type(s).__name__}"
+            )
         s = s.decode().removeprefix("\ufeff")
     if s.startswith("\ufeff"):
         raise JSONDecodeError("Unexpected UTF-8 BOM (decode using utf-8-sig)", s, 0)

@@ -78,12 +78,18 @@ class JSONEncoder:
             raise ValueError("Circular reference detected")
         around.append(value)
         indent = self.indent
-        inner = margin if indent is None else margin + (indent if isinstance(indent, str) else " " * indent)
+        inner = (
+            margin
+            if indent is None
+            else margin + (indent if isinstance(indent, str) else " " * indent)
+        )
         if isinstance(value, dict):
             text = self._members(value, inner, around)
             text = f"{{{text}{margin}}}" if text else "{}"
         elif isinstance(value, list) or isinstance(value, tuple):  # noqa: SIM101 - quicker apart
-            text = (self.item_separator + inner).join([self._value(item, inner, around) for item in value])
+            text = (self.item_separator + inner).join(
+                [self._value(item, inner, around) for item in value]
+            )
             text = f"[{inner}{text}{margin}]" if text else "[]"
         else:
             text = self._value(self.default(value), margin, around)
@@ -101,5 +107,7 @@ class JSONEncoder:
                 text += f"{lead}{_quote(name, self.ensure_ascii)}{self.key_separator}{shown}"
                 lead = self.item_separator + margin
             elif not self.skipkeys:
-                raise TypeError(f"keys must be str, int, float, bool or None, not {type(key).__name__}")
+                raise TypeError(
+                    f"keys must be str, int, float, bool or None, not {type(key).__name__}"
+                )
         return text

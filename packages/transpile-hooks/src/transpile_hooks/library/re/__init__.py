@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import Any
-
 from re._pattern import FLAG_NAMES, Match, Pattern, as_text
 from re._reader import error
 from re._translator import plan
+from typing import Any
+
 from transpile_hooks import js
 
 
@@ -27,7 +27,10 @@ class RegexFlag(int):
         return int(self)
 
     def __repr__(self) -> str:
-        return "|".join([f"re.{name}" for bit, name in FLAG_NAMES.items() if self & bit]) or "re.NOFLAG"
+        return (
+            "|".join([f"re.{name}" for bit, name in FLAG_NAMES.items() if self & bit])
+            or "re.NOFLAG"
+        )
 
 
 NOFLAG = RegexFlag(0)

@@ -1,18 +1,17 @@
 """Reading a pattern in Python's syntax into a tree of tuples.
 
-    ("set", source)                 one character, as JavaScript spells its class
-    ("assert", source)              an anchor, in JavaScript
-    ("sequence", nodes)  ("either", nodes)  ("group", number, node)  ("atomic", node)
-    ("repeat", node, least, most or -1, is_greedy)
-    ("look", node, how far behind it starts, is_wanted)
-    ("again", number, ignores_case)  ("if", number, node, node)
+("set", source)                 one character, as JavaScript spells its class
+("assert", source)              an anchor, in JavaScript
+("sequence", nodes)  ("either", nodes)  ("group", number, node)  ("atomic", node)
+("repeat", node, least, most or -1, is_greedy)
+("look", node, how far behind it starts, is_wanted)
+("again", number, ignores_case)  ("if", number, node, node)
 """
 
 from __future__ import annotations
 
-from typing import Any
-
 from re._reader import CONTROLS, DIGITS, Reader, error
+from typing import Any
 
 IGNORECASE, LOCALE, MULTILINE, DOTALL, UNICODE, VERBOSE, ASCII = 2, 4, 8, 16, 32, 64, 256
 WORD = "\\p{L}\\p{N}_"
@@ -86,7 +85,9 @@ class Parser(Reader):
                 self.at = self.text.find("\n", start) + 1 or len(self.text)
             elif bounds := self.bounds():
                 if is_repeated or not items or items[-1][0] == "assert":
-                    raise self.fail("multiple repeat" if is_repeated else "nothing to repeat", self.at - start)
+                    raise self.fail(
+                        "multiple repeat" if is_repeated else "nothing to repeat", self.at - start
+                    )
                 manner = self.run("?+", 1)
                 node = ("repeat", items.pop(), bounds[0], bounds[1], manner != "?")
                 items.append(("atomic", node) if manner == "+" else node)
@@ -142,8 +143,14 @@ class Parser(Reader):
         if not (self.spells_cases and self.flags & IGNORECASE):
             return ""
         end = min(ord(last) + 1, 128 if self.is_ascii() else 0x2000)
-        both = [case for code in range(ord(first), end) for case in (chr(code).lower(), chr(code).upper())]
-        return "".join([_spelled(case) for case in both if len(case) == 1 and not first <= case <= last])
+        both = [
+            case
+            for code in range(ord(first), end)
+            for case in (chr(code).lower(), chr(code).upper())
+        ]
+        return "".join(
+            [_spelled(case) for case in both if len(case) == 1 and not first <= case <= last]
+        )
 
     def category(self, letter: str) -> str:
         place = "dswDSW".find(letter) % 3
@@ -183,7 +190,9 @@ class Parser(Reader):
             if self.text[self.at : self.at + 2] != "-]" and self.accept("-"):
                 last = self.member(start)
                 if len(first + last) > 2 or last < first:
-                    raise self.fail(f"bad character range {self.text[begin : self.at]}", self.at - begin)
+                    raise self.fail(
+                        f"bad character range {self.text[begin : self.at]}", self.at - begin
+                    )
                 inside += f"{_spelled(first)}-{_spelled(last)}{self.other_cases(first, last)}"
             elif len(first) == 1:
                 inside += _spelled(first) + self.other_cases(first, first)
@@ -241,9 +250,14 @@ class Parser(Reader):
             return "atomic", self.close(self.choices(), start)
         if self.accept("("):
             digits = self.run(DIGITS, 9)
-            number = int(self.close(digits, start)) if digits else self.names[self.group_name(")", True)]
+            number = (
+                int(self.close(digits, start)) if digits else self.names[self.group_name(")", True)]
+            )
             yes = self.sequence()
-            return self.close(("if", number, yes, self.sequence() if self.accept("|") else ("sequence", [])), start)
+            return self.close(
+                ("if", number, yes, self.sequence() if self.accept("|") else ("sequence", [])),
+                start,
+            )
         for opener in "=", "!", "<=", "<!":
             if self.accept(opener):
                 inner = self.close(self.choices(), start)
@@ -256,7 +270,9 @@ class Parser(Reader):
     def flagged(self, start: int) -> Any:
         outer = self.flags
         added = sum([_LETTERS[letter] for letter in self.run("iLmsuxa", 7)])
-        removed = sum([_LETTERS[letter] for letter in self.run("imsx", 4)]) if self.accept("-") else 0
+        removed = (
+            sum([_LETTERS[letter] for letter in self.run("imsx", 4)]) if self.accept("-") else 0
+        )
         if added and not removed and self.accept(")"):
             if self.text[:start].strip("(?iLmsuxa) \n\t"):
                 raise self.fail("global flags not at the start of the expression", self.at - start)
@@ -267,7 +283,9 @@ class Parser(Reader):
                 raise self.fail("unknown flag" if self.peek().isalpha() else "missing -, : or )")
             self.run("P<", 1)
             self.take("unexpected end of pattern")
-            raise self.fail(f"unknown extension {self.text[start + 1 : self.at]}", self.at - start - 1)
+            raise self.fail(
+                f"unknown extension {self.text[start + 1 : self.at]}", self.at - start - 1
+            )
         self.flags = (outer | added) & ~removed & ~(ASCII if added & UNICODE else 0)
         if (outer | self.flags) & IGNORECASE and (outer ^ self.flags) & (IGNORECASE | ASCII):
             self.spells_cases = True

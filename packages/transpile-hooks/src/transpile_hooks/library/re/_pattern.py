@@ -3,13 +3,21 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from re._reader import read_template
 from types import GenericAlias
 from typing import Any
 
-from re._reader import read_template
 from transpile_hooks import js
 
-FLAG_NAMES = {256: "ASCII", 2: "IGNORECASE", 4: "LOCALE", 32: "UNICODE", 8: "MULTILINE", 16: "DOTALL", 64: "VERBOSE"}
+FLAG_NAMES = {
+    256: "ASCII",
+    2: "IGNORECASE",
+    4: "LOCALE",
+    32: "UNICODE",
+    8: "MULTILINE",
+    16: "DOTALL",
+    64: "VERBOSE",
+}
 
 
 def as_text(value: Any) -> Any:
@@ -20,7 +28,9 @@ def as_text(value: Any) -> Any:
 class Pattern:
     __module__ = "re"
 
-    def __init__(self, pattern: Any, flags: int, groups: int, names: dict[str, int], engine: Any) -> None:
+    def __init__(
+        self, pattern: Any, flags: int, groups: int, names: dict[str, int], engine: Any
+    ) -> None:
         self.pattern = pattern
         self.flags = flags
         self.groups = groups
@@ -40,7 +50,9 @@ class Pattern:
         return text if end is None else text[: max(end, 0)]
 
     def _wrap(self, text: Any) -> Any:
-        return js("$0.$like($1)", self.pattern, text) if self._is_binary and text is not None else text
+        return (
+            js("$0.$like($1)", self.pattern, text) if self._is_binary and text is not None else text
+        )
 
     def _first(self, string: Any, pos: int, endpos: int | None, mode: int) -> Match | None:
         text = self._subject(string, endpos)
@@ -68,10 +80,14 @@ class Pattern:
         found = js("$0.$exec($1, $2 && $unitAt($1, $2), 0)", self._engine, text, pos)
         while found is not None:
             yield Match(self, string, text, pos, found)
-            found = js("$0.$exec($1, $2.index + $2[0].length, 0, !$2[0])", self._engine, text, found)
+            found = js(
+                "$0.$exec($1, $2.index + $2[0].length, 0, !$2[0])", self._engine, text, found
+            )
 
     def split(self, string: Any, maxsplit: int = 0) -> list[Any]:
-        pieces = js("$splitAtMatches($0, $1, $2)", self._engine, self._subject(string, None), maxsplit)
+        pieces = js(
+            "$splitAtMatches($0, $1, $2)", self._engine, self._subject(string, None), maxsplit
+        )
         return [self._wrap(piece) for piece in pieces] if self._is_binary else pieces
 
     def _parts(self, replacement: Any) -> list[Any]:
@@ -89,18 +105,26 @@ class Pattern:
         def computed(found: Any) -> str:
             result = repl(Match(self, string, text, 0, found))
             if result is not None and as_text(result) is None:
-                raise TypeError(f"sequence item 0: expected str instance, {type(result).__name__} found")
+                raise TypeError(
+                    f"sequence item 0: expected str instance, {type(result).__name__} found"
+                )
             return as_text(result) or ""
 
         template = computed if callable(repl) else self._parts(repl)
-        pieces = js("$replaceMatches($0, $1, Number($2), $3)", self._engine, text, int(count), template)
+        pieces = js(
+            "$replaceMatches($0, $1, Number($2), $3)", self._engine, text, int(count), template
+        )
         return self._wrap(js('$0.join("")', pieces)), len(pieces) // 2
 
     def sub(self, repl: Any, string: Any, count: int = 0) -> Any:
         return self.subn(repl, string, count)[0]
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Pattern) and self.pattern == other.pattern and self.flags == other.flags
+        return (
+            isinstance(other, Pattern)
+            and self.pattern == other.pattern
+            and self.flags == other.flags
+        )
 
     def __hash__(self) -> int:
         return hash(self.pattern)

@@ -6,9 +6,8 @@ nothing, takes a reference to an unmatched group for empty, or lacks the constru
 
 from __future__ import annotations
 
-from typing import Any
-
 from re._parser import BOUNDARY, IGNORECASE, UNICODE, WORD, Parser, width
+from typing import Any
 
 
 class Translator:
@@ -49,7 +48,11 @@ class Translator:
         if kind == "look":
             inner = self.spell(node[1]) if node[3] else self.maybe(node[1])
             return f"(?{'<' if node[2] else ''}{'=' if node[3] else '!'}{inner})"
-        if kind == "again" and node[1] in self.certain and not (node[2] and self.parser.spells_cases):
+        if (
+            kind == "again"
+            and node[1] in self.certain
+            and not (node[2] and self.parser.spells_cases)
+        ):
             return f"(?:\\{node[1]})"
         self.is_exact = False
         return ""
@@ -80,9 +83,16 @@ def plan(text: str, flags: int, is_binary: bool) -> list[Any]:
     translator = Translator(parser)
     source = translator.spell(parser.tree)
     native_flags = "iu" if parser.flags & IGNORECASE and not parser.spells_cases else "u"
-    head = [parser.flags | (0 if parser.is_ascii() else UNICODE), parser.count, parser.names, native_flags]
+    head = [
+        parser.flags | (0 if parser.is_ascii() else UNICODE),
+        parser.count,
+        parser.names,
+        native_flags,
+    ]
     # After an empty match, Python looks for a longer one at the same place.
-    if not translator.is_exact or (translator.prefers_empty and translator.is_optional(parser.tree)):
+    if not translator.is_exact or (
+        translator.prefers_empty and translator.is_optional(parser.tree)
+    ):
         return [*head, parser.tree]
     narrow = source.replace(BOUNDARY, "\\b").replace(WORD, "\\w").replace("\\p{Nd}", "\\d")
     return [*head, source, narrow, translator.closing_order]

@@ -37,7 +37,8 @@ class $BacktrackingEngine {
       }
     }
     const rest = trail.splice(base);
-    for (let i = 0; i < rest.length; i += 2) if (typeof rest[i] === "number") trail.push(rest[i], rest[i + 1]);
+    for (let i = 0; i < rest.length; i += 2)
+      if (typeof rest[i] === "number") trail.push(rest[i], rest[i + 1]);
     return true;
   }
   newCell() {
@@ -50,12 +51,17 @@ class $BacktrackingEngine {
       case "set":
       case "assert": {
         const regExp = new RegExp(a, this.flags);
-        return () => ((regExp.lastIndex = this.at), regExp.test(this.text) ? ((this.at = regExp.lastIndex), next) : null);
+        return () => (
+          (regExp.lastIndex = this.at),
+          regExp.test(this.text) ? ((this.at = regExp.lastIndex), next) : null
+        );
       }
       case "sequence":
         return a.reduceRight((after, part) => this.step(part, after), next);
       case "either":
-        return a.map((part) => this.step(part, next)).reduceRight((others, first) => () => this.choose(first, others));
+        return a
+          .map((part) => this.step(part, next))
+          .reduceRight((others, first) => () => this.choose(first, others));
       case "group": {
         const opened = this.newCell();
         const inner = this.step(b, () => {
@@ -78,7 +84,10 @@ class $BacktrackingEngine {
         return () => {
           const wanted = this.text.slice(cells[2 * a], cells[2 * a + 1]);
           const seen = this.text.slice(this.at, (this.at += wanted.length));
-          return cells[2 * a] >= 0 && (b ? seen.toLowerCase() === wanted.toLowerCase() : seen === wanted) ? next : null;
+          return cells[2 * a] >= 0 &&
+            (b ? seen.toLowerCase() === wanted.toLowerCase() : seen === wanted)
+            ? next
+            : null;
         };
     }
     const [yes, no] = [this.step(b, next), this.step(c, next)];
@@ -88,7 +97,7 @@ class $BacktrackingEngine {
     const { cells } = this;
     const [turns, start] = [this.newCell(), this.newCell()];
     const decide = () => {
-      if (cells[turns] < least) return this.set(turns, cells[turns] + 1), inner;
+      if (cells[turns] < least) return (this.set(turns, cells[turns] + 1), inner);
       if (cells[turns] >= most || cells[start] === this.at) return next;
       return isGreedy ? this.choose(turn, next) : this.choose(next, turn);
     };
@@ -100,7 +109,8 @@ class $BacktrackingEngine {
     const inner = this.step(body, () => true);
     return () => {
       const here = this.at;
-      for (let i = 0; i < behind; i++) this.at -= this.text.codePointAt(this.at - 2) > 0xffff ? 2 : 1;
+      for (let i = 0; i < behind; i++)
+        this.at -= this.text.codePointAt(this.at - 2) > 0xffff ? 2 : 1;
       const isFound = this.at >= 0 && this.run(inner);
       this.at = here;
       return isFound === isWanted ? next : null;
@@ -109,16 +119,22 @@ class $BacktrackingEngine {
   $exec(text, at, mode, wasEmpty = false) {
     const { cells } = this;
     this.text = text;
-    this.isAcceptable = () => (mode !== 2 || this.at === text.length) && !(wasEmpty && this.at === at);
+    this.isAcceptable = () =>
+      (mode !== 2 || this.at === text.length) && !(wasEmpty && this.at === at);
     cells.fill(-1);
     this.trail.length = 0;
     for (let index = at; index <= (mode ? at : text.length); index = $nextPoint(text, index)) {
       this.at = index;
       if (!this.run(this.first)) continue;
       cells.splice(0, 2, index, this.at);
-      const indices = Array.from({ length: this.count + 1 }, (_, i) => (cells[2 * i] < 0 ? undefined : cells.slice(2 * i, 2 * i + 2)));
+      const indices = Array.from({ length: this.count + 1 }, (_, i) =>
+        cells[2 * i] < 0 ? undefined : cells.slice(2 * i, 2 * i + 2),
+      );
       const last = cells[2 * this.count + 2];
-      return Object.assign(indices.map((span) => span && text.slice(...span)), { index, indices, last });
+      return Object.assign(
+        indices.map((span) => span && text.slice(...span)),
+        { index, indices, last },
+      );
     }
     return null;
   }

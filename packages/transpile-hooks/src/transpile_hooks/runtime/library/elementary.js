@@ -15,16 +15,23 @@ function $enterPair(table, place, fixed) {
 // The terms `x**n / n!`, summed with the signs that `signs[n % 4]` gives.
 function $taylor(x, signs) {
   let sum = 0n;
-  for (let n = 0, term = 1n << 128n; term; term = ((term * x) >> 128n) / BigInt(++n)) sum += term * BigInt(signs[n & 3]);
+  for (let n = 0, term = 1n << 128n; term; term = ((term * x) >> 128n) / BigInt(++n))
+    sum += term * BigInt(signs[n & 3]);
   return sum;
 }
 
 const $expTable = new Float64Array(512);
 
-const $twoTo = Float64Array.from({ length: 2001 }, (_, i) => (i < 1000 ? 1 / Number(1n << BigInt(1000 - i)) : Number(1n << BigInt(i - 1000))));
+const $twoTo = Float64Array.from({ length: 2001 }, (_, i) =>
+  i < 1000 ? 1 / Number(1n << BigInt(1000 - i)) : Number(1n << BigInt(i - 1000)),
+);
 
 function $fillExp(j) {
-  $enterPair($expTable, j, $taylor((0xb17217f7d1cf79abc9e3b39803f2f6afn * BigInt(j)) >> 9n, [1, 1, 1, 1]));
+  $enterPair(
+    $expTable,
+    j,
+    $taylor((0xb17217f7d1cf79abc9e3b39803f2f6afn * BigInt(j)) >> 9n, [1, 1, 1, 1]),
+  );
 }
 
 function $exp(x) /* float */ {
@@ -61,7 +68,8 @@ function $logParts(x) {
   const c = point / 256;
   const r = (m - c) / c;
   const rLow = (m - c - r * c - $productError(r, c, r * c)) / c;
-  const series = r * r * (-1 / 2 + r * (1 / 3 + r * (-1 / 4 + r * (1 / 5 + r * (-1 / 6 + r * (1 / 7))))));
+  const series =
+    r * r * (-1 / 2 + r * (1 / 3 + r * (-1 / 4 + r * (1 / 5 + r * (-1 / 6 + r * (1 / 7))))));
   const whole = exponent * 0.6931471803691238;
   const base = whole + $logTable[2 * point];
   const sum = base + r;
@@ -86,7 +94,10 @@ const $sineTable = new Float64Array(1024).fill(NaN);
 
 function $fillSine(j) {
   const turn = (j >> 1) & 255;
-  const size = $taylor((0x3243f6a8885a308d313198a2e03707344n * BigInt(Math.min(turn, 256 - turn))) >> 8n, [0, 1, 0, -1]);
+  const size = $taylor(
+    (0x3243f6a8885a308d313198a2e03707344n * BigInt(Math.min(turn, 256 - turn))) >> 8n,
+    [0, 1, 0, -1],
+  );
   $enterPair($sineTable, j, j < 512 ? size : -size);
 }
 

@@ -4,7 +4,9 @@
 function $jsonQuote(text, isAscii) /* str */ {
   if (!/[^ !#-[\]-~]/.test(text)) return `"${text}"`;
   const quoted = JSON.stringify(text);
-  return isAscii ? quoted.replace(/[^ -~]/g, (c) => "\\u" + c.charCodeAt(0).toString(16).padStart(4, "0")) : quoted;
+  return isAscii
+    ? quoted.replace(/[^ -~]/g, (c) => "\\u" + c.charCodeAt(0).toString(16).padStart(4, "0"))
+    : quoted;
 }
 
 // `hooks` are those of a JSONDecoder, each possibly null. `fail(message, place)` raises.
@@ -13,7 +15,9 @@ class $JsonReader {
     this.text = text;
     this.at = at;
     this.isStrict = isStrict;
-    [this.onObject, this.onPairs, this.onFloat, this.onInt, this.onConstant] = hooks.map((hook) => hook && $fn(hook));
+    [this.onObject, this.onPairs, this.onFloat, this.onInt, this.onConstant] = hooks.map(
+      (hook) => hook && $fn(hook),
+    );
     this.fail = (message, at = this.at) => fail(message, [...text.slice(0, at)].length);
   }
   // The next character's code after any white space.
@@ -39,7 +43,9 @@ class $JsonReader {
     if (this.word("true")) return true;
     if (this.word("false")) return false;
     if (this.word("null")) return null;
-    const name = ["NaN", "Infinity", "-Infinity"].find((each) => this.word(each)) ?? this.fail("Expecting value");
+    const name =
+      ["NaN", "Infinity", "-Infinity"].find((each) => this.word(each)) ??
+      this.fail("Expecting value");
     return this.onConstant ? this.onConstant(name) : Number(name);
   }
   isDigit(ahead) {
@@ -48,7 +54,7 @@ class $JsonReader {
   }
   digits(skipped) {
     if (!this.isDigit(skipped)) return false;
-    for (this.at += skipped; this.isDigit(0); ) this.at++;
+    for (this.at += skipped; this.isDigit(0);) this.at++;
     return true;
   }
   number() {
@@ -58,17 +64,22 @@ class $JsonReader {
     else this.digits(0);
     const whole = this.at;
     if (text[whole] === ".") this.digits(1);
-    if ((text.charCodeAt(this.at) | 32) === 101) this.digits(/[-+]/.test(text[this.at + 1]) ? 2 : 1);
+    if ((text.charCodeAt(this.at) | 32) === 101)
+      this.digits(/[-+]/.test(text[this.at + 1]) ? 2 : 1);
     const numeral = text.slice(at, this.at);
     if (this.at > whole) return this.onFloat ? this.onFloat(numeral) : $box(Number(numeral));
-    return this.onInt ? this.onInt(numeral) : numeral.length < 16 ? Number(numeral) + 0 : $normal(BigInt(numeral));
+    return this.onInt
+      ? this.onInt(numeral)
+      : numeral.length < 16
+        ? Number(numeral) + 0
+        : $normal(BigInt(numeral));
   }
   string() {
     const { text, at: start } = this;
     let result = "";
     for (let from = start + 1, at = from; ; at++) {
       const code = text.charCodeAt(at);
-      if (code === 34) return (this.at = at + 1), result + text.slice(from, at);
+      if (code === 34) return ((this.at = at + 1), result + text.slice(from, at));
       if (code === 92 && at + 1 < text.length) {
         result += text.slice(from, at) + this.escape(at + 1);
         at += text[at + 1] === "u" ? 5 : 1;
@@ -79,9 +90,12 @@ class $JsonReader {
   }
   escape(at) {
     const letter = this.text[at];
-    if (letter !== "u") return '"\\/\b\f\n\r\t'['"\\/bfnrt'.indexOf(letter)] ?? this.fail("Invalid \\escape", at - 1);
+    if (letter !== "u")
+      return '"\\/\b\f\n\r\t'['"\\/bfnrt'.indexOf(letter)] ?? this.fail("Invalid \\escape", at - 1);
     const digits = this.text.slice(at + 1, at + 5);
-    return /^[\da-f]{4}/i.test(digits) ? String.fromCharCode(parseInt(digits, 16)) : this.fail("Invalid \\uXXXX escape", at);
+    return /^[\da-f]{4}/i.test(digits)
+      ? String.fromCharCode(parseInt(digits, 16))
+      : this.fail("Invalid \\uXXXX escape", at);
   }
   array() {
     const items = [];
@@ -96,7 +110,10 @@ class $JsonReader {
     this.at++;
     if (!this.accept(125)) {
       do {
-        const key = this.peek() === 34 ? this.string() : this.fail("Expecting property name enclosed in double quotes");
+        const key =
+          this.peek() === 34
+            ? this.string()
+            : this.fail("Expecting property name enclosed in double quotes");
         const value = this.accept(58) ? this.value() : this.fail("Expecting ':' delimiter");
         if (this.onPairs) made.push(new $Tuple([key, value]));
         else $dictSet(made, key, value);

@@ -5,11 +5,15 @@ function $domainError() {
 }
 
 function $inDomain(result, x) /* float */ {
-  return Number.isFinite(result) || x !== x || Math.abs(x) === Math.abs(result) ? result : $domainError();
+  return Number.isFinite(result) || x !== x || Math.abs(x) === Math.abs(result)
+    ? result
+    : $domainError();
 }
 
 function $inRange(result, x) /* float */ {
-  return Number.isFinite(result) || !Number.isFinite(x) ? result : $failNumber($OverflowError, "math range error");
+  return Number.isFinite(result) || !Number.isFinite(x)
+    ? result
+    : $failNumber($OverflowError, "math range error");
 }
 
 function $sqrt(x) /* float */ {
@@ -18,7 +22,8 @@ function $sqrt(x) /* float */ {
 
 // An int may be too large for a float, and still have a logarithm.
 function $logOf(x, log) /* float */ {
-  if (typeof x !== "bigint" || x < 0n || Number(x) < Infinity) return log(typeof x === "bigint" ? Number(x) : $toFloat(x));
+  if (typeof x !== "bigint" || x < 0n || Number(x) < Infinity)
+    return log(typeof x === "bigint" ? Number(x) : $toFloat(x));
   const size = $int$bit_length(x);
   return log(Number(x >> BigInt(size - 64)) / 2 ** 64) + log(2) * size;
 }
@@ -58,7 +63,9 @@ function $norm(parts) /* float */ {
   for (let i = 0; i < parts.length; i++) {
     const square = parts[i] * parts[i];
     const sum = high + square;
-    low += (high > square ? high - sum + square : square - sum + high) + $productError(parts[i], parts[i], square);
+    low +=
+      (high > square ? high - sum + square : square - sum + high) +
+      $productError(parts[i], parts[i], square);
     high = sum;
   }
   const root = Math.sqrt(high);
@@ -95,7 +102,8 @@ function $exactSum(items) /* float */ {
     total += part;
   }
   // What remains decides a tie.
-  const isPastTie = Math.sign(lost) === Math.sign(parts.at(-1)) && total + 2 * lost - total === 2 * lost;
+  const isPastTie =
+    Math.sign(lost) === Math.sign(parts.at(-1)) && total + 2 * lost - total === 2 * lost;
   return isPastTie ? total + 2 * lost : total;
 }
 

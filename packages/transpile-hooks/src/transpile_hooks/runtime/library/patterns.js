@@ -28,7 +28,7 @@ function $pointAt(text, unit) /* int */ {
   const { units } = $subjectOf(text);
   if (!units) return unit;
   let low = 0;
-  for (let high = units.length; low < high; ) {
+  for (let high = units.length; low < high;) {
     const middle = (low + high) >> 1;
     if (units[middle] < unit) low = middle + 1;
     else high = middle;
@@ -63,7 +63,9 @@ class $NativeEngine {
   $places(found) {
     if (found.indices) return found.indices;
     const again = this.$exec(found.input, found.index, 1, false, true);
-    return (found.indices = (again[0] === found[0] ? again : this.$exec(found.input, found.index, 2, false, true)).indices);
+    return (found.indices = (
+      again[0] === found[0] ? again : this.$exec(found.input, found.index, 2, false, true)
+    ).indices);
   }
   $lastGroup(found) {
     return this.closingOrder.findLast((group) => found[group] !== undefined);
@@ -76,7 +78,7 @@ function $nextPoint(text, at) {
 
 // Calls `use` on each match, until `most` are done if that is above 0.
 function $eachMatch(engine, text, at, most, use) {
-  for (let found, wasEmpty = false; (found = engine.$exec(text, at, 0, wasEmpty)); ) {
+  for (let found, wasEmpty = false; (found = engine.$exec(text, at, 0, wasEmpty));) {
     at = found.index + found[0].length;
     wasEmpty = found[0] === "";
     use(found);
@@ -88,7 +90,9 @@ function $findAll(engine, text, at, wrap) /* list */ {
   const all = [];
   const group = (part) => (wrap ? wrap(part ?? "") : (part ?? ""));
   $eachMatch(engine, text, at, 0, (found) => {
-    all.push(found.length > 2 ? new $Tuple(found.slice(1).map(group)) : group(found[found.length - 1]));
+    all.push(
+      found.length > 2 ? new $Tuple(found.slice(1).map(group)) : group(found[found.length - 1]),
+    );
   });
   return all;
 }

@@ -8,7 +8,10 @@ function $twister(key) {
   const keyed = Math.max(624, key.length);
   for (let step = 0; step < keyed + 623; step++) {
     const [i, j] = [(step % 623) + 1, step % key.length];
-    state[i] = step < keyed ? (state[i] ^ mixed(i, 1664525)) + key[j] + j : (state[i] ^ mixed(i, 1566083941)) - i;
+    state[i] =
+      step < keyed
+        ? (state[i] ^ mixed(i, 1664525)) + key[j] + j
+        : (state[i] ^ mixed(i, 1566083941)) - i;
     if (i === 623) state[0] = state[623];
   }
   state[0] = 1 << 31;
@@ -40,7 +43,8 @@ function $randomFloat(state) /* float */ {
 function $randomBits(state, count) /* int */ {
   if (count <= 32) return count && $randomWord(state) >>> (32 - count);
   const words = [];
-  for (; count > 0; count -= 32) words.push($randomBits(state, Math.min(count, 32)).toString(16).padStart(8, "0"));
+  for (; count > 0; count -= 32)
+    words.push($randomBits(state, Math.min(count, 32)).toString(16).padStart(8, "0"));
   return $normal(BigInt("0x" + words.reverse().join("")));
 }
 
@@ -58,17 +62,24 @@ function $entropy(count) /* list */ {
 
 // SHA-512 of bytes, after those bytes, as one number: the seed that a text stands for.
 function $textSeed(data) /* int */ {
-  const [word, hex] = [(x) => BigInt.asUintN(64, x), (x, width) => x.toString(16).padStart(width, "0")];
+  const [word, hex] = [
+    (x) => BigInt.asUintN(64, x),
+    (x, width) => x.toString(16).padStart(width, "0"),
+  ];
   const primes = [];
   for (let n = 2n; primes.length < 80; n++) if (primes.every((p) => n % p)) primes.push(n);
   const root = (degree) => (prime) => {
     let found = 0n;
-    for (let bit = 1n << 68n; bit; bit >>= 1n) if ((found | bit) ** degree <= prime << (64n * degree)) found |= bit;
+    for (let bit = 1n << 68n; bit; bit >>= 1n)
+      if ((found | bit) ** degree <= prime << (64n * degree)) found |= bit;
     return word(found);
   };
-  const turned = (x, ...turns) => turns.reduce((sum, n) => sum ^ word((x >> n) | (x << (64n - n))), 0n);
+  const turned = (x, ...turns) =>
+    turns.reduce((sum, n) => sum ^ word((x >> n) | (x << (64n - n))), 0n);
   const message = [...data.$s].map((c) => hex(c.charCodeAt(0), 2)).join("");
-  const padded = (message + "80").padEnd(Math.ceil((message.length + 34) / 256) * 256 - 32, "0") + hex(message.length * 4, 32);
+  const padded =
+    (message + "80").padEnd(Math.ceil((message.length + 34) / 256) * 256 - 32, "0") +
+    hex(message.length * 4, 32);
   const constants = primes.map(root(3n));
   let hash = primes.slice(0, 8).map(root(2n));
   for (const block of padded.match(/.{256}/g)) {
@@ -76,9 +87,20 @@ function $textSeed(data) /* int */ {
     let v = hash;
     constants.forEach((k, t) => {
       const [[a, b, c, d, e, f, g, h], x, y] = [v, w[t - 15], w[t - 2]];
-      w[t] ??= word(w[t - 16] + (turned(x, 1n, 8n) ^ (x >> 7n)) + w[t - 7] + (turned(y, 19n, 61n) ^ (y >> 6n)));
+      w[t] ??= word(
+        w[t - 16] + (turned(x, 1n, 8n) ^ (x >> 7n)) + w[t - 7] + (turned(y, 19n, 61n) ^ (y >> 6n)),
+      );
       const sum = h + turned(e, 14n, 18n, 41n) + ((e & f) ^ (~e & g)) + k + w[t];
-      v = [word(sum + turned(a, 28n, 34n, 39n) + ((a & b) ^ (a & c) ^ (b & c))), a, b, c, word(d + sum), e, f, g];
+      v = [
+        word(sum + turned(a, 28n, 34n, 39n) + ((a & b) ^ (a & c) ^ (b & c))),
+        a,
+        b,
+        c,
+        word(d + sum),
+        e,
+        f,
+        g,
+      ];
     });
     hash = hash.map((each, i) => word(each + v[i]));
   }

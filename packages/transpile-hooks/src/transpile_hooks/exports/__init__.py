@@ -1,0 +1,1 @@
+"""What JavaScript sees of the entry module: conversions and declarations, from its annotations."""

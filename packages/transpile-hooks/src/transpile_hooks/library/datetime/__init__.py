@@ -1,0 +1,19 @@
+"""Dates, times and the spans between them."""
+
+from datetime._dates import date
+from datetime._moments import datetime, time
+from datetime._spans import UTC, timedelta, timezone, tzinfo
+
+MINYEAR = 1
+MAXYEAR = 9999
+__all__ = [
+    "MAXYEAR",
+    "MINYEAR",
+    "UTC",
+    "date",
+    "datetime",
+    "time",
+    "timedelta",
+    "timezone",
+    "tzinfo",
+]

@@ -1,0 +1,177 @@
+"""Calendar dates."""
+
+from __future__ import annotations
+
+from collections import namedtuple
+from datetime._spans import span, timedelta, type_name
+from operator import index
+from time import localtime
+from typing import Any
+
+from _calendar import (
+    civil,
+    format_time,
+    from_iso_week,
+    iso_week,
+    month_length,
+    ordinal,
+    struct_time,
+)
+from _shared import Ordered
+
+from transpile_hooks import js
+
+_IsoDate = namedtuple("IsoCalendarDate", "year week weekday")
+
+
+def read_date(text: str) -> tuple[list[int], str]:
+    """The date that starts an ISO 8601 text, and the rest."""
+    found = js(
+        r"/^(\d{4})(-?)(?:(\d\d)\2(\d\d)|W(\d\d)(?:\2(\d))?)/.exec($0)?.map((x) => x ?? '')", text
+    )
+    if found is None:
+        raise ValueError(f"Invalid isoformat string: {text!r}")
+    whole, year, _, month, day, week, weekday = found
+    fields = (
+        (year, month, day)
+        if month
+        else civil(from_iso_week(int(year), int(week), int(weekday or "1")))
+    )
+    return [int(field) for field in fields], text[len(whole) :]
+
+
+def checked_day(number: int) -> tuple[int, int, int]:
+    if not 1 <= number <= 3652059:
+        raise OverflowError("date value out of range")
+    return civil(number)
+
+
+class Formatted(Ordered):
+    def __format__(self, spec: str) -> str:
+        return self.strftime(spec) if spec else str(self)
+
+    def __str__(self) -> str:
+        return self.isoformat()
+
+
+class date(Formatted):
+    __module__ = "datetime"
+    _has_clock = False
+
+    def __new__(cls, year: int, month: int, day: int) -> Any:
+        if not 1 <= index(year) <= 9999:
+            raise ValueError(f"year {year} is out of range")
+        if not 1 <= index(month) <= 12:
+            raise ValueError("month must be in 1..12")
+        if index(day) < 1 or (day > 28 and day > month_length(year, month)):
+            raise ValueError("day is out of range for month")
+        self = object.__new__(cls)
+        self.year, self.month, self.day = year, month, day
+        self._ordinal = ordinal(year, month, day)
+        return self
+
+    @classmethod
+    def today(cls) -> Any:
+        return cls.fromtimestamp(js("Date.now() / 1000"))
+
+    @classmethod
+    def fromtimestamp(cls, timestamp: float, /) -> Any:
+        return cls(*localtime(timestamp)[:3])
+
+    @classmethod
+    def fromordinal(cls, ordinal: int, /) -> Any:
+        if ordinal < 1:
+            raise ValueError("ordinal must be >= 1")
+        return cls(*civil(ordinal))
+
+    @classmethod
+    def fromisoformat(cls, text: str, /) -> Any:
+        fields, rest = read_date(text)
+        if rest:
+            raise ValueError(f"Invalid isoformat string: {text!r}")
+        return cls(*fields)
+
+    @classmethod
+    def fromisocalendar(cls, year: int, week: int, day: int) -> Any:
+        if iso_week(from_iso_week(year, week, 1))[0] != year:
+            raise ValueError(f"Invalid week: {week}")
+        if not 1 <= day <= 7:
+            raise ValueError(f"Invalid day: {day} (range is [1, 7])")
+        return cls(*civil(from_iso_week(year, week, day)))
+
+    def _clock(self) -> tuple[int, int, int]:
+        return 0, 0, 0
+
+    def toordinal(self) -> int:
+        return self._ordinal
+
+    def weekday(self) -> int:
+        return (self._ordinal - 1) % 7
+
+    def isoweekday(self) -> int:
+        return self.weekday() + 1
+
+    def isocalendar(self) -> Any:
+        return _IsoDate(*iso_week(self._ordinal))
+
+    def timetuple(self) -> Any:
+        passed = self._ordinal - ordinal(self.year, 1, 0)
+        return struct_time(
+            (self.year, self.month, self.day, *self._clock(), self.weekday(), passed, -1)
+        )
+
+    def replace(self, year: Any = None, month: Any = None, day: Any = None) -> Any:
+        old = self.year, self.month, self.day
+        return type(self)(
+            *[old[at] if new is None else new for at, new in enumerate((year, month, day))]
+        )
+
+    def isoformat(self) -> str:
+        return f"{str(self.year).zfill(4)}-{str(self.month).zfill(2)}-{str(self.day).zfill(2)}"
+
+    def _extras(self) -> dict[str, str]:
+        return {"f": "000000", "z": "", "Z": ""}
+
+    def strftime(self, format: str) -> str:
+        return format_time(
+            format, (self.year, self.month, self.day, *self._clock()), self._extras()
+        )
+
+    def ctime(self) -> str:
+        return self.strftime("%c")
+
+    def __add__(self, other: Any) -> Any:
+        if not isinstance(other, timedelta):
+            return NotImplemented
+        return type(self)(*checked_day(self._ordinal + other.days))
+
+    def __radd__(self, other: Any) -> Any:
+        return self.__add__(other)
+
+    def __sub__(self, other: Any) -> Any:
+        if isinstance(other, timedelta):
+            return type(self)(*checked_day(self._ordinal - other.days))
+        if not isinstance(other, date) or other._has_clock:
+            return NotImplemented
+        return span((self._ordinal - other._ordinal) * 86400000000)
+
+    def _compare(self, other: Any, is_equality: bool) -> Any:
+        return (
+            self._ordinal - other._ordinal
+            if isinstance(other, date) and not other._has_clock
+            else None
+        )
+
+    def __hash__(self) -> int:
+        return self._ordinal
+
+    def __reduce__(self) -> Any:
+        return type(self), (self.year, self.month, self.day)
+
+    def __repr__(self) -> str:
+        return f"{type_name(self)}({self.year}, {self.month}, {self.day})"
+
+
+date.min = date(1, 1, 1)
+date.max = date(9999, 12, 31)
+date.resolution = span(86400000000)

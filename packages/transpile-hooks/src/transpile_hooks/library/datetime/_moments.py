@@ -1,0 +1,279 @@
+"""Times of day, alone and on a date."""
+
+from __future__ import annotations
+
+from datetime._dates import Formatted, checked_day, date, read_date
+from datetime._spans import (
+    DAY,
+    UTC,
+    clock_text,
+    offset_text,
+    read_zone,
+    span,
+    timedelta,
+    timezone,
+    type_name,
+)
+from operator import index
+from typing import Any
+
+from _calendar import EPOCH, format_time, local_moment, local_name, local_offset, parse_time
+
+from transpile_hooks import js
+
+
+def _read_clock(text: str, whole: str) -> list[Any]:
+    found = js(
+        r"/^(\d\d)(?:(:?)(\d\d)(?:\2(\d\d)(?:[.,](\d+))?)?)?(Z|[-+]\d\d(?::?\d\d){0,2})?$/.exec($0)?.map((x) => x ?? '')",
+        text,
+    )
+    if found is None:
+        raise ValueError(f"Invalid isoformat string: {whole!r}")
+    digits = found[1], found[3], found[4], found[5][:6].ljust(6, "0")
+    return [*[int(part or "0") for part in digits], read_zone(found[6])]
+
+
+class _Clock(Formatted):
+    """What `time` and `datetime` share. `_micros` counts from midnight."""
+
+    _ordinal = 0
+
+    def _set(
+        self, hour: int, minute: int, second: int, microsecond: int, zone: Any, fold: int
+    ) -> Any:
+        for name, value, most in (
+            ("hour", hour, 23),
+            ("minute", minute, 59),
+            ("second", second, 59),
+            ("microsecond", microsecond, 999999),
+        ):
+            if not 0 <= index(value) <= most:
+                raise ValueError(f"{name} must be in 0..{most}")
+        self.hour, self.minute, self.second, self.microsecond = hour, minute, second, microsecond
+        self.tzinfo, self.fold = zone, fold
+        self._micros = ((hour * 60 + minute) * 60 + second) * 1000000 + microsecond
+        return self
+
+    def _clock(self) -> tuple[int, int, int]:
+        return self.hour, self.minute, self.second
+
+    def _fields(self) -> dict[str, Any]:
+        clock = {"hour": self.hour, "minute": self.minute, "second": self.second}
+        return {**clock, "microsecond": self.microsecond, "tzinfo": self.tzinfo, "fold": self.fold}
+
+    def replace(self, *args: Any, **changes: Any) -> Any:
+        fields = self._fields()
+        return type(self)(**{**fields, **dict(zip(fields, args, strict=False)), **changes})
+
+    def utcoffset(self) -> Any:
+        return self.tzinfo and self.tzinfo.utcoffset(self if self._ordinal else None)
+
+    def dst(self) -> Any:
+        return self.tzinfo and self.tzinfo.dst(self if self._ordinal else None)
+
+    def tzname(self) -> Any:
+        return self.tzinfo and self.tzinfo.tzname(self if self._ordinal else None)
+
+    def _extras(self) -> dict[str, str]:
+        zone = offset_text(self.utcoffset()).replace(":", "")
+        return {"f": str(self.microsecond).zfill(6), "z": zone, "Z": self.tzname() or ""}
+
+    def _since(self, other: Any, verb: str) -> Any:
+        """The microseconds from `other`. If only one has a zone: an error, or None for no verb."""
+        gap = (self._ordinal - other._ordinal) * DAY + self._micros - other._micros
+        if self.tzinfo is other.tzinfo:
+            return gap
+        mine, theirs = self.utcoffset(), other.utcoffset()
+        if (mine is None) == (theirs is None):
+            return gap if mine is None else gap - mine._micros + theirs._micros
+        if verb:
+            raise TypeError(
+                f"can't {verb} offset-naive and offset-aware {'date' * bool(self._ordinal)}times"
+            )
+        return None
+
+    def _compare(self, other: Any, is_equality: bool) -> Any:
+        if isinstance(other, _Clock) and bool(self._ordinal) == bool(other._ordinal):
+            return self._since(other, "" if is_equality else "compare")
+        if self._ordinal and isinstance(other, date) and not is_equality:
+            raise TypeError(f"can't compare {type_name(self)} to {type_name(other)}")
+        return None
+
+    def __hash__(self) -> int:
+        offset = self.utcoffset()
+        return hash(
+            (self._ordinal - EPOCH) * DAY + self._micros - (offset._micros if offset else 0)
+        )
+
+    def __reduce__(self) -> Any:
+        return self.replace, ()
+
+    def __repr__(self) -> str:
+        *numbers, zone, fold = self._fields().values()
+        unused = 0 if self.microsecond else 1 if self.second else 2
+        named = (f", fold={fold}" if fold else "") + (f", tzinfo={zone!r}" if zone else "")
+        return f"{type_name(self)}({repr(numbers[: len(numbers) - unused])[1:-1]}{named})"
+
+
+class time(_Clock):
+    __module__ = "datetime"
+
+    def __new__(
+        cls,
+        hour: int = 0,
+        minute: int = 0,
+        second: int = 0,
+        microsecond: int = 0,
+        tzinfo: Any = None,
+        *,
+        fold: int = 0,
+    ) -> Any:
+        return object.__new__(cls)._set(hour, minute, second, microsecond, tzinfo, fold)
+
+    @classmethod
+    def fromisoformat(cls, text: str, /) -> Any:
+        return cls(*_read_clock(text.removeprefix("T"), text))
+
+    def isoformat(self, timespec: str = "auto") -> str:
+        return clock_text(self._micros, timespec) + offset_text(self.utcoffset())
+
+    def strftime(self, format: str) -> str:
+        return format_time(format, (1900, 1, 1, *self._clock()), self._extras())
+
+
+time.min = time()
+time.max = time(23, 59, 59, 999999)
+
+
+class datetime(_Clock, date):
+    __module__ = "datetime"
+    _has_clock = True
+
+    def __new__(
+        cls,
+        year: int,
+        month: int,
+        day: int,
+        hour: int = 0,
+        minute: int = 0,
+        second: int = 0,
+        microsecond: int = 0,
+        tzinfo: Any = None,
+        *,
+        fold: int = 0,
+    ) -> Any:
+        return date.__new__(cls, year, month, day)._set(
+            hour, minute, second, microsecond, tzinfo, fold
+        )
+
+    @classmethod
+    def _at(cls, number: int, micros: int, zone: Any) -> Any:
+        seconds = micros % DAY // 1000000
+        year, month, day = checked_day(number + micros // DAY)
+        return cls(
+            year,
+            month,
+            day,
+            seconds // 3600,
+            seconds // 60 % 60,
+            seconds % 60,
+            micros % 1000000,
+            zone,
+        )
+
+    @classmethod
+    def fromtimestamp(cls, timestamp: float, tz: Any = None) -> Any:
+        micros = timedelta(0, timestamp)._micros
+        if tz is not None:
+            return tz.fromutc(cls._at(EPOCH, micros, tz))
+        moment = micros // 1000000
+        offset = local_offset(moment)
+        made = cls._at(EPOCH, micros + offset * 1000000, None)
+        made.fold = int(local_moment(moment + offset, 0) != moment)
+        return made
+
+    @classmethod
+    def utcfromtimestamp(cls, timestamp: float) -> Any:
+        return cls._at(EPOCH, timedelta(0, timestamp)._micros, None)
+
+    @classmethod
+    def now(cls, tz: Any = None) -> Any:
+        return cls.fromtimestamp(js("Date.now() / 1000"), tz)
+
+    @classmethod
+    def utcnow(cls) -> Any:
+        return cls.utcfromtimestamp(js("Date.now() / 1000"))
+
+    @classmethod
+    def combine(cls, date: Any, time: Any, tzinfo: Any = ...) -> Any:
+        return cls._at(date._ordinal, time._micros, time.tzinfo if tzinfo is ... else tzinfo)
+
+    @classmethod
+    def fromisoformat(cls, text: str, /) -> Any:
+        fields, rest = read_date(text)
+        return cls(*fields, *(_read_clock(rest[1:], text) if rest else []))
+
+    @classmethod
+    def strptime(cls, string: str, format: str, /) -> Any:
+        fields, zone = parse_time(string, format)
+        return cls(*fields, read_zone(zone))
+
+    def _fields(self) -> dict[str, Any]:
+        return {"year": self.year, "month": self.month, "day": self.day, **super()._fields()}
+
+    def date(self) -> Any:
+        return date(self.year, self.month, self.day)
+
+    def time(self) -> Any:
+        return time(*self._clock(), self.microsecond, fold=self.fold)
+
+    def timetz(self) -> Any:
+        return self.time().replace(tzinfo=self.tzinfo)
+
+    def _since_epoch(self) -> int:
+        wall, offset = (self._ordinal - EPOCH) * DAY + self._micros, self.utcoffset()
+        if offset is None:
+            return local_moment(wall // 1000000, self.fold) * 1000000 + self.microsecond
+        return wall - offset._micros
+
+    def timestamp(self) -> float:
+        return self._since_epoch() / 1000000
+
+    def astimezone(self, tz: Any = None) -> Any:
+        micros = self._since_epoch()
+        zone = tz or timezone(
+            timedelta(0, local_offset(micros // 1000000)), local_name(micros // 1000000)
+        )
+        return self if zone is self.tzinfo else zone.fromutc(self._at(EPOCH, micros, zone))
+
+    def utctimetuple(self) -> Any:
+        fields = (self.astimezone(UTC) if self.tzinfo else self).timetuple()
+        return type(fields)((*fields[:8], 0))
+
+    def isoformat(self, sep: str = "T", timespec: str = "auto") -> str:
+        return (
+            date.isoformat(self)
+            + sep
+            + clock_text(self._micros, timespec)
+            + offset_text(self.utcoffset())
+        )
+
+    def __str__(self) -> str:
+        return self.isoformat(" ")
+
+    def __add__(self, other: Any) -> Any:
+        if not isinstance(other, timedelta):
+            return NotImplemented
+        return self._at(self._ordinal, self._micros + other._micros, self.tzinfo)
+
+    def __sub__(self, other: Any) -> Any:
+        if isinstance(other, timedelta):
+            return self + -other
+        return (
+            span(self._since(other, "subtract")) if isinstance(other, datetime) else NotImplemented
+        )
+
+
+datetime.min = datetime(1, 1, 1)
+datetime.max = datetime(9999, 12, 31, 23, 59, 59, 999999)
+datetime.resolution = span(1)

@@ -1,0 +1,510 @@
+"""The class `Decimal`: a sign bit, digits as an int, an exponent, and perhaps a special name."""
+
+from __future__ import annotations
+
+from collections import namedtuple
+from decimal._context import (
+    ConversionSyntax,
+    DivisionByZero,
+    DivisionImpossible,
+    DivisionUndefined,
+    Inexact,
+    InvalidOperation,
+    Overflow,
+    Rounded,
+    getcontext,
+)
+from decimal._digits import digit_count, fixed_exp, fixed_log, natural_exponent, shorten, spell, ten
+from math import isqrt
+from typing import Any
+
+from _shared import Ordered, hash_ratio, read_decimal
+
+from transpile_hooks import js
+
+DecimalTuple = namedtuple("DecimalTuple", "sign digits exponent")
+_SPECIALS = {"inf": "Infinity", "infinity": "Infinity", "nan": "NaN", "snan": "sNaN"}
+_CODES = {"Infinity": "F", "NaN": "n", "sNaN": "N"}
+
+
+def _made(sign: int, digits: int, exponent: int, special: str = "", cls: Any = None) -> Any:
+    made = js("new $0.$Instance()", cls or Decimal)
+    made._set(sign, digits, exponent, special)
+    return made
+
+
+def _invalid(condition: Any = None) -> Any:
+    getcontext()._raise(InvalidOperation, condition)
+    return _made(0, 0, 0, "NaN")
+
+
+def _fitted(sign: int, digits: int, exponent: int, context: Any = None, mode: str = "") -> Any:
+    """The value within the context's precision and range."""
+    context = context or getcontext()
+    if not (
+        context.prec < 80
+        and digits < ten(context.prec)
+        and -99 < exponent < 20
+        and context.Emax > 200
+    ):
+        extra = max(digit_count(digits) - context.prec, context.Emin - context.prec + 1 - exponent)
+        if extra > 0:
+            digits, is_inexact = shorten(digits, extra, sign, mode or context.rounding)
+            if digit_count(digits) > context.prec:
+                digits, extra = digits // 10, extra + 1
+            exponent += extra
+            _note_rounding(context, is_inexact)
+        if digits and exponent + digit_count(digits) - 1 > context.Emax:
+            context._raise(Overflow)
+            return _made(sign, 0, 0, "Infinity")
+    return _made(sign, digits, exponent)
+
+
+def _note_rounding(context: Any, is_inexact: bool) -> None:
+    if is_inexact:
+        context._raise(Inexact)
+    context._raise(Rounded)
+
+
+def _approximate(value: int, exponent: int, context: Any = None) -> Any:
+    """An irrational result, from more digits than will be kept."""
+    return _fitted(int(value < 0), abs(value) * 10 + 1, exponent - 1, context, "ROUND_HALF_EVEN")
+
+
+def _trimmed(digits: int, exponent: int, ideal: int) -> tuple[int, int]:
+    while exponent < ideal and digits % 10 == 0:
+        digits, exponent = digits // 10, exponent + 1
+    return digits, exponent
+
+
+def _operators(operation: Any) -> tuple[Any, Any]:
+    def apply(a: Any, b: Any) -> Any:
+        if not isinstance(b, Decimal):
+            return apply(a, Decimal(b)) if isinstance(b, int) else NotImplemented
+        if (a._special or b._special) and (a.is_nan() or b.is_nan()):
+            return _invalid() if "sNaN" in (a._special, b._special) else a if a.is_nan() else b
+        return operation(a, b)
+
+    return apply, lambda b, a: apply(Decimal(a), b) if isinstance(a, int) else NotImplemented
+
+
+def _aligned(a: Any, b: Any) -> tuple[int, int, int]:
+    exponent = min(a._exponent, b._exponent)
+    return (
+        a._signed() * ten(a._exponent - exponent),
+        b._signed() * ten(b._exponent - exponent),
+        exponent,
+    )
+
+
+def _sum(a: Any, b: Any) -> Any:
+    if a._special or b._special:
+        return (
+            _invalid()
+            if a._special and b._special and a._sign != b._sign
+            else a
+            if a._special
+            else b
+        )
+    x, y, exponent = _aligned(a, b)
+    total = x + y
+    if total == 0:
+        return _fitted(
+            a._sign if a._sign == b._sign else int(getcontext().rounding == "ROUND_FLOOR"),
+            0,
+            exponent,
+        )
+    return _fitted(1 if total < 0 else 0, abs(total), exponent)
+
+
+def _product(a: Any, b: Any) -> Any:
+    if a._special or b._special:
+        return _made(a._sign ^ b._sign, 0, 0, "Infinity") if a and b else _invalid()
+    return _fitted(a._sign ^ b._sign, a._digits * b._digits, a._exponent + b._exponent)
+
+
+def _quotient(a: Any, b: Any) -> Any:
+    sign, ideal, context = a._sign ^ b._sign, a._exponent - b._exponent, getcontext()
+    if b._special:
+        return _invalid() if a._special else _made(sign, 0, context.Emin - context.prec + 1)
+    if not a and not b:
+        return _invalid(DivisionUndefined)
+    if a._special or not b:
+        if not a._special:
+            context._raise(DivisionByZero)
+        return _made(sign, 0, 0, "Infinity")
+    shift = max(context.prec + digit_count(b._digits) - digit_count(a._digits) + 1, 0)
+    digits, rest = divmod(a._digits * ten(shift), b._digits)
+    if rest:
+        return _fitted(sign, digits * 10 + 1, ideal - shift - 1)
+    return _fitted(sign, *_trimmed(digits, ideal - shift, ideal))
+
+
+def _whole_quotient(a: Any, b: Any) -> Any:
+    if a._special or not b:
+        return _quotient(a, b)
+    x, y, _ = _aligned(a, b)
+    digits = 0 if b._special else abs(x) // abs(y)
+    return (
+        _invalid(DivisionImpossible)
+        if digit_count(digits) > getcontext().prec
+        else _made(a._sign ^ b._sign, digits, 0)
+    )
+
+
+def _rest(a: Any, b: Any) -> Any:
+    if a._special or not b:
+        return _invalid(None if a else DivisionUndefined)
+    if b._special or _whole_quotient(a, b)._special:
+        return +a if b._special else _invalid()
+    x, y, exponent = _aligned(a, b)
+    return _fitted(a._sign, abs(x) % abs(y), exponent)
+
+
+def _power(a: Any, b: Any) -> Any:
+    is_whole = not b._special and b == int(b)
+    sign, precision = a._sign if is_whole and int(b) % 2 else 0, getcontext().prec
+    if not (a or b) or (a < 0 and not is_whole):
+        return _invalid()
+    if not b:
+        return _made(0, 1, 0)
+    if a._special or b._special or not a:
+        return _made(sign, 0, 0, "Infinity" if (a.copy_abs() > 1) == (b > 0) else "")
+    if is_whole and abs(int(b)) * digit_count(a._digits) < 20000:
+        exact = _made(sign, a._digits ** abs(int(b)), a._exponent * abs(int(b)))
+        return +exact if b > 0 else _quotient(_made(0, 1, 0), exact)
+    places = precision + 30 + max(b.adjusted(), 0)
+    top, bottom = b.as_integer_ratio()
+    digits, tens = fixed_exp(
+        fixed_log(a._digits, a._exponent, ten(places)) * top // bottom, ten(places)
+    )
+    return _approximate(-digits if sign else digits, tens - places)
+
+
+class Decimal(Ordered):
+    __module__ = "decimal"
+    _abstract_bases = ("Number",)
+
+    def __new__(cls, value: Any = "0", context: Any = None) -> Any:
+        if isinstance(value, int):
+            return _made(int(value < 0), abs(int(value)), 0, "", cls)
+        if isinstance(value, Decimal):
+            return _made(value._sign, value._digits, value._exponent, value._special, cls)
+        if isinstance(value, float):
+            if value - value != 0:
+                return cls(str(value))
+            top, bottom = value.as_integer_ratio()
+            places = bottom.bit_length() - 1
+            return _made(int(str(value)[0] == "-"), abs(top) * 5**places, -places, "", cls)
+        if isinstance(value, (tuple, list)):
+            sign, digits, exponent = value
+            if isinstance(exponent, str):
+                return _made(
+                    sign, 0, 0, {code: name for name, code in _CODES.items()}[exponent], cls
+                )
+            return _made(
+                sign, int("0" + "".join([str(digit) for digit in digits])), exponent, "", cls
+            )
+        if not isinstance(value, str):
+            raise TypeError(f"conversion from {type(value).__name__} to Decimal is not supported")
+        text = value.strip()
+        if parts := read_decimal(text):
+            return _made(parts[0], parts[1], parts[2], "", cls)
+        special = _SPECIALS.get(text.lower().lstrip("+-"))
+        return (
+            _made(int(text[0] == "-"), 0, 0, special, cls)
+            if special
+            else _invalid(ConversionSyntax)
+        )
+
+    def _set(self, sign: int, digits: int, exponent: int, special: str) -> None:
+        self._sign = sign
+        self._digits = digits
+        self._exponent = exponent
+        self._special = special
+
+    @classmethod
+    def from_float(cls, f: float, /) -> Any:
+        return cls(f)
+
+    def _signed(self) -> int:
+        return -self._digits if self._sign else self._digits
+
+    __add__, __radd__ = _operators(_sum)
+    __sub__, __rsub__ = _operators(lambda a, b: _sum(a, b.copy_negate()))
+    __mul__, __rmul__ = _operators(_product)
+    __truediv__, __rtruediv__ = _operators(_quotient)
+    __floordiv__, __rfloordiv__ = _operators(_whole_quotient)
+    __mod__, __rmod__ = _operators(_rest)
+    __divmod__, __rdivmod__ = _operators(lambda a, b: (_whole_quotient(a, b), _rest(a, b)))
+    __pow__, __rpow__ = _operators(_power)
+
+    def __pos__(self) -> Any:
+        return (
+            self
+            if self._special
+            else _fitted(self._sign if self else 0, self._digits, self._exponent)
+        )
+
+    def __neg__(self) -> Any:
+        return self if self.is_nan() else +self.copy_negate()
+
+    def __abs__(self) -> Any:
+        return +self.copy_abs()
+
+    def copy_abs(self) -> Any:
+        return _made(0, self._digits, self._exponent, self._special)
+
+    def copy_negate(self) -> Any:
+        return _made(1 - self._sign, self._digits, self._exponent, self._special)
+
+    def copy_sign(self, other: Any) -> Any:
+        return _made(Decimal(other)._sign, self._digits, self._exponent, self._special)
+
+    def _rescaled(self, exponent: int, mode: str) -> Any:
+        if self._exponent >= exponent:
+            return _made(self._sign, self._digits * ten(self._exponent - exponent), exponent)
+        return _made(
+            self._sign,
+            shorten(self._digits, exponent - self._exponent, self._sign, mode)[0],
+            exponent,
+        )
+
+    def quantize(self, exp: Any, rounding: str | None = None, context: Any = None) -> Any:
+        unit, context = exp if isinstance(exp, Decimal) else Decimal(exp), context or getcontext()
+        if self._special or unit._special:
+            return self if self.is_nan() or self._special == unit._special else _invalid()
+        result = self._rescaled(unit._exponent, rounding or context.rounding)
+        if digit_count(result._digits) > context.prec:
+            return _invalid()
+        if self._exponent < unit._exponent:
+            _note_rounding(context, self._digits % ten(unit._exponent - self._exponent) != 0)
+        return result
+
+    def to_integral_value(self, rounding: str | None = None, context: Any = None) -> Any:
+        return (
+            self
+            if self._exponent >= 0
+            else self._rescaled(0, rounding or (context or getcontext()).rounding)
+        )
+
+    to_integral = to_integral_exact = to_integral_value
+
+    def normalize(self, context: Any = None) -> Any:
+        if self._special or not self:
+            return self if self._special else _made(self._sign, 0, 0)
+        value = _fitted(self._sign, self._digits, self._exponent, context)
+        return _made(self._sign, *_trimmed(value._digits, value._exponent, 1 << 40))
+
+    def scaleb(self, other: Any) -> Any:
+        return (
+            self
+            if self._special
+            else _fitted(self._sign, self._digits, self._exponent + int(other))
+        )
+
+    def fma(self, other: Any, third: Any) -> Any:
+        b = Decimal(other)
+        if self._special or b._special:
+            return self * b + third
+        return (
+            _made(self._sign ^ b._sign, self._digits * b._digits, self._exponent + b._exponent)
+            + third
+        )
+
+    def sqrt(self, context: Any = None) -> Any:
+        if self._special or self._sign:
+            return _invalid() if self._sign and self else self
+        shift = (context or getcontext()).prec + 1
+        square = self._digits * ten(2 * shift + self._exponent % 2)
+        root, ideal = isqrt(square), self._exponent // 2
+        if root * root != square:
+            return _approximate(root, ideal - shift, context)
+        return _fitted(0, *_trimmed(root, ideal - shift, ideal), context)
+
+    def exp(self, context: Any = None) -> Any:
+        if self._special or not self:
+            return self if self.is_nan() or (self and not self._sign) else Decimal(int(not self))
+        places = (context or getcontext()).prec + 30 + abs(self.adjusted())
+        top, bottom = self.as_integer_ratio()
+        digits, tens = fixed_exp(top * ten(places) // bottom, ten(places))
+        return _approximate(digits, tens - places, context)
+
+    def _logarithm(self, is_decimal: bool, context: Any) -> Any:
+        if not self:
+            return _made(1, 0, 0, "Infinity")
+        if self._special or self._sign:
+            return _invalid() if self._sign else self
+        if str(self._digits).rstrip("0") == "1" and (is_decimal or self.adjusted() == 0):
+            return Decimal(self.adjusted())
+        places = (context or getcontext()).prec + 30 + digit_count(self._digits)
+        one = ten(places)
+        value = fixed_log(self._digits, self._exponent, one)
+        return _approximate(
+            value * one // fixed_log(1, 1, one) if is_decimal else value, -places, context
+        )
+
+    def ln(self, context: Any = None) -> Any:
+        return self._logarithm(False, context)
+
+    def log10(self, context: Any = None) -> Any:
+        return self._logarithm(True, context)
+
+    def _compare(self, other: Any, is_equality: bool) -> Any:
+        if not isinstance(other, Decimal):
+            if isinstance(other, (int, float)):
+                return self._compare(Decimal(other), is_equality)
+            if not hasattr(other, "denominator"):
+                return None
+            scaled = _made(
+                self._sign, self._digits * other.denominator, self._exponent, self._special
+            )
+            return scaled._compare(other.numerator, is_equality)
+        if not (self._special or other._special):
+            x, y, _ = _aligned(self, other)
+            return x - y
+        if self.is_nan() or other.is_nan():
+            return float("nan" if is_equality else _invalid())
+        return bool(self._special) * (1 - 2 * self._sign) - bool(other._special) * (
+            1 - 2 * other._sign
+        )
+
+    def compare(self, other: Any) -> Any:
+        return Decimal(
+            "NaN" if self.is_nan() or Decimal(other).is_nan() else (self > other) - (self < other)
+        )
+
+    def max(self, other: Any) -> Any:
+        return +max([x for x in (self, Decimal(other)) if not x.is_nan()], default=self)
+
+    def min(self, other: Any) -> Any:
+        return +min([x for x in (self, Decimal(other)) if not x.is_nan()], default=self)
+
+    def is_nan(self) -> bool:
+        return self._special[-3:] == "NaN"
+
+    def is_infinite(self) -> bool:
+        return self._special == "Infinity"
+
+    def is_finite(self) -> bool:
+        return not self._special
+
+    def is_signed(self) -> bool:
+        return self._sign == 1
+
+    def is_zero(self) -> bool:
+        return not self
+
+    def same_quantum(self, other: Any) -> bool:
+        return self.as_tuple()[2] == Decimal(other).as_tuple()[2]
+
+    def adjusted(self) -> int:
+        return self._exponent + digit_count(self._digits) - 1
+
+    def as_tuple(self) -> Any:
+        digits = () if self.is_nan() else tuple([int(digit) for digit in str(self._digits)])
+        return DecimalTuple(self._sign, digits, _CODES.get(self._special, self._exponent))
+
+    def _need_finite(self, wanted: str) -> None:
+        if self._special:
+            raise (ValueError if self.is_nan() else OverflowError)(
+                f"cannot convert {self._special} to {wanted}"
+            )
+
+    def as_integer_ratio(self) -> tuple[int, int]:
+        self._need_finite("integer ratio")
+        top, bottom = self._signed() * ten(max(self._exponent, 0)), ten(max(-self._exponent, 0))
+        for prime in 2, 5:
+            while top % prime == 0 and bottom % prime == 0:
+                top, bottom = top // prime, bottom // prime
+        return top, bottom
+
+    def _whole(self, mode: str) -> int:
+        self._need_finite("integer")
+        return self._rescaled(0, mode)._signed()
+
+    def __int__(self) -> int:
+        return self._whole("ROUND_DOWN")
+
+    __trunc__ = __int__
+
+    def __floor__(self) -> int:
+        return self._whole("ROUND_FLOOR")
+
+    def __ceil__(self) -> int:
+        return self._whole("ROUND_CEILING")
+
+    def __round__(self, ndigits: int | None = None) -> Any:
+        return (
+            self._whole("ROUND_HALF_EVEN")
+            if ndigits is None
+            else self.quantize(_made(0, 1, -ndigits))
+        )
+
+    def __float__(self) -> float:
+        return float(str(self))
+
+    def __bool__(self) -> bool:
+        return self._digits != 0 or self._special != ""
+
+    def __hash__(self) -> int:
+        return hash(float(self)) if self._special else hash_ratio(*self.as_integer_ratio())
+
+    def __reduce__(self) -> str:
+        return "Decimal"
+
+    def __str__(self) -> str:
+        shown = natural_exponent(self._digits, self._exponent)
+        return "-" * self._sign + (self._special or spell(self._digits, self._exponent, shown, "E"))
+
+    def to_eng_string(self) -> str:
+        shown = natural_exponent(self._digits, self._exponent)
+        if shown is None:
+            return str(self)
+        return "-" * self._sign + spell(
+            self._digits, self._exponent, shown - shown % 3 or None, "E"
+        )
+
+    def __repr__(self) -> str:
+        return f"Decimal('{self}')"
+
+    def _body(self, kind: str, places: int | None) -> str:
+        """The unsigned text for a format's type and precision."""
+        value, mode = (
+            _made(self._sign, self._digits, self._exponent + 2 * (kind == "%")),
+            getcontext().rounding,
+        )
+        if kind in "fF%":
+            value = value if places is None else value._rescaled(-places, mode)
+            return spell(value._digits, value._exponent, None, "") + "%" * (kind == "%")
+        size = None if places is None else places + 1 if kind in "eE" else max(places, 1)
+        if size and kind in "eE" and not value:
+            return spell(0, value._exponent, value._exponent + size - 1, kind)
+        if size and (kind in "eE" or digit_count(value._digits) > size):
+            # Twice, since rounding up may add a digit.
+            for _ in range(2):
+                value = value._rescaled(value.adjusted() - size + 1, mode)
+        shown = natural_exponent(value._digits, value._exponent)
+        if kind in "eE":
+            shown = value.adjusted()
+        return spell(value._digits, value._exponent, shown, "E" if kind in "EG" else "e")
+
+    def __format__(self, spec: str) -> str:
+        found = js(
+            r"/^((?:.?[<>=^])?)([-+ ]?)(z?)(0?)(\d*)(,?)(?:\.(\d+))?([eEfFgGn%]?)$/su.exec($0)?.map((x) => x ?? '')",
+            spec,
+        )
+        if found is None:
+            raise ValueError("invalid format string")
+        _, align, plus, unsigned_zero, zero, width, comma, places, kind = found
+        body = self._special or self._body(kind or "G", int(places) if places else None)
+        sign = (
+            "-" if self._sign and not (unsigned_zero and not body.strip("0.%")) else plus.strip("-")
+        )
+        rest, room = body.lstrip("0123456789"), int(width or "0") - len(sign)
+        if not self._special:
+            padding = f"0{max(room - len(rest), 1)}" if zero else ""
+            body = format(int(body.removesuffix(rest)), padding + comma) + rest
+        if align[-1:] == "=":
+            return sign + body.rjust(room, align[:-1] or " ")
+        return format(sign + body, (align or ">") + width)
