@@ -45,6 +45,7 @@ _declare("ii>i", "int_add int_sub int_mul int_div int_mod int_and int_or int_xor
 _declare("ii>i", "int_lsl int_lsr int_asr int_lt int_le int_gt int_ge int_compare")
 _declare("ii>i", "int_below")  # Unsigned `<`.
 _declare("i>i", "not")
+_declare("ivv>v", "choose")  # `if`, without a branch: for tests that no processor can predict.
 _declare("vv>i", "eq ne")  # Physical equality, which serves immediates too.
 
 _declare("ff>f", "float_add float_sub float_mul float_div float_copysign")
@@ -55,7 +56,7 @@ _declare("f>i", "int_of_float")
 
 _declare("ww>w", "word_add word_sub word_mul word_div word_mod word_and word_or word_xor")
 _declare("ww>w", "word_udiv word_umod")
-_declare("wi>w", "word_lsl word_lsr word_asr")
+_declare("wi>w", "word_lsl word_lsr word_asr word_rotl32")
 _declare("ww>i", "word_eq word_ne word_lt word_le word_gt word_ge word_compare")
 _declare("w>w", "word_sext32 word_zext32 word_bswap")
 _declare("w>i", "int_of_word word_clz word_ctz word_popcount")
@@ -71,6 +72,7 @@ _declare("v>f", "unbox_float")
 _declare("v>w", "unbox_word")
 
 _declare("v>i", "is_int is_float is_block")
+_declare("v>i", "is_readable")  # As `is_block`, but may say yes wherever reading does no harm.
 _declare("v>i", "tag")  # Of a variant's block.
 _declare("v>i", "obj_tag", Effect.READS)  # Of any value; 1000 for an immediate.
 _declare("vi>i", "set_tag", Effect.WRITES)
@@ -79,6 +81,7 @@ _declare("viv>i", "obj_set_field", Effect.WRITES)
 _declare("ii>v", "obj_block", Effect.ALLOCATES)  # Tag and size; the fields hold 0.
 _declare("v>v", "obj_dup", Effect.READS)
 _declare("v>v", "opaque", Effect.WRITES)
+_declare("v>i", "prefetch", Effect.WRITES)
 _declare(">i", "fresh_id", Effect.WRITES)  # For objects and local exceptions.
 
 # No access checks its index: `check_bound(index, length)` does, and raises `Invalid_argument`.

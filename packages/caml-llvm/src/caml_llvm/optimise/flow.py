@@ -20,8 +20,6 @@ from compilerkit_core.graphs import strong_components
 
 Slot = Var | Global
 
-SORT_TESTS = ("is_int", "is_block")
-
 
 class Flow:
     def __init__(self, program: ir.Program, index: Index) -> None:
@@ -77,8 +75,10 @@ class Flow:
                 uses = self.unboxed
             elif op.name == "tag":
                 uses = self.tagged
-            elif op.name in SORT_TESTS:
+            elif op.name == "is_int":
                 uses = self.tested
+            elif op.name == "is_readable":
+                uses = set()  # It only guards reads, and parts are always safe to read.
             elif tests_constant(op):
                 self.tested.update([atom for atom in op.args if type(atom) is Var])
                 uses = self.numbered

@@ -149,7 +149,7 @@ def _sort(atom: Expr, definitions: Definitions) -> str | None:
 
 
 def _test_sort(name: str, args: _Args, definitions: Definitions) -> Expr | None:
-    sort = _sort(args[0], definitions)
+    sort, name = _sort(args[0], definitions), name.replace("readable", "block")
     if sort is None or (sort, name) == ("is_float", "is_block"):
         return None
     return ir.Int(int(sort == name))
@@ -205,7 +205,7 @@ _RULES: dict[str, _Rule] = {
     **dict.fromkeys(_NEUTRAL, _neutral),
     **dict.fromkeys(BOX.values(), _box),
     **dict.fromkeys(UNBOXING, _unbox),
-    **dict.fromkeys(["is_int", "is_float", "is_block"], _test_sort),
+    **dict.fromkeys(["is_int", "is_float", "is_block", "is_readable"], _test_sort),
     **dict.fromkeys(["eq", "ne"], _identity),
     **dict.fromkeys(_LENGTHS, _length),
     **{f"poly_{name}": _structural for name in ["compare", "eq", "ne", "lt", "le", "gt", "ge"]},

@@ -27,7 +27,7 @@ _TRIVIAL = 4
 _TINY = 10
 """Inlined, except in top-level code that runs once."""
 _SMALL = 24
-"""Inlined in a loop if it calls nothing, or if its result may not need to be allocated."""
+"""Likewise, if it calls nothing, or if its result may not need to be allocated."""
 _HELPFUL = 60
 """Inlined for the sake of a closure or a ref that it receives, or a closure that it gives."""
 _ASKED = 400
@@ -217,7 +217,7 @@ class _Inliner(Simplifier):
         if self.growth < _GROWTH:
             if frees or summary.shape:
                 return _HELPFUL
-            if (self.loops and summary.is_leaf) or (repeats and summary.allocates):
+            if repeats and (summary.is_leaf or summary.allocates):
                 return _SMALL
         return _TINY if repeats else _TRIVIAL
 

@@ -18,6 +18,7 @@ from caml_llvm.optimise.flow import Flow, Slot, reach
 MAX_RESULTS = 4
 _MAX_PARAMS = 12
 _MAX_FIELDS = 8
+_SCALARS = frozenset({ir.Int, ir.Float, ir.Word, ir.Boxed, ir.FunctionRef})
 
 
 class Number(NamedTuple):
@@ -43,7 +44,12 @@ class Fields(NamedTuple):
         return (Type.INT,) * (self.flag + self.number) + self.field_types
 
 
-Layout = Number | Fields
+class Constant(NamedTuple):
+    value: Expr
+    types: tuple[Type, ...] = ()
+
+
+Layout = Number | Fields | Constant
 
 UNUSED = Fields(False, False, (), ())
 
@@ -57,12 +63,15 @@ def choose_layouts(program: ir.Program, flow: Flow) -> dict[Slot, Layout]:
         results = flow.results[function]
         signatures.update(dict.fromkeys(function.params, (function.params, _MAX_PARAMS)))
         signatures.update(dict.fromkeys(results, (results, MAX_RESULTS)))
+    constants = _constants(flow)
     for params in [*[function.params for function in program.functions], *flow.labels.values()]:
         for param in params:
             # An unused integer keeps nothing alive, and isn't worth a rewrite.
             if param not in live and param not in flow.fixed and param.type is not Type.INT:
                 layouts[param] = UNUSED
-    layouts.update(_numbers(flow, live))
+            elif param in live and (value := constants.get(param)):
+                layouts[param] = Constant(value)
+    layouts = {**_numbers(flow, live), **layouts}
 
     def fits(group: dict[Slot, None], layout: Fields) -> bool:
         for slots, limit in [signatures[slot] for slot in group if slot in signatures]:
@@ -76,6 +85,22 @@ def choose_layouts(program: ir.Program, flow: Flow) -> dict[Slot, Layout]:
         if (layout := _fields(flow, group)) and fits(group, layout):
             layouts.update(dict.fromkeys(group, layout))
     return layouts
+
+
+def _constants(flow: Flow) -> dict[Slot, Expr | None]:
+    """For each slot that anything fills, the only constant that does, or None."""
+    values: dict[Slot, Expr | None] = {}
+    pending: list[tuple[Slot, Expr | None]] = [(slot, None) for slot in flow.fixed]
+    for slot, ops in flow.definitions.items():
+        pending += [(slot, op if type(op) in _SCALARS else None) for op in ops]
+    for slot, value in pending:
+        if slot in values:
+            if values[slot] is None or values[slot] == value:
+                continue
+            value = None
+        values[slot] = value
+        pending += [(target, value) for target in flow.targets.get(slot, ())]
+    return values
 
 
 def _boxes(op: Expr) -> bool:

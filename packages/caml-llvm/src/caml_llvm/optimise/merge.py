@@ -14,7 +14,7 @@ from caml_llvm.ir import nodes as ir
 from caml_llvm.ir.nodes import Expr, Function
 from caml_llvm.optimise.index import Index
 from caml_llvm.optimise.simplify import Simplifier
-from caml_llvm.optimise.sizes import size
+from caml_llvm.optimise.sizes import is_leaf, size
 from caml_llvm.optimise.tail_calls import loop_tail_calls
 from compilerkit_core.graphs import strong_components
 
@@ -22,6 +22,7 @@ _MOVED = 150
 """The size up to which a function moves to its only call, if that runs often."""
 _MOVED_ANYWHERE = 40
 _COPIED = 28
+_COPIED_LEAF = 60
 _GROWTH = 600
 """What one caller may take in."""
 
@@ -46,9 +47,10 @@ def merge_functions(program: ir.Program, index: Index) -> ir.Program:
         if counts or function.inline is False or function in listing.called:
             return
         cost, is_only = size(listing), sites[function] == 1
+        copied = _COPIED_LEAF if is_leaf(listing) else _COPIED
         if is_only and cost <= _MOVED_ANYWHERE:
             candidates[function] = _Candidate(cost, only_in_loops=False)
-        elif cost <= (_MOVED if is_only and function not in first_class else _COPIED):
+        elif cost <= (_MOVED if is_only and function not in first_class else copied):
             candidates[function] = _Candidate(cost, only_in_loops=True)
 
     for cycle in strong_components(program.functions, lambda function: index[function].called):

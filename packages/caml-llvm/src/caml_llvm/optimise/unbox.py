@@ -3,7 +3,7 @@
     f(p) = p.0 + p.1       f(alloc(a, b))
 
 becomes `f(x, y) = x + y` and `f(a, b)`; likewise for results, loops, joins and
-mutable variables. Unused parameters go too. One round unpacks one level of
+mutable variables. Unused and constant parameters go too. One round unpacks one level of
 nesting: an option, then the pair in it, then the floats in that.
 """
 
@@ -26,9 +26,9 @@ from caml_llvm.optimise.flat import (
     type_of,
     with_blocks,
 )
-from caml_llvm.optimise.flow import SORT_TESTS, Flow, Slot, tests_constant
+from caml_llvm.optimise.flow import Flow, Slot, tests_constant
 from caml_llvm.optimise.index import Index
-from caml_llvm.optimise.layouts import Fields, Layout, Number, choose_layouts, is_fresh
+from caml_llvm.optimise.layouts import Constant, Fields, Layout, Number, choose_layouts, is_fresh
 from caml_llvm.optimise.simplify import simplify
 
 _ROUNDS = 4
@@ -156,9 +156,11 @@ class _Rewriter:
             case ir.Prim(name, (Var() as var, *others)) if isinstance(
                 self.layouts.get(var), Fields
             ):
+                if name == "is_readable":
+                    return ir.TRUE
                 flag = self.parts[var][0]
-                if name in SORT_TESTS:
-                    return flag if name == "is_int" else ir.Prim("not", (flag,))
+                if name == "is_int":
+                    return flag
                 if name == "tag":
                     return self.whole(var)
                 if tests_constant(op):
@@ -185,6 +187,8 @@ class _Rewriter:
         if type(expr) is not Var or expr not in self.parts:
             return expr
         layout = self.layouts[expr]
+        if isinstance(layout, Constant):
+            return layout.value
         if isinstance(layout, Number):
             return ir.Prim(BOX[layout.boxed], self.parts[expr])
         # Without a number, this is a copy that nothing will look at.
@@ -203,7 +207,7 @@ class _Rewriter:
             elif isinstance(layout, Number):
                 name = "unbox_float" if layout.boxed is Type.BOXED_FLOAT else "unbox_word"
                 found.append(ir.Prim(name, (self.whole(item),)))
-            elif layout.types:
+            elif isinstance(layout, Fields) and layout.types:
                 found += self.unpack(self.whole(item), layout, out)
         return tuple(found)
 
@@ -224,7 +228,7 @@ class _Rewriter:
         out.append(((whole,), value))
         if results:
             reads = together([ir.Field(whole, index, kind) for index, kind in wanted])
-            out.append((results, ir.If(ir.Prim("is_block", (whole,)), reads, together(fillers))))
+            out.append((results, ir.If(ir.Prim("is_readable", (whole,)), reads, together(fillers))))
         flag = ir.Prim("is_int", (whole,))
         number = ir.If(flag, whole, ir.UNIT)
         return [*[flag] * layout.flag, *[number] * layout.number, *results]
