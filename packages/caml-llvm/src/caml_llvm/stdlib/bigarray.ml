@@ -21,7 +21,7 @@ let fortran_layout = Fortran_layout
 let kind_size_in_bytes = element_size
 let volume dims = Array.fold_left ( * ) 1 dims
 let rank array = Array.length array.dims
-let is_fortran array = first_index array.layout = 1
+let[@inline] is_fortran array = first_index array.layout = 1
 
 let check_dims caller dims =
   if Array.length dims > 16 then invalid_arg (caller ^ ": bad number of dimensions");
@@ -138,7 +138,7 @@ module Array1 = struct
 
   let create kind layout size = create kind layout [| size |]
   let init kind layout size f = init kind layout [| size |] (fun at -> f at.(0))
-  let dim array = array.dims.(0)
+  let dim array = Array.unsafe_get array.dims 0
   let[@inline] get array i = load array (along array 0 i)
   let[@inline] set array i x = store array (along array 0 i) x
   let unsafe_get = get
@@ -154,8 +154,8 @@ module Array2 = struct
 
   let create kind layout rows columns = create kind layout [| rows; columns |]
   let init kind layout rows columns f = init kind layout [| rows; columns |] (fun at -> f at.(0) at.(1))
-  let dim1 array = array.dims.(0)
-  let dim2 array = array.dims.(1)
+  let dim1 array = Array.unsafe_get array.dims 0
+  let dim2 array = Array.unsafe_get array.dims 1
 
   let[@inline] offset array i j =
     let i = along array 0 i and j = along array 1 j in
@@ -179,9 +179,9 @@ module Array3 = struct
 
   let create kind layout l m n = create kind layout [| l; m; n |]
   let init kind layout l m n f = init kind layout [| l; m; n |] (fun at -> f at.(0) at.(1) at.(2))
-  let dim1 array = array.dims.(0)
-  let dim2 array = array.dims.(1)
-  let dim3 array = array.dims.(2)
+  let dim1 array = Array.unsafe_get array.dims 0
+  let dim2 array = Array.unsafe_get array.dims 1
+  let dim3 array = Array.unsafe_get array.dims 2
 
   let[@inline] offset array i j k =
     let i = along array 0 i and j = along array 1 j and k = along array 2 k in

@@ -12,7 +12,7 @@ let output_buffer channel buffer = output channel buffer.data 0 buffer.used
 let reset buffer =
   clear buffer;
   if buffer.capacity > buffer.initial then begin
-    buffer.data <- bytes_create buffer.initial;
+    buffer.data <- storage buffer.initial;
     buffer.capacity <- buffer.initial
   end
 

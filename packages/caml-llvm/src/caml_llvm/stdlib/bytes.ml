@@ -131,12 +131,12 @@ let capitalize_ascii data = map_first Char.uppercase_ascii data
 let uncapitalize_ascii data = map_first Char.lowercase_ascii data
 
 let split_on_char separator data =
-  let rec before stop later =
-    let start = Text.search_backward (freeze data) (stop - 1) separator + 1 in
-    let parts = bytes_slice data start (stop - start) :: later in
-    if start = 0 then parts else before (start - 1) parts
+  let[@tail_mod_cons] rec from start =
+    let stop = CamlinternalWords.find data start (length data) separator in
+    let part = bytes_slice data start (stop - start) in
+    if stop = length data then [ part ] else part :: from (stop + 1)
   in
-  before (length data) []
+  from 0
 
 (* Searching *)
 

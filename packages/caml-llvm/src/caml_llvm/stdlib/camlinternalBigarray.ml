@@ -88,7 +88,7 @@ let[@inline] double data i = Int64.float_of_bits (Bytes.get_int64_le data (8 * i
 let[@inline] set_single data i x = Bytes.set_int32_le data (4 * i) (Int32.bits_of_float x)
 let[@inline] set_double data i x = Bytes.set_int64_le data (8 * i) (Int64.bits_of_float x)
 
-let load : type a b c. (a, b, c) t -> int -> a =
+let[@inline never] load_any : type a b c. (a, b, c) t -> int -> a =
  fun { kind; data; start; _ } offset ->
   let i = start + offset in
   match kind with
@@ -107,7 +107,7 @@ let load : type a b c. (a, b, c) t -> int -> a =
   | Complex64 -> { re = double data (2 * i); im = double data ((2 * i) + 1) }
   | Char -> Bytes.get data i
 
-let store : type a b c. (a, b, c) t -> int -> a -> unit =
+let[@inline never] store_any : type a b c. (a, b, c) t -> int -> a -> unit =
  fun { kind; data; start; _ } offset x ->
   let i = start + offset in
   match kind with
@@ -125,6 +125,22 @@ let store : type a b c. (a, b, c) t -> int -> a -> unit =
   | Complex32 -> set_single data (2 * i) x.re; set_single data ((2 * i) + 1) x.im
   | Complex64 -> set_double data (2 * i) x.re; set_double data ((2 * i) + 1) x.im
   | Char -> Bytes.set data i x
+
+(* The two commonest kinds are handled in line. The caller has checked the offset. *)
+
+let[@inline] load (type a b c) (array : (a, b, c) t) offset : a =
+  let[@inline] bits () = CamlinternalRaw.bytes_word array.data (8 * (array.start + offset)) in
+  match array.kind with
+  | Float64 -> Int64.float_of_bits (bits ())
+  | Int -> Int64.to_int (bits ())
+  | _ -> load_any array offset
+
+let[@inline] store (type a b c) (array : (a, b, c) t) offset (x : a) =
+  let[@inline] put bits = CamlinternalRaw.bytes_put_word array.data (8 * (array.start + offset)) bits in
+  match array.kind with
+  | Float64 -> put (Int64.bits_of_float x)
+  | Int -> put (Int64.of_int x)
+  | _ -> store_any array offset x
 
 (* For channels: the storage of a row of bytes, and where a part of the row starts in it. *)
 let byte_range caller array start count =

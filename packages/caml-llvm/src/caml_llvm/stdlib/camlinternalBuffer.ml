@@ -5,14 +5,16 @@ open CamlinternalRaw
 
 type t = { mutable data : bytes; mutable used : int; mutable capacity : int; initial : int }
 
+let storage capacity = bytes_create (capacity + CamlinternalWords.slack)
+
 let create wanted =
   let capacity = max 1 (min wanted max_string_length) in
-  { data = bytes_create capacity; used = 0; capacity; initial = capacity }
+  { data = storage capacity; used = 0; capacity; initial = capacity }
 
 let[@inline never] grow buffer extra =
   if extra > max_string_length - buffer.used then failwith "Buffer.add: cannot grow buffer";
   let capacity = max (buffer.used + extra) ((2 * buffer.capacity) + 16) in
-  let data = bytes_create capacity in
+  let data = storage capacity in
   bytes_blit buffer.data 0 data 0 buffer.used;
   buffer.data <- data;
   buffer.capacity <- capacity
@@ -32,7 +34,9 @@ let add_slice buffer source start count =
   let at = claim buffer count in
   bytes_blit source start buffer.data at count
 
-let add_string buffer text = add_slice buffer (thaw text) 0 (string_length text)
+let add_string buffer text =
+  let at = claim buffer (string_length text) in
+  CamlinternalWords.append text buffer.data at
 
 let add_int buffer n =
   ignore (claim buffer (CamlinternalInteger.decimal_length n));

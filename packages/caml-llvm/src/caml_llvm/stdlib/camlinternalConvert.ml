@@ -130,6 +130,7 @@ let float letter flags width precision x =
   match letter with
   | 'f' -> fixed letter flags width precision x
   | 'F' -> pad_number flags width (source_float flags precision x)
+  | 'e' -> finish_float flags width (CamlinternalFloat.scientific (or_six precision) x)
   | 'g' -> finish_float flags width (CamlinternalFloat.general (or_six precision) x)
   | 'h' | 'H' -> finish_float flags width (hexadecimal letter precision x)
   | _ -> finish_float flags width (CamlinternalFloat.by_libc letter (or_six precision) x)

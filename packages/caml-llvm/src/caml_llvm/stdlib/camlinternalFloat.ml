@@ -36,8 +36,9 @@ let[@inline never] by_libc letter precision x =
 (* The integer nearest to |x| * 10^decimals, or -1 if that is in doubt. Below 2^52 a half is a
    whole number of last places, so only a product that lands right on one can mislead. *)
 let scaled x decimals =
-  let product = abs_float x *. power_of_ten decimals in
-  if not (product < 4e15) then -1
+  let power = power_of_ten (abs decimals) in
+  let product = if decimals < 0 then abs_float x /. power else abs_float x *. power in
+  if abs decimals > largest_exact_power || not (product < 4e15) then -1
   else
     let whole = truncate product in
     let fraction = product -. float whole in
@@ -63,24 +64,40 @@ let with_point x digits decimals =
 
 (* "%.*f" *)
 let fixed decimals x =
-  let digits = if decimals <= largest_exact_power then scaled x decimals else -1 in
+  let digits = scaled x decimals in
   if digits < 0 then by_libc 'f' decimals x else with_point x digits decimals
+
+(* The first [count] digits of [x], or -1 if they are in doubt, and the first one's power of ten. *)
+let significant count x =
+  let binary = (of_word (word_right (bits_of_float x) 52) land 0x7FF) - 1023 in
+  let rec from exponent =
+    let digits = scaled x (count - 1 - exponent) in
+    if digits > 0 && Integer.decimal_length digits > count then from (exponent + 1)
+    else (digits, exponent)
+  in
+  (* 78913 / 2^18 is log10 2, so this guess is right or one too low. *)
+  from ((binary * 78913) asr 18)
+
+let exponent_suffix n =
+  (if n < 0 then "e-" else "e+") ^ (if abs n < 10 then "0" else "") ^ Integer.to_string (abs n)
+
+(* "%.*e" *)
+let scientific decimals x =
+  match significant (decimals + 1) x with
+  | -1, _ -> by_libc 'e' decimals x
+  | digits, exponent -> with_point x digits decimals ^ exponent_suffix exponent
 
 (* "%.*g" *)
 let general precision x =
-  let size = abs_float x in
-  let decimals =
-    if precision < 1 || precision > 15 || not (size >= 1e-3 && size < 1e15) then -1
-    else if size >= 1. then precision - Integer.decimal_length (truncate size)
-    else precision + to_bit (size < 0.1) + to_bit (size < 0.01)
-  in
-  let digits = if decimals < 0 then -1 else scaled x decimals in
   let rec trimmed digits decimals =
     if decimals > 0 && digits mod 10 = 0 then trimmed (digits / 10) (decimals - 1)
     else with_point x digits decimals
   in
-  if digits < 0 || Integer.decimal_length digits <> precision then by_libc 'g' precision x
-  else trimmed digits decimals
+  let count = max 1 precision in
+  match if x = 0. then (0, 0) else significant count x with
+  | -1, _ -> by_libc 'g' precision x
+  | digits, exponent when exponent >= -4 && exponent < count -> trimmed digits (count - 1 - exponent)
+  | digits, exponent -> trimmed digits (count - 1) ^ exponent_suffix exponent
 
 (* Adds a point to what would be read as an integer. *)
 let as_literal text =
@@ -104,7 +121,7 @@ let[@inline never] parse_by_libc text =
   let start = strdup clean and stop = bytes_create 8 in
   let x = strtod start stop in
   CamlinternalSystem.free start;
-  if !size = 0 || of_word (CamlinternalSystem.first_word stop 0) - start <> !size then
+  if !size = 0 || of_word (bytes_word stop 0) - start <> !size then
     failwith "float_of_string";
   x
 

@@ -19,8 +19,10 @@ let percent = CamlinternalText.of_char '%'
 type any = private Any of any
 
 let show ({ letter; flags; _ } as c : Directive.conversion) (value : any) =
-  let width = c.width and precision = c.precision in
+  let width = max 0 c.width and precision = c.precision in
   match (letter, c.size) with
+  | 'd', ' ' when flags lor width = 0 && precision < 0 -> string_of_int (cast value)
+  | 's', _ when width = 0 -> cast value
   | _, ('L' | 'n' | 'l') ->
       if c.size = 'L' then Convert.int64 letter flags width precision (cast value)
       else if c.size = 'n' then Convert.nativeint letter flags width precision (cast value)
@@ -48,11 +50,11 @@ let rec gather wanted (finish : (any, any) piece list -> any) pieces directives 
       | '%' -> next (Data percent) rest
       | '@' -> next (Data "@") rest
       | '(' when c.skipped -> resume (Directive.parse c.body @ rest)
-      | _ when c.skipped -> resume rest
+      | _ when c.skipped -> next (Call (fun _ -> invalid_arg "Printf: bad conversion %_")) rest
       | '(' -> cast (fun format -> resume (Directive.of_format format @ rest))
       | 'a' -> cast (fun print (value : any) -> next (Call (fun sink -> print sink value)) rest)
       | 't' -> cast (fun print -> next (Call print) rest)
-      | '[' | 'r' -> invalid_arg "Printf: bad conversion %["
+      | '[' | 'r' -> cast (fun _ -> next (Call (fun _ -> invalid_arg "Printf: bad conversion %[")) rest)
       | _ when c.width = Directive.starred ->
           cast (fun n ->
               let flags = if n < 0 then c.flags lor Convert.left else c.flags in
@@ -61,9 +63,7 @@ let rec gather wanted (finish : (any, any) piece list -> any) pieces directives 
           cast (fun n ->
               let precision = if letter = 'h' || letter = 'H' then max n (-1) else abs n in
               resume (Conversion { c with precision } :: rest))
-      | _ ->
-          let c = if c.width < 0 then { c with width = 0 } else c in
-          cast (fun value -> next (Data (if wanted then show c value else "")) rest))
+      | _ -> cast (fun value -> next (Data (if wanted then show c value else "")) rest))
 
 (* Once every argument has come, calls [finish] on the pieces. *)
 let collect (finish : ('b, 'c) piece list -> 'f) (format : ('a, 'b, 'c, 'd, 'e, 'f) format6) : 'a =

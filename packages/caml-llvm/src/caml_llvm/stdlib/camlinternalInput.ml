@@ -57,12 +57,7 @@ let rec take_exactly channel target start count =
   end
 
 (* The index of the next newline in the buffer, or its end. *)
-let line_end channel =
-  let buffer = channel.buffer and stop = channel.stop and i = ref channel.next in
-  while !i < stop && bytes_at buffer !i <> '\n' do
-    incr i
-  done;
-  !i
+let[@inline] line_end channel = CamlinternalWords.find channel.buffer channel.next channel.stop '\n'
 
 (* Joins [pieces], which are in reverse order and [size] long in all. *)
 let assemble pieces size =

@@ -4,16 +4,22 @@
    both are OCaml's. The speed comes from leaving a sibling unread when a height hasn't changed. *)
 
 open Stdlib
+open CamlinternalRaw
 
 type ('k, 'v) tree =
   | Leaf
   | Fork of { left : ('k, 'v) tree; key : 'k; value : 'v; right : ('k, 'v) tree; height : int }
 
 let[@inline] height = function Leaf -> 0 | Fork n -> n.height
+let[@inline] taller (x : int) y = choose (x > y) x y
 let[@inline] singleton key value = Fork { left = Leaf; key; value; right = Leaf; height = 1 }
 
+(* A search takes no branch, which would be guessed wrong half the time. Both ways are fetched
+   while the keys are compared. *)
+let[@inline] descend leftward left right = prefetch left; prefetch right; choose leftward left right
+
 let fork left key value right =
-  Fork { left; key; value; right; height = max (height left) (height right) + 1 }
+  Fork { left; key; value; right; height = taller (height left) (height right) + 1 }
 
 (* For sides whose heights differ by at most three. *)
 let[@inline never] balance left key value right =
@@ -34,28 +40,41 @@ let[@inline never] balance left key value right =
   | _ -> fork left key value right
 
 (* A node with one side replaced by a tree at most one taller or shorter. *)
-
-let[@inline] with_left tree left =
+let[@inline] with_side tree leftward child =
   match tree with
-  | Fork n when left != n.left ->
-      if height left = height n.left then Fork { n with left }
-      else balance left n.key n.value n.right
-  | _ -> tree
+  | Leaf -> Leaf
+  | Fork n ->
+      let old = choose leftward n.left n.right in
+      if child == old then tree
+      else
+        let left = choose leftward child n.left and right = choose leftward n.right child in
+        if height child = height old then Fork { n with left; right }
+        else balance left n.key n.value right
 
-let[@inline] with_right tree right =
-  match tree with
-  | Fork n when right != n.right ->
-      if height right = height n.right then Fork { n with right }
-      else balance n.left n.key n.value right
-  | _ -> tree
+let with_left tree left = with_side tree true left
+let with_right tree right = with_side tree false right
 
 (* For sides of any heights. *)
 let rec join left key value right =
-  let tilt = height left - height right in
+  let left_height = height left and right_height = height right in
   match (left, right) with
-  | Fork n, _ when tilt > 2 || right == Leaf -> with_right left (join n.right key value right)
-  | _, Fork n when tilt < -2 || left == Leaf -> with_left right (join left key value n.left)
-  | _ -> fork left key value right
+  | Fork n, _ when left_height > right_height + 2 || right_height = 0 ->
+      with_right left (join n.right key value right)
+  | _, Fork n when right_height > left_height + 2 || left_height = 0 ->
+      with_left right (join left key value n.left)
+  | _ -> Fork { left; key; value; right; height = taller left_height right_height + 1 }
+
+(* [join] around the root of [tree], unless that would only make [tree] again. *)
+let[@inline] rejoin tree left right =
+  match tree with
+  | Fork n when left != n.left || right != n.right || (left == Leaf) <> (right == Leaf) ->
+      join left n.key n.value right
+  | _ -> tree
+
+let rec cardinal = function
+  | Leaf -> 0
+  | Fork { height = 1; _ } -> 1
+  | Fork n -> cardinal n.left + 1 + cardinal n.right
 
 let rec leftmost = function Fork { left = Fork _ as left; _ } -> leftmost left | tree -> tree
 let rec rightmost = function Fork { right = Fork _ as right; _ } -> rightmost right | tree -> tree

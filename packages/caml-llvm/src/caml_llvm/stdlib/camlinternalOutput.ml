@@ -43,7 +43,7 @@ let[@inline never] drain channel =
 
 let[@inline] flush channel = if channel.used > 0 then drain channel
 
-let[@inline never] put_slowly channel source start count =
+let[@inline never] put_slice channel source start count =
   if channel.descriptor < 0 && count > 0 then System.fail_with_code System.bad_descriptor;
   let next = ref start and stop = start + count in
   while !next < stop do
@@ -54,20 +54,18 @@ let[@inline never] put_slowly channel source start count =
     if channel.used >= channel.limit then drain channel
   done
 
-let put_slice channel source start count =
-  let used = channel.used in
-  if used + count < channel.limit then begin
-    bytes_blit source start channel.buffer used count;
+let put_string channel text =
+  let used = channel.used and count = string_length text in
+  if used + count + CamlinternalWords.slack < channel.limit then begin
+    CamlinternalWords.append text channel.buffer used;
     channel.used <- used + count
   end
-  else put_slowly channel source start count
-
-let put_string channel text = put_slice channel (thaw text) 0 (string_length text)
+  else put_slice channel (thaw text) 0 count
 
 let[@inline never] put_char_slowly channel c =
   let single = bytes_create 1 in
   bytes_put single 0 c;
-  put_slowly channel single 0 1
+  put_slice channel single 0 1
 
 let put_char channel c =
   let used = channel.used in

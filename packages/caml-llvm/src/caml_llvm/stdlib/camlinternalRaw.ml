@@ -4,6 +4,10 @@ external cast : 'a -> 'b = "%identity"
 external to_char : int -> char = "%identity"
 external to_bit : bool -> int = "%identity"
 
+(* [if] without a branch, for a test that is as often true as false. *)
+external choose : bool -> 'a -> 'a -> 'a = "%ir.choose"
+external prefetch : 'a -> unit = "%ir.prefetch"
+
 (* Strings and bytes *)
 
 external freeze : bytes -> string = "%identity"
@@ -16,6 +20,8 @@ external bytes_length : bytes -> int = "%bytes_length"
 external bytes_at : bytes -> int -> char = "%bytes_unsafe_get"
 external bytes_put : bytes -> int -> char -> unit = "%bytes_unsafe_set"
 external bytes_put16 : bytes -> int -> int -> unit = "%ir.bytes_set16"
+external bytes_word : bytes -> int -> int64 = "%ir.bytes_get64"
+external bytes_put_word : bytes -> int -> int64 -> unit = "%ir.bytes_set64"
 external bytes_blit : bytes -> int -> bytes -> int -> int -> unit = "%ir.bytes_blit"
 external bytes_fill : bytes -> int -> int -> char -> unit = "%ir.bytes_fill"
 
@@ -59,6 +65,7 @@ external word_left : int64 -> int -> int64 = "%int64_lsl"
 external word_right : int64 -> int -> int64 = "%int64_lsr"
 external word_quotient : int64 -> int64 -> int64 = "%ir.word_udiv"
 external word_remainder : int64 -> int64 -> int64 = "%ir.word_umod"
+external trailing_zeros : int64 -> int = "%ir.word_ctz"
 external bits_of_float : float -> int64 = "%ir.bits_of_float"
 external float_of_bits : int64 -> float = "%ir.float_of_bits"
 

@@ -42,7 +42,7 @@ let[@inline] fetch source =
   end
   else source.current <- ended
 
-let peek source = if source.current < 0 then fetch source; source.current
+let[@inline] peek source = if source.current < 0 then fetch source; source.current
 let[@inline] advance source = source.current <- unread
 let position source = source.fetched - Bool.to_int (source.current >= 0)
 let peek_char source = match peek source with -1 -> raise End_of_file | code -> Char.unsafe_chr code
@@ -126,6 +126,25 @@ let integer source letter =
       else if accept source (( = ) 'b') then digits source 2
       else more_digits source 10);
   finish source
+
+(* "%d", straight from the buffer if a short number ends within it. *)
+let decimal source =
+  let start = if peek source >= 0 then source.next - 1 else source.stop in
+  let stop = ref (start + 1) in
+  let[@inline] at i = if i < source.stop then Bytes.unsafe_get source.data i else '_' in
+  while at !stop >= '0' && at !stop <= '9' do incr stop done;
+  let n =
+    if at !stop = '_' || !stop - start > source.allowed then min_int
+    else CamlinternalInteger.plain_decimal source.data start !stop
+  in
+  if n = min_int then int_of_string (integer source 'd')
+  else begin
+    source.fetched <- source.fetched + !stop - source.next;
+    source.next <- !stop;
+    source.tokens <- source.tokens + 1;
+    fetch source;
+    n
+  end
 
 (* Floats *)
 

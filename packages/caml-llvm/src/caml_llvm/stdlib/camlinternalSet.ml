@@ -1,12 +1,15 @@
 (* The trees of CamlinternalMap without a field for values, which would show in a set's hash. *)
 
 open Stdlib
+open CamlinternalRaw
 
 type 'a tree = Leaf | Fork of { left : 'a tree; item : 'a; right : 'a tree; height : int }
 
 let[@inline] height = function Leaf -> 0 | Fork n -> n.height
+let taller = CamlinternalMap.taller
+let descend = CamlinternalMap.descend
 let[@inline] singleton item = Fork { left = Leaf; item; right = Leaf; height = 1 }
-let fork left item right = Fork { left; item; right; height = max (height left) (height right) + 1 }
+let fork left item right = Fork { left; item; right; height = taller (height left) (height right) + 1 }
 
 let[@inline never] balance left item right =
   let tilt = height left - height right in
@@ -23,24 +26,40 @@ let[@inline never] balance left item right =
       | inner -> fork (fork left item inner) tall.item tall.right)
   | _ -> fork left item right
 
-let[@inline] with_left tree left =
+let[@inline] with_side tree leftward child =
   match tree with
-  | Fork n when left != n.left ->
-      if height left = height n.left then Fork { n with left } else balance left n.item n.right
-  | _ -> tree
+  | Leaf -> Leaf
+  | Fork n ->
+      let old = choose leftward n.left n.right in
+      if child == old then tree
+      else
+        let left = choose leftward child n.left and right = choose leftward n.right child in
+        if height child = height old then Fork { n with left; right }
+        else balance left n.item right
 
-let[@inline] with_right tree right =
-  match tree with
-  | Fork n when right != n.right ->
-      if height right = height n.right then Fork { n with right } else balance n.left n.item right
-  | _ -> tree
+let with_left tree left = with_side tree true left
+let with_right tree right = with_side tree false right
 
 let rec join left item right =
-  let tilt = height left - height right in
+  let left_height = height left and right_height = height right in
   match (left, right) with
-  | Fork n, _ when tilt > 2 || right == Leaf -> with_right left (join n.right item right)
-  | _, Fork n when tilt < -2 || left == Leaf -> with_left right (join left item n.left)
-  | _ -> fork left item right
+  | Fork n, _ when left_height > right_height + 2 || right_height = 0 ->
+      with_right left (join n.right item right)
+  | _, Fork n when right_height > left_height + 2 || left_height = 0 ->
+      with_left right (join left item n.left)
+  | _ -> Fork { left; item; right; height = taller left_height right_height + 1 }
+
+(* [join] around the root of [tree], unless that would only make [tree] again. *)
+let[@inline] rejoin tree left right =
+  match tree with
+  | Fork n when left != n.left || right != n.right || (left == Leaf) <> (right == Leaf) ->
+      join left n.item right
+  | _ -> tree
+
+let rec cardinal = function
+  | Leaf -> 0
+  | Fork { height = 1; _ } -> 1
+  | Fork n -> cardinal n.left + 1 + cardinal n.right
 
 let rec leftmost = function Fork { left = Fork _ as left; _ } -> leftmost left | tree -> tree
 let rec rightmost = function Fork { right = Fork _ as right; _ } -> rightmost right | tree -> tree

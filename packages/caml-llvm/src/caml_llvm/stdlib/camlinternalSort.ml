@@ -7,13 +7,22 @@
 open Stdlib
 open CamlinternalRaw
 
+(* Without a branch to guess at, the processor would not fetch the elements to come by itself. *)
+let[@inline] look_ahead sample items i =
+  if not (is_int sample || is_float sample) then prefetch (array_at items i)
+
+let[@inline] either test (x : 'a) (y : 'a) =
+  if is_float x then if test then x else y else choose test x y
+
 (* Merges the runs [low, middle) and [middle, high) of [source] into [target], least first. *)
 let merge_upward order source target low middle high =
   let left = ref low and right = ref middle and out = ref low in
   while !left < middle && !right < high do
     let x = array_at source !left and y = array_at source !right in
     let swapped = order x y > 0 in
-    array_put target !out (if swapped then y else x);
+    array_put target !out (either swapped y x);
+    let ahead = choose swapped !right !left + 8 in
+    if ahead < high then look_ahead x source ahead;
     left := !left + 1 - to_bit swapped;
     right := !right + to_bit swapped;
     incr out
@@ -29,7 +38,9 @@ let merge_downward order source target low middle high =
   while !left >= low && !right >= middle do
     let x = array_at source !left and y = array_at source !right in
     let swapped = order x y > 0 in
-    array_put target !out (if swapped then x else y);
+    array_put target !out (either swapped x y);
+    let ahead = choose swapped !left !right - 8 in
+    if ahead >= low then look_ahead x source ahead;
     left := !left - to_bit swapped;
     right := !right - 1 + to_bit swapped;
     decr out
@@ -77,8 +88,8 @@ let stable_as_list order items =
     else begin
       let x = array_at target low and y = array_at target (low + 1) in
       let swapped = order x y > 0 in
-      array_put target low (if swapped then y else x);
-      array_put target (low + 1) (if swapped then x else y);
+      array_put target low (either swapped y x);
+      array_put target (low + 1) (either swapped x y);
       if high - low = 3 then begin
         let z = array_at target (low + 2) in
         let before i = order (array_at target (low + i)) z > 0 in
@@ -106,9 +117,9 @@ let distinct order items =
     | x :: left_rest, y :: right_rest ->
         let c = side sign x y in
         merge sign
-          (if c <= 0 then left_rest else left)
-          (if c >= 0 then right_rest else right)
-          ((if c <= 0 then x else y) :: merged)
+          (choose (c <= 0) left_rest left)
+          (choose (c >= 0) right_rest right)
+          (choose (c <= 0) x y :: merged)
     | [], rest | rest, [] -> pour rest merged
   in
   let two sign x y =
@@ -140,8 +151,8 @@ let heap order items =
     if first + 1 < size then begin
       best := first + to_bit (order (array_at items first) (array_at items (first + 1)) < 0);
       if first + 2 < size then
-        best := if order (array_at items !best) (array_at items (first + 2)) < 0 then first + 2
-                else !best
+        let last = first + 2 in
+        best := choose (order (array_at items !best) (array_at items last) < 0) last !best
     end;
     !best
   in

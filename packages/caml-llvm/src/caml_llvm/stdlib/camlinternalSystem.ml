@@ -13,7 +13,6 @@ external close : int -> int = "%c int close(int)"
 external lseek : int -> int -> int -> int = "%c long lseek(int, long, int)"
 external isatty : int -> int = "%c int isatty(int)"
 external getentropy : bytes -> int -> int = "%c int getentropy(value, long)"
-external first_word : bytes -> int -> int64 = "%ir.bytes_get64"
 external exit : int -> unit = "%c void caml_exit(int)"
 
 let no_such_file = 2
@@ -40,8 +39,7 @@ let[@inline never] fail_on_path path code =
 let checked result = if result < 0 then fail_with_code (errno ()) else result
 
 let has_nul text =
-  let rec from i = i < string_length text && (string_at text i = '\000' || from (i + 1)) in
-  from 0
+  CamlinternalWords.find (thaw text) 0 (string_length text) '\000' < string_length text
 
 (* Calls [action] on [path] as a C string. A negative result is a failure. *)
 let on_path action path =
@@ -65,4 +63,4 @@ let offset descriptor = lseek descriptor 0 from_here
 let entropy () =
   let noise = bytes_create 8 in
   ignore (checked (getentropy noise 8));
-  of_word (first_word noise 0)
+  of_word (bytes_word noise 0)

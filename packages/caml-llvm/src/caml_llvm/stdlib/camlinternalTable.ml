@@ -98,11 +98,13 @@ let add table code key value =
 
 (* The chain from its first cell for [key]. *)
 let[@inline] seek equal code key chain =
-  let rec from = function
-    | Cell cell when cell.code <> code || not (equal key cell.key) -> from cell.next
-    | chain -> chain
-  in
-  from chain
+  let rest = ref chain in
+  while
+    match !rest with
+    | Cell cell when cell.code <> code || not (equal key cell.key) -> rest := cell.next; true
+    | _ -> false
+  do () done;
+  !rest
 
 let[@inline] locate equal table code key = seek equal code key (bucket table code)
 let[@inline] value_of = function Cell cell -> cell.value | End -> raise Not_found

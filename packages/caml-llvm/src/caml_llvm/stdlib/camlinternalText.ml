@@ -41,10 +41,9 @@ let escape quote text =
 
 (* Searches give -1 for a character that is not there. *)
 
-let rec search_forward text i c =
-  if i >= string_length text then -1
-  else if string_at text i = c then i
-  else search_forward text (i + 1) c
+let search_forward text i c =
+  let found = CamlinternalWords.find (thaw text) i (string_length text) c in
+  if found = string_length text then -1 else found
 
 let rec search_backward text i c =
   if i < 0 || string_at text i = c then i else search_backward text (i - 1) c

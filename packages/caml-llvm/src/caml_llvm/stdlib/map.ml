@@ -72,7 +72,7 @@ module Make (Ord : OrderedType) : S with type key = Ord.t = struct
     | Leaf -> Leaf
     | Fork n ->
         let c = Ord.compare key n.key in
-        if c = 0 then map else locate key (if c < 0 then n.left else n.right)
+        if c = 0 then map else locate key (descend (c < 0) n.left n.right)
 
   let find key map = match locate key map with Fork n -> n.value | Leaf -> raise Not_found
   let find_opt key map = value_opt (locate key map)
@@ -104,8 +104,7 @@ module Make (Ord : OrderedType) : S with type key = Ord.t = struct
     | Leaf -> singleton key value
     | Fork n ->
         let c = Ord.compare key n.key in
-        if c < 0 then with_left map (add key value n.left)
-        else if c > 0 then with_right map (add key value n.right)
+        if c <> 0 then with_side map (c < 0) (add key value (descend (c < 0) n.left n.right))
         else if value == n.value then map
         else Fork { n with key; value }
 
@@ -114,8 +113,7 @@ module Make (Ord : OrderedType) : S with type key = Ord.t = struct
     | Leaf -> ( match change None with Some value -> singleton key value | None -> Leaf)
     | Fork n -> (
         let c = Ord.compare key n.key in
-        if c < 0 then with_left map (update key change n.left)
-        else if c > 0 then with_right map (update key change n.right)
+        if c <> 0 then with_side map (c < 0) (update key change (descend (c < 0) n.left n.right))
         else
           match change (Some n.value) with
           | None -> close_gap n.left n.right
@@ -126,8 +124,7 @@ module Make (Ord : OrderedType) : S with type key = Ord.t = struct
     | Leaf -> Leaf
     | Fork n ->
         let c = Ord.compare key n.key in
-        if c < 0 then with_left map (remove key n.left)
-        else if c > 0 then with_right map (remove key n.right)
+        if c <> 0 then with_side map (c < 0) (remove key (descend (c < 0) n.left n.right))
         else close_gap n.left n.right
 
   let add_to_list key x map =
@@ -140,7 +137,7 @@ module Make (Ord : OrderedType) : S with type key = Ord.t = struct
   let rec fold f map total =
     match map with Leaf -> total | Fork n -> fold f n.right (f n.key n.value (fold f n.left total))
 
-  let cardinal map = fold (fun _ _ count -> count + 1) map 0
+  let cardinal = cardinal
 
   let rec exists test = function
     | Leaf -> false
@@ -193,10 +190,10 @@ module Make (Ord : OrderedType) : S with type key = Ord.t = struct
         if c = 0 then (n.left, Some n.value, n.right)
         else if c < 0 then
           let below, found, above = split key n.left in
-          (below, found, join above n.key n.value n.right)
+          (below, found, rejoin map above n.right)
         else
           let below, found, above = split key n.right in
-          (join n.left n.key n.value below, found, above)
+          (rejoin map n.left below, found, above)
 
   (* The root of the taller map divides the other. [f] sees the keys from the greatest down. *)
   let rec merge f first second =

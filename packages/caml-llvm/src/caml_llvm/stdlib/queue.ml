@@ -1,11 +1,17 @@
 (* First in, first out. *)
 
 type 'a link = End | Link of { item : 'a; mutable later : 'a link }
-type 'a t = { mutable count : int; mutable oldest : 'a link; mutable newest : 'a link }
+
+type 'a t = {
+  mutable count : int;
+  mutable oldest : 'a link;
+  mutable newest : 'a link;
+  mutable watched : bool;  (* A traversal may still follow links that have left the queue. *)
+}
 
 exception Empty
 
-let create () = { count = 0; oldest = End; newest = End }
+let create () = { count = 0; oldest = End; newest = End; watched = false }
 let length queue = queue.count
 let is_empty queue = queue.count = 0
 
@@ -26,23 +32,25 @@ let add item queue =
 let transfer source target =
   if source.count > 0 then begin
     attach target source.oldest source.newest source.count;
+    target.watched <- target.watched || source.watched;
     clear source
   end
 
 let peek queue = match queue.oldest with Link head -> head.item | End -> raise Empty
 let peek_opt queue = match queue.oldest with Link head -> Some head.item | End -> None
 
-let[@inline] advance queue later =
-  queue.count <- queue.count - 1;
-  queue.oldest <- later;
-  if later == End then queue.newest <- End
+(* A link that has left is cut off, or the collector, which takes old blocks to be alive, would
+   keep all that is added after it. *)
+let[@inline] take queue =
+  match queue.oldest with
+  | End -> raise Empty
+  | Link head ->
+      queue.count <- queue.count - 1;
+      queue.oldest <- head.later;
+      if queue.count = 0 then queue.newest <- End else if not queue.watched then head.later <- End;
+      head.item
 
-let take queue =
-  match queue.oldest with Link head -> advance queue head.later; head.item | End -> raise Empty
-
-let take_opt queue =
-  match queue.oldest with Link head -> advance queue head.later; Some head.item | End -> None
-
+let take_opt queue = if queue.count = 0 then None else Some (take queue)
 let drop queue = ignore (take queue)
 let push = add
 let pop = take
@@ -50,7 +58,11 @@ let top = peek
 
 let fold f start queue =
   let rec from total = function End -> total | Link { item; later } -> from (f total item) later in
-  from start queue.oldest
+  let was_watched = queue.watched in
+  queue.watched <- true;
+  let total = from start queue.oldest in
+  queue.watched <- was_watched;
+  total
 
 let iter f queue = fold (fun () item -> f item) () queue
 let copy queue = fold (fun twin item -> add item twin; twin) (create ()) queue
@@ -59,6 +71,7 @@ let to_seq queue =
   let rec from link () =
     match link with End -> Seq.Nil | Link { item; later } -> Seq.Cons (item, from later)
   in
+  queue.watched <- true;
   from queue.oldest
 
 let add_seq queue sequence = Seq.iter (fun item -> add item queue) sequence

@@ -7,9 +7,8 @@ module State = struct
   (* Four words: the congruential generator's increment and state, and xoroshiro's two. *)
   type t = bytes
 
-  external get : t -> int -> int64 = "%ir.bytes_get64"
-  external set : t -> int -> int64 -> unit = "%ir.bytes_set64"
-
+  let get = bytes_word
+  let set = bytes_put_word
   let[@inline] rotate x by = word_left x by |% word_right x (64 - by)
   let[@inline] fold_halves x = x ^% word_right x 32
 

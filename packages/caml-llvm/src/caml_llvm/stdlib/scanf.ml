@@ -67,6 +67,7 @@ let stopper : Directive.t list -> int * Directive.t list = function
 
 let value source (c : Directive.conversion) : any =
   match c.letter with
+  | 'd' when c.size = ' ' -> cast (Scanner.decimal source)
   | 'd' | 'i' | 'u' | 'x' | 'X' | 'o' -> (
       let text = Scanner.integer source c.letter in
       match c.size with
@@ -117,11 +118,11 @@ let rec scan source readers values : Directive.t list -> any list = function
           next readers format (Directive.of_format (cast format) @ rest)
       | _ -> next readers (value source c) rest)
 
-let rec reader_count : Directive.t list -> int = function
-  | [] -> 0
-  | Conversion { letter = 'r'; _ } :: rest -> 1 + reader_count rest
-  | Conversion { letter = '('; body; _ } :: rest -> reader_count (Directive.parse body @ rest)
-  | _ :: rest -> reader_count rest
+let rec reader_count count : Directive.t list -> int = function
+  | [] -> count
+  | Conversion { letter = '('; body; _ } :: rest -> reader_count count (Directive.parse body @ rest)
+  | Conversion { letter; _ } :: rest -> reader_count (count + to_bit (letter = 'r')) rest
+  | _ :: rest -> reader_count count rest
 
 let rec apply (f : any) = function [] -> f | last :: earlier -> cast (apply f earlier) (last : any)
 
@@ -140,7 +141,7 @@ let[@inline] run source ~failed ~succeeded format =
     if count = 0 then cast (fun receiver -> receive (List.rev readers) receiver)
     else cast (fun reader -> take (count - 1) (reader :: readers))
   in
-  cast (take (reader_count directives) [])
+  cast (take (reader_count 0 directives) [])
 
 let with_position source = function
   | Scan_failure problem | Failure problem ->

@@ -71,7 +71,7 @@ module Make (Ord : OrderedType) : S with type elt = Ord.t = struct
     | Leaf -> Leaf
     | Fork n ->
         let c = Ord.compare item n.item in
-        if c = 0 then set else locate item (if c < 0 then n.left else n.right)
+        if c = 0 then set else locate item (descend (c < 0) n.left n.right)
 
   let mem item set = locate item set != Leaf
   let find item set = root (locate item set)
@@ -103,8 +103,7 @@ module Make (Ord : OrderedType) : S with type elt = Ord.t = struct
     | Leaf -> singleton item
     | Fork n ->
         let c = Ord.compare item n.item in
-        if c < 0 then with_left set (add item n.left)
-        else if c > 0 then with_right set (add item n.right)
+        if c <> 0 then with_side set (c < 0) (add item (descend (c < 0) n.left n.right))
         else set
 
   let rec remove item (set : t) =
@@ -112,8 +111,7 @@ module Make (Ord : OrderedType) : S with type elt = Ord.t = struct
     | Leaf -> Leaf
     | Fork n ->
         let c = Ord.compare item n.item in
-        if c < 0 then with_left set (remove item n.left)
-        else if c > 0 then with_right set (remove item n.right)
+        if c <> 0 then with_side set (c < 0) (remove item (descend (c < 0) n.left n.right))
         else close_gap n.left n.right
 
   (* Two sets *)
@@ -126,10 +124,10 @@ module Make (Ord : OrderedType) : S with type elt = Ord.t = struct
         if c = 0 then (n.left, true, n.right)
         else if c < 0 then
           let below, found, above = split item n.left in
-          (below, found, join above n.item n.right)
+          (below, found, rejoin set above n.right)
         else
           let below, found, above = split item n.right in
-          (join n.left n.item below, found, above)
+          (rejoin set n.left below, found, above)
 
   (* The root of the taller set divides the other. *)
   let rec union first second =
@@ -148,11 +146,12 @@ module Make (Ord : OrderedType) : S with type elt = Ord.t = struct
   (* The elements of [first] that are in [second], or else those that aren't. *)
   let rec select shared first second =
     match first with
+    | Fork { height = 1; item; _ } -> if mem item second = shared then first else Leaf
     | Fork n when second != Leaf ->
         let below, found, above = split n.item second in
         let right = select shared n.right above in
         let left = select shared n.left below in
-        if found = shared then join left n.item right else append left right
+        if found = shared then rejoin first left right else append left right
     | _ -> if shared then Leaf else first
 
   let inter first second = select true first second
@@ -197,7 +196,7 @@ module Make (Ord : OrderedType) : S with type elt = Ord.t = struct
   let rec fold f set total =
     match set with Leaf -> total | Fork n -> fold f n.right (f n.item (fold f n.left total))
 
-  let cardinal set = fold (fun _ count -> count + 1) set 0
+  let cardinal = cardinal
 
   let rec exists test = function
     | Leaf -> false

@@ -36,6 +36,7 @@ let () =
   ikfprintf (fun _ -> print_endline "after") stdout "%*s%t" 3 "x" ignore;
   kfprintf (fun channel -> output_char channel '\n') stdout "%s=%d" "k" 1;
   (try ksprintf failwith "bad %s: %d" "thing" 3 with Failure message -> print_endline message);
+  List.iter (fun format -> try printf format "s" with Invalid_argument message -> print_endline message) [ "a%_n%s"; "b%[a]" ];
   printf ("%d" ^^ " and %s\n") 1 "two";
   printf "%(%d %s%)|%{%d%5.2f%a%}\n" "%03d-%S" 1 "x" "%x%g%a";
   print_endline (string_of_format ("a%d" ^^ "b"))
