@@ -42,7 +42,12 @@ def _index(em: Emitter, node: ir.Index) -> Js:
     key = node.key
     if isinstance(key, ir.Slice):
         return em.call("$getSlice", *em.values([node.owner, key.start, key.stop, key.step]))
-    return em.call(_GETTERS.get(em.kind(node.owner), "$item"), *em.values([node.owner, key]))
+    general = "$item"
+    if isinstance(key, ir.Const) and isinstance(key.value, str):
+        general = "$namedItem"
+    elif kinds.int_constant(key) in range(64):
+        general = "$nthItem"
+    return em.call(_GETTERS.get(em.kind(node.owner), general), *em.values([node.owner, key]))
 
 
 def store(em: Emitter, target: ir.Expr, value: Js, kind: str = kinds.ANY) -> None:
@@ -64,7 +69,7 @@ def store(em: Emitter, target: ir.Expr, value: Js, kind: str = kinds.ANY) -> Non
     )
     if not is_direct or not all([_is_fixed(em, part) for part in parts]):
         value = em.save(value)
-    if isinstance(target, ir.Attribute):
+    if isinstance(target, ir.Attribute) and not is_special(target.name):
         em.stored_attributes.add(target.name)
     value, *places = em.operands([(part, em.value) for part in parts], before=[value])
     if isinstance(target, ir.Index):

@@ -90,9 +90,32 @@ def _floats(em: Emitter, node: ir.Binary) -> Js:
         if isinstance(expr, ir.Binary) and expr.op in ("+", "-", "*"):
             sides = em.values([expr.left, expr.right])
             return em.call(f"$real{_WORDS[expr.op]}", *sides, place)
-        return em.call("$real", em.value(expr), place)
+        value = em.value(expr)
+        if value.get("callee", {}).get("name") == "$attr":
+            return em.call("$realAttr", *value["arguments"], place)
+        return em.call("$real", value, place)
 
-    a, b = em.operands([(node.left, operand), (node.right, operand)])
+    if em.kind(node.left) not in NUMBERS and not _is_quiet(node.right):
+        # A left side that is no number must fail only once the right side has run.
+        held, other = em.temporary(), em.temporary()
+        first, second = em.operands([(node.left, em.value), (node.right, operand)])
+        a = em.call("$real", held, js.literal(f"x{node.op}"))
+        steps = [js.assign(held, first), js.assign(other, second)]
+        return js.sequence([*steps, _float_operation(em, node, a, other)])
+    return _float_operation(em, node, *em.operands([(node.left, operand), (node.right, operand)]))
+
+
+def _is_quiet(expr: ir.Expr) -> bool:
+    """Whether an expression only reads, adds and multiplies."""
+    match expr:
+        case ir.Binary("+" | "-" | "*", first, second) | ir.Index(first, second):
+            return _is_quiet(first) and _is_quiet(second)
+        case ir.Attribute(owner):
+            return _is_quiet(owner)
+    return isinstance(expr, _AT_HAND)
+
+
+def _float_operation(em: Emitter, node: ir.Binary, a: Js, b: Js) -> Js:
     is_nonzero = isinstance(node.right, ir.Const) and bool(node.right.value)
     if node.op in ("+", "-", "*") or (node.op == "/" and is_nonzero):
         return js.binary(node.op, a, b)

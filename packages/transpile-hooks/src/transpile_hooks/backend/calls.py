@@ -119,6 +119,12 @@ def _with_keywords(em: Emitter, node: ir.Call) -> Js:
     callee, *given = em.values([node.callee, *node.args, *values])
     names = js.array([js.literal(keyword.name) for keyword in node.keywords])
     if all([keyword.name for keyword in node.keywords]):
+        match callee:
+            case {"callee": {"name": "$attr"}, "arguments": [found, owner, name]}:
+                access = found.get("expression", found)
+                again = js.member(owner, name["value"], optional=True)
+                head = access["object"], again, name
+                return em.call("$callMethodNamed", *head, js.array(given), names)
         return em.call("$callNamed", callee, js.array(given), names)
     args, rest = given[: len(node.args)], given[len(node.args) :]
     return em.call("$callUnpacked", callee, js.array(args), names, js.array(rest))

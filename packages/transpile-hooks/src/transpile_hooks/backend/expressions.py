@@ -166,7 +166,6 @@ def _delegate(em: Emitter, node: ir.Delegate) -> Js:
 
 @emits(ir.JsObject)
 def _object(em: Emitter, node: ir.JsObject) -> Js:
-    em.needs.attributes.update([key for key, _ in node.fields if key == "__slots__"])
     values = em.values([value for _, value in node.fields])
     return js.record([(key, value) for (key, _), value in zip(node.fields, values, strict=True)])
 

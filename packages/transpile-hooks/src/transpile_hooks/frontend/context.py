@@ -114,6 +114,8 @@ class Lowering:
             if binding.scope.frame is not self.scope.frame or self.scope.kind == "comprehension":
                 binding.variable.shared = True
             self.program.demand(binding)
+            uses, other = self.module.uses, binding.scope.module
+            uses[other] = uses.get(other, False) or self.scope.frame is self.module.scope.frame
         return ir.Name(binding.variable, check)
 
     def is_bound(self, binding: Binding) -> bool:

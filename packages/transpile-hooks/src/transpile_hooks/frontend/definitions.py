@@ -10,6 +10,7 @@ from transpile_hooks import ir
 from transpile_hooks.frontend import applications
 from transpile_hooks.frontend.context import NONE, Lowering, lowers, runtime, temporary
 from transpile_hooks.frontend.forms import class_cell
+from transpile_hooks.frontend.records import record_methods
 from transpile_hooks.frontend.scopes import (
     Definition,
     FunctionNode,
@@ -149,9 +150,11 @@ def _class(cx: Lowering, node: ast.ClassDef) -> Sequence[ir.Stmt]:
         ):
             scope.declare("__annotations__", node)
             body.append(ir.Assign(cx.store("__annotations__"), ir.Dict(())))
-        scope.declare_body(node.body)
-        body += cx.block(node.body)
+        needed = cx.program.methods.needed(cx.module, node)
+        scope.declare_body(needed)
+        body += cx.block(needed)
     body, members = _members(scope, body)
+    members += record_methods(cx, node, scope)
     if cx.program.reads_docs and (doc := ast.get_docstring(node, clean=False)):
         members.insert(0, ("__doc__", ir.Const(doc)))
     if body and not all([isinstance(base, ast.Name) for base in node.bases]):

@@ -67,14 +67,18 @@ class ProgramBuilder:
         self.include(self.entry)
         self._drain()
         self.interface = Interface(self.resolver, self.entry) if with_exports else None
-        exports = lower_exports(Lowering(self, self.entry), self.interface) if self.interface else ()
+        exports = (
+            lower_exports(Lowering(self, self.entry), self.interface) if self.interface else ()
+        )
         self._drain()
         for name, error in self.unresolved.items():
             if not self.host.has_plugins or not self._is_claimed(name):
                 raise error
         users = [ir.Module(m.name, body) for m, body in self._included.items() if not m.is_library]
         users[0] = ir.Module(self.entry.name, (*self._objects, *users[0].body))
-        return ir.Program((*users, *self._library()), exports, self.mentions("slots"), self.suspends)
+        return ir.Program(
+            (*users, *self._library()), exports, self.mentions("slots"), self.suspends
+        )
 
     def claim(self, full_name: str) -> None:
         """Note that a name without source is in use, so that its import is not the error."""

@@ -25,7 +25,7 @@ class Plugin(NamedTuple):
 
 
 def load_plugin(plugin: object) -> Plugin:
-    """`plugin` is a path, the name of an entry point or a dotted module, or an object with the hooks."""
+    """`plugin` is a path, an entry point's or a module's name, or an object with the hooks."""
     is_named = isinstance(plugin, str | os.PathLike)
     name = str(plugin) if is_named else getattr(plugin, "__name__", type(plugin).__name__)
     try:

@@ -1,48 +1,70 @@
 """Abstract base classes."""
 
-from __future__ import annotations
-
 from typing import Any
 
 from transpile_hooks import js
 
 
-def abstractmethod(funcobj: Any) -> Any:
-    funcobj.__isabstractmethod__ = True
-    return funcobj
+def abstractmethod(function: Any) -> Any:
+    function.__isabstractmethod__ = True
+    return function
 
 
-def abstractproperty(fget: Any) -> Any:
-    return property(abstractmethod(fget))
+def abstractproperty(getter: Any) -> Any:
+    return property(abstractmethod(getter))
+
+
+def _is_abstract(member: Any) -> bool:
+    return getattr(member, "__isabstractmethod__", False)
 
 
 def update_abstractmethods(cls: Any) -> Any:
-    cls.__abstractmethods__ = frozenset(js("$abstractMembers($0)", cls))
+    names = {name for name, member in js("[...$0.$dict]", cls) if _is_abstract(member)}
+    for base in cls.__bases__:
+        inherited = getattr(base, "__abstractmethods__", ())
+        names.update([name for name in inherited if _is_abstract(getattr(cls, name, None))])
+    cls.__abstractmethods__ = frozenset(names)
     return cls
 
 
+# The answers of `issubclass`, by the abstract class and then by the other.
+_answers: dict[Any, dict[Any, bool]] = {}
+
+
 class ABCMeta(type):
-    def __new__(mcls, name: str, bases: Any, namespace: Any, /, **kwargs: Any) -> Any:
-        cls = super().__new__(mcls, name, bases, namespace, **kwargs)
-        js("($0.$registered = []), ($0.$verdicts = new Map())", cls)
+    def __new__(mcs, name: str, bases: Any, namespace: Any, /, **options: Any) -> Any:
+        cls = super().__new__(mcs, name, bases, namespace, **options)
+        cls.__abc_registry__ = []
         return update_abstractmethods(cls)
 
-    def register(cls, subclass: type) -> type:
-        js("$0.$mro.forEach((base) => (base.$registered?.push($1), base.$verdicts?.clear()))", cls, subclass)
+    def register(cls, subclass: Any) -> Any:
+        if not isinstance(subclass, type):
+            raise TypeError("Can only register classes")
+        cls.__abc_registry__.append(subclass)
+        _answers.clear()
         return subclass
 
     def __instancecheck__(cls, instance: Any) -> bool:
-        own = js("$typeOf($0)", instance)
-        known = js("$0.$verdicts.get($1)", cls, own)
-        return issubclass(own, cls) if known is None else known
+        return issubclass(js("$typeOf($0)", instance), cls)
 
-    def __subclasscheck__(cls, subclass: type) -> bool:
-        verdict = cls.__subclasshook__(subclass)
-        if verdict is NotImplemented:
-            others = js("$0.$registered", cls)
-            verdict = cls in subclass.__mro__ or any(issubclass(subclass, other) for other in others)
-        js("$0.$verdicts.set($1, $2)", cls, subclass, bool(verdict))
+    def __subclasscheck__(cls, subclass: Any) -> bool:
+        known = _answers.get(cls)
+        if known is None:
+            known = _answers[cls] = {}
+        if subclass not in known:
+            known[subclass] = _covers(cls, subclass)
+        return known[subclass]
+
+
+def _covers(cls: Any, subclass: Any) -> bool:
+    if not isinstance(subclass, type):
+        raise TypeError("issubclass() arg 1 must be a class")
+    verdict = cls.__subclasshook__(subclass)
+    if verdict is not NotImplemented:
         return bool(verdict)
+    if cls in subclass.__mro__:
+        return True
+    return any(issubclass(subclass, each) for each in cls.__abc_registry__ + cls.__subclasses__())
 
 
 class ABC(metaclass=ABCMeta):

@@ -1,100 +1,112 @@
-"""Helpers for `with`."""
-
-from __future__ import annotations
+"""Helpers for `with` statements."""
 
 import sys
+from abc import ABC, abstractmethod
 from functools import wraps
-from typing import Any
-
-from _shared import MISSING
+from typing import Any, Generic
 
 
-class AbstractContextManager:
+class AbstractContextManager(ABC, Generic):
     def __enter__(self) -> Any:
         return self
 
-    def __class_getitem__(cls, item: Any) -> Any:
-        return cls
+    @abstractmethod
+    def __exit__(self, kind: Any, error: Any, traceback: Any) -> Any:
+        return None
 
 
-class AbstractAsyncContextManager:
+class AbstractAsyncContextManager(ABC, Generic):
     async def __aenter__(self) -> Any:
         return self
 
-    def __class_getitem__(cls, item: Any) -> Any:
-        return cls
+    @abstractmethod
+    async def __aexit__(self, kind: Any, error: Any, traceback: Any) -> Any:
+        return None
 
 
 class ContextDecorator:
     def _fresh(self) -> Any:
         return self
 
-    def __call__(self, func: Any) -> Any:
+    def __call__(self, function: Any) -> Any:
+        @wraps(function)
         def inner(*args: Any, **kwargs: Any) -> Any:
             with self._fresh():
-                return func(*args, **kwargs)
+                return function(*args, **kwargs)
 
-        return wraps(func)(inner)
-
-
-def _overrun(error: Any) -> RuntimeError:
-    return RuntimeError("generator didn't stop" + ("" if error is None else " after throw()"))
+        return inner
 
 
-class _FromGenerator(ContextDecorator):
+def _is_same_failure(raised: BaseException, error: BaseException) -> bool:
+    """A StopIteration that passes through a generator comes out inside a RuntimeError."""
+    is_stop = isinstance(error, StopIteration | StopAsyncIteration)
+    return raised is error or (is_stop and raised.__cause__ is error)
+
+
+class _GeneratorContextManager(ContextDecorator):
     def __init__(self, start: Any) -> None:
         self._start = start
         self.gen = start()
 
     def _fresh(self) -> Any:
-        return _FromGenerator(self._start)
+        return _GeneratorContextManager(self._start)
 
     def __enter__(self) -> Any:
-        value = next(self.gen, MISSING)
-        if value is MISSING:
-            raise RuntimeError("generator didn't yield")
-        return value
+        for value in self.gen:
+            return value
+        raise RuntimeError("generator didn't yield")
 
     def __exit__(self, kind: Any, error: Any, traceback: Any) -> bool:
         if error is None:
-            if next(self.gen, MISSING) is MISSING:
-                return False
-            raise _overrun(error)
+            for _ in self.gen:
+                raise RuntimeError("generator didn't stop")
+            return False
         try:
             self.gen.throw(error)
-        except StopIteration as stop:
-            return stop is not error
         except BaseException as raised:
-            if raised is error or (isinstance(error, StopIteration) and raised.__cause__ is error):
+            if _is_same_failure(raised, error):
                 return False
+            if isinstance(raised, StopIteration):
+                return True
             raise
-        raise _overrun(error)
+        raise RuntimeError("generator didn't stop after throw()")
 
 
-def contextmanager(func: Any) -> Any:
-    return wraps(func)(lambda *args, **kwargs: _FromGenerator(lambda: func(*args, **kwargs)))
-
-
-class _FromAsyncGenerator:
-    def __init__(self, generator: Any) -> None:
-        self.gen = generator
+class _AsyncGeneratorContextManager:
+    def __init__(self, start: Any) -> None:
+        self.gen = start()
 
     async def __aenter__(self) -> Any:
-        value = await anext(self.gen, MISSING)
-        if value is MISSING:
-            raise RuntimeError("generator didn't yield")
-        return value
+        async for value in self.gen:
+            return value
+        raise RuntimeError("generator didn't yield")
 
     async def __aexit__(self, kind: Any, error: Any, traceback: Any) -> bool:
         try:
             await (anext(self.gen) if error is None else self.gen.athrow(error))
-        except StopAsyncIteration:
-            return True
-        raise _overrun(error)
+        except BaseException as raised:
+            if _is_same_failure(raised, error):
+                return False
+            if isinstance(raised, StopAsyncIteration):
+                return True
+            raise
+        raise RuntimeError("generator didn't stop" + " after athrow()" * (error is not None))
 
 
-def asynccontextmanager(func: Any) -> Any:
-    return wraps(func)(lambda *args, **kwargs: _FromAsyncGenerator(func(*args, **kwargs)))
+def _managed_by(manager: Any, function: Any) -> Any:
+    @wraps(function)
+    def make(*args: Any, **kwargs: Any) -> Any:
+        return manager(lambda: function(*args, **kwargs))
+
+    return make
+
+
+def contextmanager(function: Any) -> Any:
+    return _managed_by(_GeneratorContextManager, function)
+
+
+def asynccontextmanager(function: Any) -> Any:
+    return _managed_by(_AsyncGeneratorContextManager, function)
 
 
 class nullcontext:
@@ -104,95 +116,112 @@ class nullcontext:
     def __enter__(self) -> Any:
         return self.enter_result
 
-    def __exit__(self, *details: Any) -> Any:
-        return None
+    def __exit__(self, *details: Any) -> None:
+        pass
 
     async def __aenter__(self) -> Any:
         return self.enter_result
 
-    async def __aexit__(self, *details: Any) -> Any:
-        return None
-
-
-class closing(nullcontext):
-    def __exit__(self, *details: Any) -> None:
-        self.enter_result.close()
-
-
-class aclosing(nullcontext):
     async def __aexit__(self, *details: Any) -> None:
-        await self.enter_result.aclose()
+        pass
+
+
+class closing:
+    def __init__(self, thing: Any) -> None:
+        self.thing = thing
+
+    def __enter__(self) -> Any:
+        return self.thing
+
+    def __exit__(self, *details: Any) -> None:
+        self.thing.close()
+
+
+class aclosing:
+    def __init__(self, thing: Any) -> None:
+        self.thing = thing
+
+    async def __aenter__(self) -> Any:
+        return self.thing
+
+    async def __aexit__(self, *details: Any) -> None:
+        await self.thing.aclose()
 
 
 class suppress:
     def __init__(self, *exceptions: Any) -> None:
-        self._kinds = exceptions
+        self._exceptions = exceptions
 
     def __enter__(self) -> None:
-        return None
+        pass
 
     def __exit__(self, kind: Any, error: Any, traceback: Any) -> bool:
-        return isinstance(error, self._kinds)
+        return kind is not None and issubclass(kind, self._exceptions)
 
 
-@contextmanager
-def redirect_stdout(new_target: Any) -> Any:
-    before, sys.stdout = sys.stdout, new_target
-    try:
-        yield new_target
-    finally:
-        sys.stdout = before
+class _Redirection:
+    def __init__(self, new_target: Any) -> None:
+        self._target = new_target
+        self._earlier: list[Any] = []
+
+    def __enter__(self) -> Any:
+        self._earlier.append(self._swap(self._target))
+        return self._target
+
+    def __exit__(self, *details: Any) -> None:
+        self._swap(self._earlier.pop())
 
 
-@contextmanager
-def redirect_stderr(new_target: Any) -> Any:
-    before, sys.stderr = sys.stderr, new_target
-    try:
-        yield new_target
-    finally:
-        sys.stderr = before
+class redirect_stdout(_Redirection):
+    def _swap(self, new: Any) -> Any:
+        old, sys.stdout = sys.stdout, new
+        return old
+
+
+class redirect_stderr(_Redirection):
+    def _swap(self, new: Any) -> Any:
+        old, sys.stderr = sys.stderr, new
+        return old
 
 
 class _Exit:
-    """A context manager that only leaves."""
+    """One step of an exit stack, as a context manager of which only the exit is left."""
 
-    def __init__(self, leave: Any) -> None:
-        self._leave = leave
+    def __init__(self, function: Any, is_async: bool) -> None:
+        self.function = function
+        self.is_async = is_async
 
     def __enter__(self) -> None:
-        return None
+        pass
 
     def __exit__(self, *details: Any) -> Any:
-        return self._leave(*details)
+        return self.function(*details)
 
     async def __aenter__(self) -> None:
-        return None
+        pass
 
     async def __aexit__(self, *details: Any) -> Any:
-        result = self._leave(*details)
-        return await result if hasattr(result, "__await__") else result
+        return await self.function(*details) if self.is_async else self.function(*details)
 
 
-class ExitStack:
-    """Unwinds through nested `with` statements, which chain the exceptions as they should be."""
-
+class _Stack:
     def __init__(self) -> None:
         self._exits: list[_Exit] = []
 
-    def push(self, exit: Any) -> Any:
-        self._exits.append(_Exit(getattr(exit, "__exit__", exit)))
-        return exit
-
-    def enter_context(self, cm: Any) -> Any:
-        value = cm.__enter__()
-        self.push(cm)
+    def enter_context(self, manager: Any) -> Any:
+        if not hasattr(manager, "__enter__") or not hasattr(manager, "__exit__"):
+            kind = f"{type(manager).__module__}.{type(manager).__qualname__}"
+            raise TypeError(f"'{kind}' object does not support the context manager protocol")
+        value = manager.__enter__()
+        self.push(manager)
         return value
 
-    def callback(self, callback: Any, /, *args: Any, **kwargs: Any) -> Any:
-        def leave(*details: Any) -> None:
-            callback(*args, **kwargs)
+    def push(self, exit: Any) -> Any:
+        self._exits.append(_Exit(getattr(exit, "__exit__", exit), False))
+        return exit
 
-        self.push(leave)
+    def callback(self, callback: Any, /, *args: Any, **kwargs: Any) -> Any:
+        self.push(lambda *details: [callback(*args, **kwargs), False][1])
         return callback
 
     def pop_all(self) -> Any:
@@ -200,54 +229,63 @@ class ExitStack:
         other._exits, self._exits = self._exits, []
         return other
 
-    def close(self) -> None:
-        self.__exit__(None, None, None)
 
+class ExitStack(_Stack):
     def __enter__(self) -> Any:
         return self
 
     def __exit__(self, kind: Any, error: Any, traceback: Any) -> bool:
-        exits, self._exits = self._exits, []
-        _unwind(exits, error)
-        return error is not None
+        pending = error
+        while self._exits:
+            try:
+                with self._exits.pop():
+                    if pending is not None:
+                        raise pending
+                pending = None
+            except BaseException as raised:
+                pending = raised
+        if pending is None or pending is error:
+            return pending is not error
+        context = pending.__context__
+        try:
+            raise pending
+        finally:
+            pending.__context__ = context
+
+    def close(self) -> None:
+        self.__exit__(None, None, None)
 
 
-def _unwind(exits: list[_Exit], error: Any) -> None:
-    if len(exits) > 1:
-        half = len(exits) // 2
-        with _Exit(lambda kind, inner, traceback: _unwind(exits[:half], inner) is None):
-            _unwind(exits[half:], error)
-    elif not (exits and exits[0].__exit__(error and type(error), error, None)) and error is not None:
-        raise error
-
-
-class AsyncExitStack(ExitStack):
-    def push_async_exit(self, exit: Any) -> Any:
-        self._exits.append(_Exit(getattr(exit, "__aexit__", exit)))
-        return exit
-
-    async def enter_async_context(self, cm: Any) -> Any:
-        value = await cm.__aenter__()
-        self.push_async_exit(cm)
+class AsyncExitStack(_Stack):
+    async def enter_async_context(self, manager: Any) -> Any:
+        value = await manager.__aenter__()
+        self.push_async_exit(manager)
         return value
 
+    def push_async_exit(self, exit: Any) -> Any:
+        self._exits.append(_Exit(getattr(exit, "__aexit__", exit), True))
+        return exit
+
     def push_async_callback(self, callback: Any, /, *args: Any, **kwargs: Any) -> Any:
-        async def leave(*details: Any) -> None:
+        async def finish(*details: Any) -> None:
             await callback(*args, **kwargs)
 
-        self.push(leave)
+        self.push_async_exit(finish)
         return callback
-
-    async def aclose(self) -> None:
-        await self.__aexit__(None, None, None)
 
     async def __aenter__(self) -> Any:
         return self
 
     async def __aexit__(self, kind: Any, error: Any, traceback: Any) -> bool:
-        if self._exits:
-            async with self._exits.pop(0):
-                await self.__aexit__(kind, error, traceback)
+        await self._unwind(error, 0, self.pop_all()._exits)
+        return error is not None
+
+    async def _unwind(self, error: Any, place: int, exits: list[_Exit]) -> None:
+        if place < len(exits):
+            async with exits[place]:
+                await self._unwind(error, place + 1, exits)
         elif error is not None:
             raise error
-        return error is not None
+
+    async def aclose(self) -> None:
+        await self.__aexit__(None, None, None)

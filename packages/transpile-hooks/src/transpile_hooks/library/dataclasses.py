@@ -1,141 +1,173 @@
-"""Classes whose methods follow from their annotated fields."""
+"""Data classes.
 
-from __future__ import annotations
+For most classes the compiler writes `__init__`, and `__dataclass_key__`, which gives the fields
+that are compared. The general forms here serve the rest.
+"""
 
-from copy import deepcopy
 from typing import Any
 
-from _shared import MISSING
 from transpile_hooks import js
 
 
-class FrozenInstanceError(AttributeError):
+class _MISSING_TYPE:
     pass
+
+
+MISSING = _MISSING_TYPE()
 
 
 class KW_ONLY:
     pass
 
 
+class FrozenInstanceError(AttributeError):
+    pass
+
+
 class InitVar:
-    def __class_getitem__(cls, item: Any) -> Any:
-        return cls
+    def __init__(self, type: Any) -> None:
+        self.type = type
+
+    def __class_getitem__(cls, type: Any) -> Any:
+        return InitVar(type)
+
+    def __repr__(self) -> str:
+        return f"dataclasses.InitVar[{getattr(self.type, '__name__', self.type)}]"
 
 
 class Field:
-    def __init__(
-        self,
-        *,
-        default: Any = MISSING,
-        default_factory: Any = MISSING,
-        init: bool = True,
-        repr: bool = True,
-        hash: bool | None = None,
-        compare: bool = True,
-        metadata: Any = None,
-        kw_only: Any = MISSING,
-    ) -> None:
-        if default is not MISSING and default_factory is not MISSING:
-            raise ValueError("cannot specify both default and default_factory")
-        self.name, self.type = "", None
-        self.default, self.default_factory = default, default_factory
-        self.init, self.repr, self.hash, self.compare = init, repr, hash, compare
-        self.metadata, self.kw_only = metadata or {}, kw_only
-        self._is_stored = True
-
-    def _is_optional(self) -> bool:
-        return self.default is not MISSING or self.default_factory is not MISSING
+    pass
 
 
-field = Field
+def field(
+    *,
+    default: Any = MISSING,
+    default_factory: Any = MISSING,
+    init: bool = True,
+    repr: bool = True,
+    hash: bool | None = None,
+    compare: bool = True,
+    metadata: Any = None,
+    kw_only: Any = MISSING,
+) -> Any:
+    if default is not MISSING and default_factory is not MISSING:
+        raise ValueError("cannot specify both default and default_factory")
+    made = Field()
+    made.default, made.default_factory, made.kw_only = default, default_factory, kw_only
+    made.init, made.repr, made.hash, made.compare = init, repr, hash, compare
+    made.metadata = metadata or {}
+    return made
 
 
-def _collect(cls: Any, kw_only: bool) -> dict[str, Field]:
-    found: dict[str, Field] = {}
-    for base in cls.__mro__[:0:-1]:
-        found.update(getattr(base, "__dataclass_fields__", {}))
-    for name, hint in cls.__annotations__.items():
-        # A hint may be its source text.
-        head = str(hint).split("[")[0].split(".")[-1].strip("'\">")
-        if head == "KW_ONLY":
-            kw_only = True
-        elif head != "ClassVar":
-            given = getattr(cls, name, MISSING)
-            made = found[name] = given if isinstance(given, Field) else Field(default=given)
-            made.name, made.type, made._is_stored = name, hint, head != "InitVar"
-            if made.kw_only is MISSING:
-                made.kw_only = kw_only
-            if js("$special($0, '__hash__') === null", made.default):
-                kind = js("$typeOf($0)", made.default)
-                raise ValueError(f"mutable default {kind} for field {name} is not allowed: use default_factory")
-            if made is given and made.default is MISSING:
-                delattr(cls, name)
-            elif made is given:
-                setattr(cls, name, made.default)
+def _role(annotation: Any) -> str:
+    """The last name before any bracket: "ClassVar" for `typing.ClassVar[int]`, as text or not."""
+    text = annotation if isinstance(annotation, str) else repr(annotation)
+    return js("/(\\w*)\\W*$/.exec($0.split('[')[0])[1]", text)
+
+
+def _own(cls: Any, name: str) -> Any:
+    return js("$0.$dict.has($1) ? $0.$dict.get($1) : $2", cls, name, MISSING)
+
+
+def _collect(cls: Any, kw_only: bool) -> dict[str, Any]:
+    found: dict[str, Any] = {}
+    for base in js("$0.$mro.slice(1).reverse()", cls):
+        for name, each in getattr(base, "__dataclass_fields__", {}).items():
+            found[name] = each
+    annotations = _own(cls, "__annotations__")
+    for name, annotation in ({} if annotations is MISSING else annotations).items():
+        role = _role(annotation)
+        kw_only = kw_only or role == "KW_ONLY"
+        if role == "KW_ONLY" or role == "ClassVar":
+            continue
+        made = getattr(cls, name, MISSING)
+        if not isinstance(made, Field):
+            made = field(default=made)
+        elif made.default is MISSING:
+            delattr(cls, name)
+        else:
+            setattr(cls, name, made.default)
+        made.name, made.type, made.is_stored = name, annotation, role != "InitVar"
+        if made.kw_only is MISSING:
+            made.kw_only = kw_only
+        if made.is_stored and js("!$special($0, '__hash__')", made.default):
+            problem = f"mutable default {made.default.__class__} for field {name} is not allowed"
+            raise ValueError(problem + ": use default_factory")
+        found[name] = made
     return found
 
 
-def _initializer(cls: Any, every: list[Field], frozen: bool) -> Any:
-    positional = [each for each in every if each.init and not each.kw_only]
-    named = [each for each in every if each.init and each.kw_only]
-    for place in range(1, len(positional)):
-        if positional[place - 1]._is_optional() and not positional[place]._is_optional():
-            raise TypeError(f"non-default argument {positional[place].name!r} follows default argument")
-    taken = positional + named
-    words = [each.name + ("=" if each._is_optional() else "") for each in taken]
-    if named:
-        words.insert(len(positional), "*")
-    places = [taken.index(each) + 1 if each.init else 0 for each in every]
-    has_hook = hasattr(cls, "__post_init__")
+def _has_default(each: Any) -> bool:
+    return each.default is not MISSING or each.default_factory is not MISSING
 
-    def initialize(values: list[Any]) -> None:
-        self, passed = values[0], []
-        for at, each in enumerate(every):
-            value = values[places[at]] if places[at] else MISSING
-            if value is MISSING:
-                value = each.default if each.default_factory is MISSING else each.default_factory()
-            if not each._is_stored:
+
+def _initializer(cls: Any, declared: list[Any]) -> Any:
+    positional = [each for each in declared if each.init and not each.kw_only]
+    named = [each for each in declared if each.init and each.kw_only]
+    for place, each in enumerate(positional):
+        if place and _has_default(positional[place - 1]) and not _has_default(each):
+            raise TypeError(f"non-default argument {each.name!r} follows default argument")
+    places = {each.name: place for place, each in enumerate(positional + named)}
+    steps = [(each, places.get(each.name, -1)) for each in declared]
+    finishes = hasattr(cls, "__post_init__")
+    is_frozen = cls.__dataclass_frozen__
+
+    def initialize(self: Any, given: list[Any]) -> None:
+        passed = []
+        for each, place in steps:
+            value = js("$0[$1] === undefined ? $2 : $0[$1]", given, place, each.default)
+            if value is MISSING and each.default_factory is not MISSING:
+                value = each.default_factory()
+            if not each.is_stored:
                 passed.append(value)
+            elif value is not MISSING and is_frozen:
+                js("$storeAttr($0, $1, $2)", self, each.name, value)
             elif value is not MISSING:
-                js("$0 ? $storeAttr($1, $2, $3) : $py$setattr($1, $2, $3)", frozen, self, each.name, value)
-        if has_hook:
+                setattr(self, each.name, value)
+        if finishes:
             self.__post_init__(*passed)
 
-    text = f"{cls.__qualname__}.__init__({','.join(['self', *words])})"
-    return js("$withSignature($0, $1, $2)", text, initialize, MISSING)
+    words = [each.name + ("=" if _has_default(each) else "") for each in positional + named]
+    if named:
+        words.insert(len(positional), "*")
+    signature = f"{cls.__module__}:{cls.__qualname__}.__init__({','.join(['self', *words])})"
+    return js("$defFlat((self, ...given) => $0(self, given), $1)", initialize, signature)
 
 
-def _values(obj: Any, chosen: list[Field]) -> tuple[Any, ...]:
-    return tuple([getattr(obj, each.name) for each in chosen])
+def _repr(self: Any, shown: list[str]) -> str:
+    def text() -> str:
+        parts = [f"{name}={getattr(self, name)!r}" for name in shown]
+        return f"{self.__class__.__qualname__}({', '.join(parts)})"
+
+    return js("$showOnce($0, '...', $1)", self, text)
 
 
-def _comparison(chosen: list[Field], test: Any) -> Any:
+def _key_of(names: list[str]) -> Any:
+    return lambda self: tuple([getattr(self, name) for name in names])
+
+
+def _comparison(key: Any, test: Any) -> Any:
     def compare(self: Any, other: Any) -> Any:
-        if js("$typeOf($0) !== $typeOf($1)", self, other):
-            return NotImplemented
-        return test(_values(self, chosen), _values(other, chosen))
+        is_alike = js("$0.$cls === $1?.$cls", self, other)
+        return test(key(self), key(other)) if is_alike else NotImplemented
 
     return compare
 
 
-def _representation(chosen: list[Field]) -> Any:
-    def __repr__(self: Any) -> str:
-        def show() -> str:
-            shown = ", ".join([f"{each.name}={getattr(self, each.name)!r}" for each in chosen])
-            return f"{js('$0.$cls.$qualname', self)}({shown})"
+def _freeze(cls: Any, names: dict[str, Any]) -> None:
+    def refuse(self: Any, name: str, action: str) -> None:
+        if js("$0.$cls", self) is cls or name in names:
+            raise FrozenInstanceError(f"cannot {action} field {name!r}")
 
-        return js('$showOnce($0, "...", $1)', self, show)
+    def assign(self: Any, name: str, value: Any) -> None:
+        refuse(self, name, "assign to")
+        js("$storeAttr($0, $1, $2)", self, name, value)
 
-    return __repr__
+    def delete(self: Any, name: str) -> None:
+        refuse(self, name, "delete")
+        js("$storeAttr($0, $1, undefined)", self, name)
 
-
-def _freeze(cls: Any, names: dict[str, Field]) -> None:
-    def change(self: Any, name: str, value: Any = MISSING) -> None:
-        if name in names or js("$0.$cls === $1", self, cls):
-            raise FrozenInstanceError(f"cannot {'delete' if value is MISSING else 'assign to'} field {name!r}")
-        js("void $storeAttr($0, $1, $2 === $3 ? undefined : $2)", self, name, value, MISSING)
-
-    cls.__setattr__ = cls.__delattr__ = change
+    cls.__setattr__, cls.__delattr__ = assign, delete
 
 
 def dataclass(
@@ -153,54 +185,75 @@ def dataclass(
     slots: bool = False,
     weakref_slot: bool = False,
 ) -> Any:
-    def complete(cls: Any) -> Any:
+    def decorate(cls: Any) -> Any:
         def supply(name: str, member: Any) -> None:
-            if js("$0.$dict.get($1)", cls, name) is None:
+            if _own(cls, name) is MISSING:
                 setattr(cls, name, member)
 
         if getattr(cls, "__dataclass_frozen__", frozen) != frozen:
-            kinds = ("frozen", "non-frozen") if frozen else ("non-frozen", "frozen")
-            raise TypeError(f"cannot inherit {kinds[0]} dataclass from a {kinds[1]} one")
+            own, other = ("frozen", "non-frozen") if frozen else ("non-frozen", "frozen")
+            raise TypeError(f"cannot inherit {own} dataclass from a {other} one")
         if order and not eq:
             raise ValueError("eq must be true if order is true")
         cls.__dataclass_frozen__ = frozen
-        found = cls.__dataclass_fields__ = _collect(cls, kw_only)
-        every = list(found.values())
-        stored = [each for each in every if each._is_stored]
-        compared = [each for each in stored if each.compare]
-        hashed = [each for each in stored if (each.compare if each.hash is None else each.hash)]
+        declared = cls.__dataclass_fields__ = _collect(cls, kw_only)
+        everything, stored = list(declared.values()), fields(cls)
         if init:
-            supply("__init__", _initializer(cls, every, bool(frozen)))
+            supply("__init__", _initializer(cls, everything))
         if repr:
-            supply("__repr__", _representation([each for each in stored if each.repr]))
+            shown = [each.name for each in stored if each.repr]
+            supply("__repr__", lambda self: _repr(self, shown))
+        key = _own(cls, "__dataclass_key__")
+        if key is MISSING:
+            key = _key_of([each.name for each in stored if each.compare])
         if eq:
-            supply("__eq__", _comparison(compared, lambda a, b: a == b))
-        if eq or unsafe_hash:
-            supply("__hash__", (lambda self: hash(_values(self, hashed))) if frozen or unsafe_hash else None)
+            supply("__eq__", _comparison(key, lambda a, b: a == b))
         if order:
-            supply("__lt__", _comparison(compared, lambda a, b: a < b))
-            supply("__le__", _comparison(compared, lambda a, b: a <= b))
-            supply("__gt__", _comparison(compared, lambda a, b: a > b))
-            supply("__ge__", _comparison(compared, lambda a, b: a >= b))
-        if match_args:
-            supply("__match_args__", tuple([each.name for each in every if each.init and not each.kw_only]))
+            cls.__lt__ = _comparison(key, lambda a, b: a < b)
+            cls.__le__ = _comparison(key, lambda a, b: a <= b)
+            cls.__gt__ = _comparison(key, lambda a, b: a > b)
+            cls.__ge__ = _comparison(key, lambda a, b: a >= b)
+        if (eq or unsafe_hash) and not callable(_own(cls, "__hash__")):
+            hashed = key
+            if any(each.hash is not None for each in stored):
+                hashed = _key_of(
+                    [f.name for f in stored if (f.compare if f.hash is None else f.hash)]
+                )
+            cls.__hash__ = (lambda self: hash(hashed(self))) if frozen or unsafe_hash else None
         if frozen:
-            _freeze(cls, found)
+            _freeze(cls, declared)
+        if match_args:
+            supply(
+                "__match_args__", tuple([f.name for f in everything if f.init and not f.kw_only])
+            )
         if slots:
-            js("$closeDataclass($0, $1)", cls, [each.name for each in stored])
+            for each in stored:
+                js("$setMember($0, $1, undefined)", cls, each.name)
+            js("$setMember($0, `__slots__`, $1)", cls, tuple([each.name for each in stored]))
+            js("$object.$applySlots?.($0)", cls)
+        js("$0.$cls.$dict.has('__instancecheck__') && $1($0)", cls, _settle)
         return cls
 
-    return complete if cls is None else complete(cls)
+    return decorate if cls is None else decorate(cls)
+
+
+def _settle(cls: Any) -> None:
+    """A method that the decorator supplied is no longer abstract."""
+    names = _own(cls, "__abstractmethods__")
+    if names is not MISSING:
+        members = [(name, getattr(cls, name, None)) for name in names]
+        still = [name for name, member in members if getattr(member, "__isabstractmethod__", False)]
+        cls.__abstractmethods__ = tuple(still)
+
+
+def fields(class_or_instance: Any) -> tuple[Any, ...]:
+    if not is_dataclass(class_or_instance):
+        raise TypeError("must be called with a dataclass type or instance")
+    return tuple([f for f in class_or_instance.__dataclass_fields__.values() if f.is_stored])
 
 
 def is_dataclass(obj: Any) -> bool:
-    return hasattr(obj, "__dataclass_fields__")
-
-
-def fields(class_or_instance: Any) -> tuple[Field, ...]:
-    if not is_dataclass(class_or_instance):
-        raise TypeError("must be called with a dataclass type or instance")
-    return tuple([each for each in class_or_instance.__dataclass_fields__.values() if each._is_stored])
+    return hasattr(obj if isinstance(obj, type) else obj.__class__, "__dataclass_fields__")
 
 
 def _instance(obj: Any, caller: str) -> Any:
@@ -209,36 +262,49 @@ def _instance(obj: Any, caller: str) -> Any:
     return obj
 
 
-def _unfolded(value: Any, build: Any) -> Any:
+def _convert(value: Any, assemble: Any) -> Any:
+    from copy import deepcopy
+
     if is_dataclass(value) and not isinstance(value, type):
-        return build([(each.name, _unfolded(getattr(value, each.name), build)) for each in fields(value)])
-    if isinstance(value, (list, tuple)):
-        return getattr(value, "_make", type(value))([_unfolded(item, build) for item in value])
+        return assemble(
+            [(f.name, _convert(getattr(value, f.name), assemble)) for f in fields(value)]
+        )
+    if isinstance(value, list | tuple):
+        items = [_convert(item, assemble) for item in value]
+        return type(value)(*items) if hasattr(value, "_fields") else type(value)(items)
     if isinstance(value, dict):
-        entries = {_unfolded(key, build): _unfolded(item, build) for key, item in value.items()}
-        return type(value)(*([value.default_factory] if hasattr(value, "default_factory") else []), entries)
+        return type(value)((_convert(k, assemble), _convert(v, assemble)) for k, v in value.items())
     return deepcopy(value)
 
 
 def asdict(obj: Any, *, dict_factory: Any = dict) -> Any:
-    return _unfolded(_instance(obj, "asdict"), dict_factory)
+    return _convert(_instance(obj, "asdict"), dict_factory)
 
 
 def astuple(obj: Any, *, tuple_factory: Any = tuple) -> Any:
-    return _unfolded(_instance(obj, "astuple"), lambda pairs: tuple_factory([pair[1] for pair in pairs]))
+    return _convert(_instance(obj, "astuple"), lambda pairs: tuple_factory([v for _, v in pairs]))
 
 
 def replace(obj: Any, /, **changes: Any) -> Any:
-    for each in fields(_instance(obj, "replace")):
-        if each.name in changes and not each.init:
-            raise ValueError(f"field {each.name} is declared with init=False, it cannot be specified with replace()")
-        if each.init and each.name not in changes:
+    for each in _instance(obj, "replace").__dataclass_fields__.values():
+        if each.name in changes:
+            if not each.init:
+                problem = f"field {each.name} is declared with init=False"
+                raise ValueError(problem + ", it cannot be specified with replace()")
+        elif not each.is_stored and each.default is MISSING:
+            raise ValueError(f"InitVar {each.name!r} must be specified with replace()")
+        elif each.init:
             changes[each.name] = getattr(obj, each.name)
-    return js("$0.$cls", obj)(**changes)
+    return obj.__class__(**changes)
 
 
-def make_dataclass(cls_name: str, fields: Any, *, bases: Any = (), namespace: Any = None, **options: Any) -> Any:
-    specs = [(spec, "typing.Any") if isinstance(spec, str) else spec for spec in fields]
-    members = {spec[0]: spec[2] for spec in specs if len(spec) > 2}
-    members["__annotations__"] = {spec[0]: spec[1] for spec in specs}
-    return dataclass(type(cls_name, bases, {**(namespace or {}), **members}), **options)
+def make_dataclass(
+    cls_name: str, fields: Any, *, bases: Any = (), namespace: Any = None, **options: Any
+) -> Any:
+    members = dict(namespace or {}, __annotations__={}, __module__="types")
+    for each in fields:
+        name, annotation, *default = (each, "typing.Any") if isinstance(each, str) else each
+        members["__annotations__"][name] = annotation
+        if default:
+            members[name] = default[0]
+    return dataclass(type(cls_name, bases, members), **options)

@@ -1,16 +1,20 @@
-"""Enumerations."""
+"""Enumerations. A member's `name` and `value` are plain attributes, which are quick to read."""
 
-from __future__ import annotations
-
-from collections.abc import Iterator
 from typing import Any
 
-from _shared import MISSING
 from transpile_hooks import js
 
 
 class auto:
-    pass
+    """Stands for a value until the class is made. In a Flag, `A | B` may combine two of them."""
+
+    def __init__(self, parts: Any = None) -> None:
+        self.parts = parts
+
+    def __or__(self, other: Any) -> Any:
+        return auto([self, other])
+
+    __ror__ = __or__
 
 
 class member:
@@ -23,160 +27,208 @@ class nonmember:
         self.value = value
 
 
-def _is_member(name: str, value: Any) -> bool:
-    if (name[0] == "_" and name[-1] == "_") or (name[0] == "_" and "__" in name):
+def _is_member(name: str, value: Any, class_name: str) -> bool:
+    is_reserved = len(name) > 2 and name.startswith("_") and name.endswith("_")
+    if is_reserved or name.startswith(f"_{class_name}__") or isinstance(value, nonmember):
         return False
-    return not isinstance(value, nonmember) and js("$special($0, '__get__')", value) is None
+    return js("!$special($0, '__get__') && (typeof $0 !== 'function' || $isClass($0))", value)
 
 
-def _instance(cls: Any, value: Any) -> Any:
-    """A member with no name yet."""
-    args = value if isinstance(value, tuple) else (value,)
-    made = cls.__new__(cls, *args) if cls._has_own_new() else object.__new__(cls)
-    if js("$0._value_", made) is None:
-        made._value_ = js("$0.$v", made) if js("$0.$v !== undefined", made) else value
+def _resolve(value: Any, name: str, generate: Any, earlier: list[Any]) -> Any:
+    if isinstance(value, member):
+        return value.value
+    if isinstance(value, tuple) and any(isinstance(item, auto) for item in value):
+        return tuple([_resolve(item, name, generate, earlier) for item in value])
+    if not isinstance(value, auto):
+        return value
+    if value.parts is not None:
+        return js(
+            "$intOr(...$0)", [_resolve(part, name, generate, earlier) for part in value.parts]
+        )
+    if not hasattr(value, "value"):
+        value.value = generate(name, 1, len(earlier), earlier[:])
+    return value.value
+
+
+def _data_type(cls: Any) -> Any:
+    """The type that is mixed in to hold the value, such as the `int` of an IntEnum."""
+    for base in cls.__mro__[:-1]:
+        if not isinstance(base, EnumType) and js("$0.$dict.has('__new__')", base):
+            return base
+    return object
+
+
+def _instance(cls: Any, value: Any, name: Any) -> Any:
+    args = value if isinstance(value, tuple) and cls._member_type_ is not tuple else (value,)
+    if cls._make_ is not None:
+        made = cls._make_(cls, *args)
+    elif cls._member_type_ is object:
+        made = object.__new__(cls)
+    else:
+        made = cls._member_type_.__new__(cls, *args)
+    if not hasattr(made, "_value_"):
+        made._value_ = value if cls._member_type_ is object else cls._member_type_(*args)
+    made._name_ = name
+    _publish(made)
+    if name is not None and cls.__init__ is not object.__init__:
+        made.__init__(*args)
+        _publish(made)
     return made
 
 
+def _publish(made: Any) -> None:
+    js("$storeOwn($0, 'name', $1)", made, made._name_)
+    js("$storeOwn($0, 'value', $1)", made, made._value_)
+
+
+def _find(cls: Any, value: Any) -> Any:
+    if js("!!$special($0, '__hash__')", value) and not isinstance(value, tuple):
+        return cls._value2member_map_.get(value)
+    return next((each for each in cls._member_map_.values() if each._value_ == value), None)
+
+
 class EnumType(type):
-    def __new__(mcls, name: str, bases: Any, namespace: Any, boundary: Any = None, **kwargs: Any) -> Any:
+    def __new__(mcs, name: str, bases: Any, namespace: Any, **options: Any) -> Any:
         for base in bases:
-            if isinstance(base, EnumType) and base._members:
+            if getattr(base, "_member_map_", None):
                 raise TypeError(f"<enum {name!r}> cannot extend {base!r}")
-        ignored = namespace.get("_ignore_", ())
-        given, body = {}, {"_members": [], "_member_map_": {}, "_value2member_map_": {}}
+        written, rest = {}, {}
+        ignored = namespace.get("_ignore_", [])
         for key, value in namespace.items():
-            if not _is_member(key, value):
-                body[key] = value.value if isinstance(value, nonmember) else value
-            elif key not in (ignored.split() if isinstance(ignored, str) else ignored):
-                given[key] = value.value if isinstance(value, member) else value
-        cls = super().__new__(mcls, name, bases, body, **kwargs)
-        values: list[Any] = []
-        resolved: dict[Any, Any] = {}
-        for key, value in given.items():
-            if isinstance(value, auto):
-                if value not in resolved:
-                    resolved[value] = cls._generate_next_value_(key, 1, len(values), values[:])
-                value = resolved[value]
-            values.append(value)
-            cls._add(key, value)
+            if key in (ignored.replace(",", " ").split() if isinstance(ignored, str) else ignored):
+                continue
+            if _is_member(key, value, name):
+                written[key] = value
+            else:
+                rest[key] = value.value if isinstance(value, nonmember) else value
+        if "__new__" in rest:
+            rest["_make_"] = staticmethod(rest.pop("__new__"))
+        rest["_member_map_"], rest["_value2member_map_"], rest["_members_"] = {}, {}, []
+        cls = super().__new__(mcs, name, bases, rest, **options)
+        cls._member_type_ = _data_type(cls)
+        for key in "__repr__", "__str__", "__format__":
+            # The mixed-in type comes first in the order, but the enum's way of showing wins.
+            owner = next(base for base in cls.__mro__ if js("$0.$dict.has($1)", base, key))
+            if not isinstance(owner, EnumType) and js("!$0.$isUsers", owner):
+                setattr(cls, key, getattr(bases[-1] if bases else object, key))
+        earlier: list[Any] = []
+        for key, value in written.items():
+            earlier.append(_resolve(value, key, cls._generate_next_value_, earlier))
+            made = _instance(cls, earlier[-1], key)
+            first = _find(cls, made._value_)
+            if first is None:
+                first = made
+                if js("!!$special($0, '__hash__')", made._value_) and not isinstance(
+                    made._value_, tuple
+                ):
+                    cls._value2member_map_[made._value_] = made
+                if cls._is_listed_(made._value_):
+                    cls._members_.append(made)
+            setattr(cls, key, first)
+            cls._member_map_[key] = first
         return cls
 
-    def _has_own_new(cls) -> bool:
-        return cls.__new__ is not object.__new__
-
-    def _add(cls, name: str, value: Any) -> None:
-        made = _instance(cls, value)
-        made._name_ = name
-        if cls.__init__ is not object.__init__:
-            made.__init__(*(value if isinstance(value, tuple) else (value,)))
-        known = cls._find(made._value_)
-        if known is None:
-            if js("$special($0, '__hash__')", made._value_):
-                cls._value2member_map_[made._value_] = made
-            if made._is_listed():
-                cls._members.append(made)
-        cls._member_map_[name] = made if known is None else known
-        if name not in ("name", "value"):
-            js("void $setMember($0, $1, $2)", cls, name, cls._member_map_[name])
-
-    def _find(cls, value: Any) -> Any:
-        if js("$special($0, '__hash__')", value):
-            return cls._value2member_map_.get(value)
-        return next((each for each in cls._members if each._value_ == value), None)
-
-    def __call__(cls, value: Any, names: Any = MISSING, *, start: int = 1, type: Any = None, module: Any = None) -> Any:
-        if names is not MISSING:
-            if isinstance(names, str):
-                names = names.replace(",", " ").split()
-            body, values = {}, []
-            for each in names.items() if isinstance(names, dict) else names:
-                if isinstance(each, str):
-                    each = each, cls._generate_next_value_(each, start, len(values), values[:])
-                body[each[0]] = each[1]
-                values.append(each[1])
-            return EnumType(value, (type, cls) if type else (cls,), body)
-        found = value if isinstance(value, cls) else cls._find(value)
-        if found is None:
-            found = cls._missing_(value)
+    def __call__(
+        cls, value: Any, names: Any = None, *, type: Any = None, start: int = 1, **_: Any
+    ) -> Any:
+        if names is not None:
+            return _functional(cls, value, names, type, start)
+        if isinstance(value, cls):
+            return value
+        found = _find(cls, value)
+        found = cls._missing_(value) if found is None else found
         if found is None:
             raise ValueError(f"{value!r} is not a valid {cls.__qualname__}")
         return found
 
-    def __getitem__(cls, name: str) -> Any:
-        return cls._member_map_[name]
-
-    def __iter__(cls) -> Iterator[Any]:
-        return iter(cls._members)
-
-    def __reversed__(cls) -> Iterator[Any]:
-        return iter(cls._members[::-1])
-
-    def __len__(cls) -> int:
-        return len(cls._members)
-
-    def __bool__(cls) -> bool:
-        return True
-
-    def __contains__(cls, value: Any) -> bool:
-        return isinstance(value, cls) or cls._find(value) is not None
+    def __getattr__(cls, name: str) -> Any:
+        raise AttributeError(name)
 
     def __setattr__(cls, name: str, value: Any) -> None:
         if name in cls._member_map_:
             raise AttributeError(f"cannot reassign member {name!r}")
         super().__setattr__(name, value)
 
-    @property
-    def __members__(cls) -> dict[str, Any]:
-        return dict(cls._member_map_)
+    def __getitem__(cls, name: str) -> Any:
+        return cls._member_map_[name]
+
+    def __iter__(cls) -> Any:
+        return iter(cls._members_)
+
+    def __reversed__(cls) -> Any:
+        return reversed(cls._members_)
+
+    def __len__(cls) -> int:
+        return len(cls._members_)
+
+    def __bool__(cls) -> bool:
+        return True
+
+    def __contains__(cls, value: Any) -> bool:
+        if not isinstance(value, Enum):
+            kinds = f"'{type(value).__name__}' and 'EnumType'"
+            raise TypeError(f"unsupported operand type(s) for 'in': {kinds}")
+        return isinstance(value, cls) and value._name_ in cls._member_map_
 
     def __repr__(cls) -> str:
-        return f"<{'flag' if hasattr(cls, '_from_bits') else 'enum'} {cls.__name__!r}>"
+        return f"<{cls._kind_} {cls.__name__!r}>"
+
+    @property
+    def __members__(cls) -> Any:
+        from types import MappingProxyType
+
+        return MappingProxyType(cls._member_map_)
 
 
 EnumMeta = EnumType
 
 
+def _functional(base: Any, name: str, names: Any, data_type: Any, start: int) -> Any:
+    if isinstance(names, str):
+        names = names.replace(",", " ").split()
+    members: dict[str, Any] = {}
+    for each in names.items() if isinstance(names, dict) else names:
+        if isinstance(each, str):
+            each = each, base._generate_next_value_(each, start, len(members), [*members.values()])
+        members[each[0]] = each[1]
+    return base.__class__(name, (base,) if data_type is None else (data_type, base), members)
+
+
 class Enum(metaclass=EnumType):
-    def __init_subclass__(cls, **kwargs: Any) -> None:
-        """An enumeration shows as one, even where a mixed-in builtin comes first."""
-        super().__init_subclass__(**kwargs)
-        for name in "__repr__", "__str__", "__format__":
-            method = js("$0.$mro.find((each) => each.$isUsers && each.$dict.has($1)).$dict.get($1)", cls, name)
-            js("void $setMember($0, $1, $2)", cls, name, method)
+    _kind_ = "enum"
+    _make_ = None
 
     @staticmethod
-    def _generate_next_value_(name: str, start: int, count: int, last_values: list[Any]) -> Any:
-        return max(last_values) + 1 if last_values else start
+    def _generate_next_value_(name: str, start: int, count: int, earlier: list[Any]) -> Any:
+        return max(earlier) + 1 if earlier else start
+
+    @staticmethod
+    def _is_listed_(value: Any) -> bool:
+        return True
 
     @classmethod
     def _missing_(cls, value: Any) -> Any:
         return None
 
-    def _is_listed(self) -> bool:
-        return True
-
-    @property
-    def name(self) -> str:
-        return self._name_
-
-    @property
-    def value(self) -> Any:
-        return self._value_
+    def __setattr__(self, name: str, value: Any) -> None:
+        if name == "name" or name == "value":
+            raise AttributeError(f"<enum 'Enum'> cannot set attribute {name!r}")
+        super().__setattr__(name, value)
 
     def __repr__(self) -> str:
-        name = "" if self._name_ is None else "." + self._name_
-        return f"<{type(self).__name__}{name}: {self._value_!r}>"
+        return f"<{type(self).__name__}.{self._name_}: {self._value_!r}>"
 
     def __str__(self) -> str:
-        name = f"({self._value_!r})" if self._name_ is None else "." + self._name_
-        return type(self).__name__ + name
+        return f"{type(self).__name__}.{self._name_}"
 
     def __format__(self, spec: str) -> str:
-        return format(str(self), spec) if spec else str(self)
+        return format(str(self), spec)
 
-    def __reduce__(self) -> str:
-        return "member"
+    def __copy__(self) -> Any:
+        return self
+
+    def __deepcopy__(self, memo: Any) -> Any:
+        return self
 
 
 class ReprEnum(Enum):
@@ -184,7 +236,7 @@ class ReprEnum(Enum):
         return str(self._value_)
 
     def __format__(self, spec: str) -> str:
-        return format(self._value_, spec)
+        return format(self._value_, spec) if spec else str(self)
 
 
 class IntEnum(int, ReprEnum):
@@ -193,37 +245,68 @@ class IntEnum(int, ReprEnum):
 
 class StrEnum(str, ReprEnum):
     @staticmethod
-    def _generate_next_value_(name: str, start: int, count: int, last_values: list[Any]) -> Any:
+    def _generate_next_value_(name: str, start: int, count: int, earlier: list[Any]) -> Any:
         return name.lower()
 
 
 class Flag(Enum):
-    @staticmethod
-    def _generate_next_value_(name: str, start: int, count: int, last_values: list[Any]) -> Any:
-        return 1 << max(last_values).bit_length() if last_values else start
+    _kind_ = "flag"
+    _keeps_unknown_ = False
 
-    def _is_listed(self) -> bool:
-        return self._value_.bit_count() == 1
+    @staticmethod
+    def _generate_next_value_(name: str, start: int, count: int, earlier: list[Any]) -> Any:
+        return 1 << max(earlier).bit_length() if earlier else start
+
+    @staticmethod
+    def _is_listed_(value: int) -> bool:
+        return value > 0 and value & (value - 1) == 0
 
     @classmethod
     def _missing_(cls, value: Any) -> Any:
-        return cls._from_bits(value) if isinstance(value, int) else None
-
-    @classmethod
-    def _from_bits(cls, bits: int) -> Any:
-        every = sum([each._value_ for each in cls._members])
-        if bits < 0:
-            return cls(bits & every)
-        unknown = bits & ~every
-        if unknown and not issubclass(cls, int):
+        if not isinstance(value, int):
             return None
-        made = cls._value2member_map_[bits] = _instance(cls, bits)
-        names = [each._name_ for each in made]
-        made._name_ = "|".join(names + [str(unknown)] * bool(unknown)) if names else None
+        known = sum([each._value_ for each in cls._members_])
+        if value < 0:
+            return cls(value & ((1 << known.bit_length()) - 1 if cls._keeps_unknown_ else known))
+        unknown = value & ~known
+        if unknown and not cls._keeps_unknown_:
+            width = max(value, known).bit_length()
+            given, allowed = [f"0b0 {bits:0{width}b}" for bits in (value, known)]
+            raise ValueError(
+                f"{cls!r} invalid value {value}\n    given {given}\n  allowed {allowed}"
+            )
+        made = cls._value2member_map_[value] = _instance(cls, value, None)
+        if names := [each._name_ for each in made]:
+            made._name_ = "|".join(names + [str(unknown)] * (unknown != 0))
+            _publish(made)
         return made
 
-    def __iter__(self) -> Iterator[Any]:
-        return iter([each for each in self._members if each._value_ & self._value_])
+    def _combine_(self, other: Any, operation: Any) -> Any:
+        if isinstance(other, type(self)):
+            other = other._value_
+        elif not (self._keeps_unknown_ and isinstance(other, int)):
+            return NotImplemented
+        return self.__class__(operation(self._value_, other))
+
+    def __or__(self, other: Any) -> Any:
+        return self._combine_(other, lambda a, b: a | b)
+
+    def __and__(self, other: Any) -> Any:
+        return self._combine_(other, lambda a, b: a & b)
+
+    def __xor__(self, other: Any) -> Any:
+        return self._combine_(other, lambda a, b: a ^ b)
+
+    __ror__, __rand__, __rxor__ = __or__, __and__, __xor__
+
+    def __invert__(self) -> Any:
+        return self.__class__(~self._value_)
+
+    def __contains__(self, other: Any) -> bool:
+        return other._value_ & self._value_ == other._value_
+
+    def __iter__(self) -> Any:
+        return iter([each for each in self._members_ if each._value_ & self._value_])
 
     def __len__(self) -> int:
         return self._value_.bit_count()
@@ -231,36 +314,28 @@ class Flag(Enum):
     def __bool__(self) -> bool:
         return self._value_ != 0
 
-    def __contains__(self, other: Any) -> bool:
-        return other._value_ & self._value_ == other._value_
+    def __repr__(self) -> str:
+        name = "" if self._name_ is None else "." + self._name_
+        return f"<{type(self).__name__}{name}: {self._value_}>"
 
-    def _combined(self, other: Any, operation: Any) -> Any:
-        if not isinstance(other, int if isinstance(self, int) else type(self)):
-            return NotImplemented
-        return type(self)(operation(self._value_, getattr(other, "_value_", other)))
-
-    def __or__(self, other: Any) -> Any:
-        return self._combined(other, lambda a, b: a | b)
-
-    def __and__(self, other: Any) -> Any:
-        return self._combined(other, lambda a, b: a & b)
-
-    def __xor__(self, other: Any) -> Any:
-        return self._combined(other, lambda a, b: a ^ b)
-
-    def __invert__(self) -> Any:
-        return type(self)(~self._value_)
+    def __str__(self) -> str:
+        return type(self).__name__ + (
+            f"({self._value_})" if self._name_ is None else "." + self._name_
+        )
 
 
 class IntFlag(int, ReprEnum, Flag):
+    _keeps_unknown_ = True
+    __repr__, __invert__ = Flag.__repr__, Flag.__invert__
+    __str__, __format__ = ReprEnum.__str__, ReprEnum.__format__
     __or__ = __ror__ = Flag.__or__
     __and__ = __rand__ = Flag.__and__
     __xor__ = __rxor__ = Flag.__xor__
-    __invert__ = Flag.__invert__
 
 
 def unique(enumeration: Any) -> Any:
-    aliases = [f"{key} -> {each.name}" for key, each in enumeration._member_map_.items() if key != each.name]
+    pairs = enumeration._member_map_.items()
+    aliases = [f"{name} -> {each.name}" for name, each in pairs if name != each.name]
     if aliases:
         raise ValueError(f"duplicate values found in {enumeration!r}: {', '.join(aliases)}")
     return enumeration

@@ -1,135 +1,186 @@
-"""Type hints as values. A hint that the program never reads costs nothing."""
+"""Types for annotations. They describe and check nothing, as in CPython."""
 
 from __future__ import annotations
 
+import collections
+import collections.abc
+import contextlib
+import re
 from abc import ABCMeta
-from collections import Counter as _Counter
-from collections import OrderedDict as _OrderedDict
-from collections import abc as _abc
-from collections import defaultdict, deque, namedtuple
-from types import UnionType
 
 from transpile_hooks import js
 
 TYPE_CHECKING = False
 
 
-class Any:
-    pass
+class _Form:
+    """Something that can stand in an annotation: `List`, `Literal[1]`, `Box[int]`."""
 
-
-class _Hint:
-    def __or__(self, other: Any) -> Any:
-        return Union[self, other]  # noqa: UP007
-
-    def __ror__(self, other: Any) -> Any:
-        return Union[other, self]  # noqa: UP007
-
-
-class _Form(_Hint):
-    """A name from this module that may take arguments, like `Optional` or `List`."""
-
-    def __init__(self, name: str, origin: Any = None) -> None:
-        self.__name__ = self._name = name
-        self.__origin__ = origin
+    def __init__(self, name: str, origin: Any = None, args: Any = None) -> None:
+        self._name = name
+        self.__origin__ = self if origin is None else origin
+        if args is not None:
+            self.__args__ = args
 
     def __getitem__(self, key: Any) -> Any:
-        args = list(key) if type(key) is tuple else [key]
-        if self._name == "Annotated":
-            return _Applied(self, args[:1], tuple(args[1:]))
-        if self._name != "Literal":
-            args = [_as_type(arg) for arg in args]
-        if self._name not in ("Union", "Optional"):
-            return _Applied(self, args)
-        options = []
-        for arg in args + [type(None)] * (self._name == "Optional"):
-            is_union = get_origin(arg) in (Union, UnionType)
-            options += [each for each in (arg.__args__ if is_union else [arg]) if each not in options]
-        return _Applied(Union, options) if len(options) > 1 else options[0]
-
-    def __mro_entries__(self, bases: Any) -> Any:
-        return (self.__origin__,) if self.__origin__ else ()
-
-    def __instancecheck__(self, value: Any) -> bool:
-        return isinstance(value, self.__origin__)
-
-    def __subclasscheck__(self, cls: type) -> bool:
-        return issubclass(cls, self.__origin__)
+        args = key if isinstance(key, tuple) else (key,)
+        if self._name != "typing.Literal":
+            args = tuple([None.__class__ if each is None else each for each in args])
+        return _Form(self._name, self.__origin__, args)
 
     def __repr__(self) -> str:
-        return f"typing.{self._name}"
+        if not hasattr(self, "__args__"):
+            return self._name
+        return self._name + js("$typeText($0)", list(self.__args__))
 
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, _Form) or self.__origin__ is not other.__origin__:
+            return False
+        return getattr(self, "__args__", None) == getattr(other, "__args__", None)
 
-def _as_type(arg: Any) -> Any:
-    return type(None) if arg is None else ForwardRef(arg) if isinstance(arg, str) else arg
+    def __hash__(self) -> int:
+        return hash(self._name)
 
+    def __or__(self, other: Any) -> Any:
+        return Union[self, other]
 
-class _Applied(_Hint):
-    def __init__(self, head: Any, args: list[Any], metadata: Any = ()) -> None:
-        self._head = head
-        self.__origin__ = (head.__origin__ or head) if isinstance(head, _Form) else head
-        self.__args__ = tuple(args)
-        self.__metadata__ = metadata
+    def __ror__(self, other: Any) -> Any:
+        return Union[other, self]
 
-    def __getitem__(self, key: Any) -> Any:
-        variables = dict.fromkeys([arg for arg in self.__args__ if isinstance(arg, TypeVar)])
-        given = dict(zip(variables, key if type(key) is tuple else [key], strict=False))
-        return _Applied(self._head, [given[a] if isinstance(a, TypeVar) else a for a in self.__args__])
-
-    def __call__(self, /, *args: Any, **kwargs: Any) -> Any:
+    def __call__(self, *args: Any, **kwargs: Any) -> Any:
+        if not isinstance(self.__origin__, type):
+            raise TypeError(f"Cannot instantiate {self!r}")
         return self.__origin__(*args, **kwargs)
 
     def __getattr__(self, name: str) -> Any:
-        if name[:2] == "__" and name != "__name__":
+        if name.startswith("__") or not isinstance(self.__origin__, type):
             raise AttributeError(name)
-        return getattr(self._head, name)
+        return getattr(self.__origin__, name)
 
     def __mro_entries__(self, bases: Any) -> Any:
-        # Another generic base may already bring `Generic`, which must come last.
-        others = [getattr(base, "__origin__", base) for base in bases if base is not self]
-        if self._head is Generic and any(issubclass(other, Generic) for other in others):
-            return ()
-        return (self.__origin__,)
+        later = bases[[each is self for each in bases].index(True) + 1 :]
+        is_implied = self._name == "typing.Generic" and any(isinstance(b, _Form) for b in later)
+        return () if is_implied else (self.__origin__,)
 
-    def __instancecheck__(self, value: Any) -> bool:
-        if self._head is not Union:
+    def __instancecheck__(self, instance: Any) -> bool:
+        return self.__subclasscheck__(instance.__class__)
+
+    def __subclasscheck__(self, cls: Any) -> bool:
+        if hasattr(self, "__args__"):
             raise TypeError("Subscripted generics cannot be used with class and instance checks")
-        return isinstance(value, self.__args__)
-
-    def __eq__(self, other: object) -> bool:
-        if self._head is Union and get_origin(other) in (Union, UnionType):
-            return all(arg in other.__args__ for arg in self.__args__) and len(self.__args__) == len(other.__args__)
-        return isinstance(other, _Applied) and self._head is other._head and get_args(self) == get_args(other)
-
-    def __hash__(self) -> int:
-        return hash(self._head)
-
-    def __repr__(self) -> str:
-        head, args = self._head, list(get_args(self))
-        if head is Union and len(args) == 2 and type(None) in args:
-            head, args = Optional, [arg for arg in args if arg is not type(None)]
-        return js("$typeText($0) + $typeText($1)", head, args)
+        if self.__origin__ is self:
+            raise TypeError(f"{self!r} cannot be used with isinstance()")
+        return issubclass(cls, self.__origin__)
 
 
-class ForwardRef(_Hint):
-    def __init__(self, arg: str) -> None:
-        self.__forward_arg__ = arg
+class _Union(_Form):
+    def __getitem__(self, key: Any) -> Any:
+        given = [*key] if isinstance(key, tuple) else [key]
+        options: list[Any] = []
+        for each in given + [None] * (self._name == "typing.Optional"):
+            is_union = isinstance(each, _Union) or js("$0?.$options !== undefined", each)
+            for option in each.__args__ if is_union else [None.__class__ if each is None else each]:
+                if option not in options:
+                    options.append(option)
+        return _Union("typing.Union", Union, tuple(options)) if len(options) > 1 else options[0]
 
     def __repr__(self) -> str:
-        return f"ForwardRef({self.__forward_arg__!r})"
+        args = getattr(self, "__args__", ())
+        others = [each for each in args if each is not None.__class__]
+        if len(args) == 2 and len(others) == 1:
+            return "typing.Optional" + js("$typeText($0)", others)
+        return super().__repr__()
+
+    def __subclasscheck__(self, cls: Any) -> bool:
+        return issubclass(cls, self.__args__)
 
 
-class TypeVar(_Hint):
-    def __init__(
-        self, name: str, *constraints: Any, bound: Any = None, covariant: bool = False,
-        contravariant: bool = False, default: Any = None,
-    ) -> None:
+class _Annotated(_Form):
+    def __getitem__(self, key: Any) -> Any:
+        made = super().__getitem__(key)
+        made.__metadata__ = key[1:]
+        return made
+
+
+Union = _Union("typing.Union")
+Optional = _Union("typing.Optional")
+Annotated = _Annotated("typing.Annotated")
+Any = _Form("typing.Any")
+ClassVar = _Form("typing.ClassVar")
+Concatenate = _Form("typing.Concatenate")
+Final = _Form("typing.Final")
+Literal = _Form("typing.Literal")
+LiteralString = _Form("typing.LiteralString")
+Never = _Form("typing.Never")
+NoReturn = _Form("typing.NoReturn")
+NotRequired = _Form("typing.NotRequired")
+Required = _Form("typing.Required")
+Self = _Form("typing.Self")
+TypeAlias = _Form("typing.TypeAlias")
+TypeGuard = _Form("typing.TypeGuard")
+Unpack = _Form("typing.Unpack")
+IO = _Form("typing.IO")
+TextIO = _Form("typing.TextIO")
+BinaryIO = _Form("typing.BinaryIO")
+Text = str
+
+Dict = _Form("typing.Dict", dict)
+FrozenSet = _Form("typing.FrozenSet", frozenset)
+List = _Form("typing.List", list)
+Set = _Form("typing.Set", set)
+Tuple = _Form("typing.Tuple", tuple)
+Type = _Form("typing.Type", type)
+ChainMap = _Form("typing.ChainMap", collections.ChainMap)
+Counter = _Form("typing.Counter", collections.Counter)
+DefaultDict = _Form("typing.DefaultDict", collections.defaultdict)
+Deque = _Form("typing.Deque", collections.deque)
+OrderedDict = _Form("typing.OrderedDict", collections.OrderedDict)
+AbstractSet = _Form("typing.AbstractSet", collections.abc.Set)
+ContextManager = _Form("typing.ContextManager", contextlib.AbstractContextManager)
+AsyncContextManager = _Form("typing.AsyncContextManager", contextlib.AbstractAsyncContextManager)
+Match = _Form("typing.Match", re.Match)
+Pattern = _Form("typing.Pattern", re.Pattern)
+AsyncGenerator = _Form("typing.AsyncGenerator", collections.abc.AsyncGenerator)
+AsyncIterable = _Form("typing.AsyncIterable", collections.abc.AsyncIterable)
+AsyncIterator = _Form("typing.AsyncIterator", collections.abc.AsyncIterator)
+Awaitable = _Form("typing.Awaitable", collections.abc.Awaitable)
+Callable = _Form("typing.Callable", collections.abc.Callable)
+Collection = _Form("typing.Collection", collections.abc.Collection)
+Container = _Form("typing.Container", collections.abc.Container)
+Coroutine = _Form("typing.Coroutine", collections.abc.Coroutine)
+Generator = _Form("typing.Generator", collections.abc.Generator)
+Hashable = _Form("typing.Hashable", collections.abc.Hashable)
+ItemsView = _Form("typing.ItemsView", collections.abc.ItemsView)
+Iterable = _Form("typing.Iterable", collections.abc.Iterable)
+Iterator = _Form("typing.Iterator", collections.abc.Iterator)
+KeysView = _Form("typing.KeysView", collections.abc.KeysView)
+Mapping = _Form("typing.Mapping", collections.abc.Mapping)
+MutableMapping = _Form("typing.MutableMapping", collections.abc.MutableMapping)
+MutableSequence = _Form("typing.MutableSequence", collections.abc.MutableSequence)
+MutableSet = _Form("typing.MutableSet", collections.abc.MutableSet)
+Reversible = _Form("typing.Reversible", collections.abc.Reversible)
+Sequence = _Form("typing.Sequence", collections.abc.Sequence)
+Sized = _Form("typing.Sized", collections.abc.Sized)
+ValuesView = _Form("typing.ValuesView", collections.abc.ValuesView)
+
+
+class TypeVar:
+    def __init__(self, name: str, *constraints: Any, bound: Any = None, **variance: bool) -> None:
         self.__name__ = name
-        self.__constraints__, self.__bound__, self.__default__ = constraints, bound, default
-        self.__covariant__, self.__contravariant__ = covariant, contravariant
+        self.__constraints__ = constraints
+        self.__bound__ = bound
+        self._sign = (
+            "+" if variance.get("covariant") else "-" if variance.get("contravariant") else "~"
+        )
 
     def __repr__(self) -> str:
-        return ("+" if self.__covariant__ else "-" if self.__contravariant__ else "~") + self.__name__
+        return self._sign + self.__name__
+
+    def __or__(self, other: Any) -> Any:
+        return Union[self, other]
+
+    def __ror__(self, other: Any) -> Any:
+        return Union[other, self]
 
 
 class ParamSpec(TypeVar):
@@ -138,12 +189,16 @@ class ParamSpec(TypeVar):
 
 class TypeVarTuple(TypeVar):
     def __iter__(self) -> Any:
-        yield self
+        yield Unpack[self]
 
 
-class NewType(_Hint):
+AnyStr = TypeVar("AnyStr", bytes, str)
+
+
+class NewType:
     def __init__(self, name: str, tp: Any) -> None:
-        self.__name__, self.__supertype__ = name, tp
+        self.__name__ = name
+        self.__supertype__ = tp
 
     def __call__(self, value: Any) -> Any:
         return value
@@ -151,38 +206,49 @@ class NewType(_Hint):
     def __repr__(self) -> str:
         return f"__main__.{self.__name__}"
 
+    def __or__(self, other: Any) -> Any:
+        return Union[self, other]
+
 
 class Generic:
     __slots__ = ()
 
     def __class_getitem__(cls, key: Any) -> Any:
-        return _Applied(cls, [_as_type(arg) for arg in (key if type(key) is tuple else [key])])
+        return _Form(js("$fullName($0)", cls), cls)[key]
+
+
+_NOT_REQUIRED = "module qualname doc annotations init slots orig_bases classcell"
 
 
 class _ProtocolMeta(ABCMeta):
-    def __call__(cls, /, *args: Any, **kwargs: Any) -> Any:
-        if Protocol in cls.__bases__:
+    def __init__(cls, name: str, bases: Any, namespace: Any, **options: Any) -> None:
+        cls.__is_protocol__ = any(base.__name__ == "Protocol" for base in bases)
+        own = [*namespace, *namespace.get("__annotations__", ())]
+        inherited = [name for base in bases for name in getattr(base, "__protocol_attrs__", ())]
+        cls.__protocol_attrs__ = [
+            n for n in own + inherited if n.strip("_") not in _NOT_REQUIRED.split()
+        ]
+
+    def __call__(cls, *args: Any, **kwargs: Any) -> Any:
+        if cls.__is_protocol__:
             raise TypeError("Protocols cannot be instantiated")
         return super().__call__(*args, **kwargs)
 
-    def _conforms(cls, value: Any) -> bool:
-        if Protocol not in cls.__bases__:
-            return False
-        if not getattr(cls, "_is_runtime_protocol", False):
-            raise TypeError("Instance and class checks can only be used with @runtime_checkable protocols")
-        for base in cls.__mro__:
-            for name, member in vars(base).items() if Protocol in base.__bases__ else ():
-                is_wanted = name[0] != "_" or callable(member)
-                for each in member if name == "__annotations__" else [name] * is_wanted:
-                    if not hasattr(value, each):
-                        return False
-        return True
+    def _is_met_by(cls, value: Any) -> bool:
+        if not hasattr(cls, "__is_runtime_protocol__"):
+            rule = "can only be used with @runtime_checkable protocols"
+            raise TypeError(f"Instance and class checks {rule}")
+        return all(hasattr(value, name) for name in cls.__protocol_attrs__)
 
     def __instancecheck__(cls, instance: Any) -> bool:
-        return cls in type(instance).__mro__ or cls._conforms(instance)
+        return (
+            cls._is_met_by(instance) if cls.__is_protocol__ else super().__instancecheck__(instance)
+        )
 
-    def __subclasscheck__(cls, subclass: type) -> bool:
-        return cls in subclass.__mro__ or cls._conforms(subclass)
+    def __subclasscheck__(cls, other: Any) -> bool:
+        if cls.__is_protocol__ and cls not in other.__mro__:
+            return cls._is_met_by(other)
+        return super().__subclasscheck__(other)
 
 
 class Protocol(Generic, metaclass=_ProtocolMeta):
@@ -190,28 +256,41 @@ class Protocol(Generic, metaclass=_ProtocolMeta):
 
 
 def runtime_checkable(cls: Any) -> Any:
-    cls._is_runtime_protocol = True
+    cls.__is_runtime_protocol__ = True
     return cls
 
 
-def _protocol(name: str, method: str) -> Any:
-    return runtime_checkable(_ProtocolMeta(name, (Protocol,), {method: lambda self: None}))
+def _supports(name: str, method: str) -> Any:
+    return runtime_checkable(
+        _ProtocolMeta(name, (Protocol,), {method: None, "__module__": "typing"})
+    )
+
+
+SupportsAbs = _supports("SupportsAbs", "__abs__")
+SupportsFloat = _supports("SupportsFloat", "__float__")
+SupportsIndex = _supports("SupportsIndex", "__index__")
+SupportsInt = _supports("SupportsInt", "__int__")
 
 
 class _NamedTupleMeta(type):
-    def __new__(mcls, name: str, bases: Any, members: Any) -> Any:
+    def __new__(mcs, name: str, bases: Any, namespace: Any) -> Any:
         if not bases:
-            return super().__new__(mcls, name, bases, members)
-        fields = members.get("__annotations__", {})
-        defaults = [members[field] for field in fields if field in members]
-        cls = namedtuple(name, list(fields), defaults=defaults, module=members.get("__module__"))
-        for key, member in members.items():
-            if key not in fields:
-                setattr(cls, key, member)
+            return super().__new__(mcs, name, bases, namespace)
+        names = list(namespace.get("__annotations__", ()))
+        defaults = [namespace[each] for each in names if each in namespace]
+        if any(each not in namespace for each in names[len(names) - len(defaults) :]):
+            raise TypeError("Non-default namedtuple field cannot follow default field")
+        module = namespace.get("__module__", "__main__")
+        cls = collections.namedtuple(name, names, defaults=defaults, module=module)
+        for key, value in namespace.items():
+            if key not in names and key != "__orig_bases__":
+                setattr(cls, key, value)
+        if Generic in bases:
+            cls.__class_getitem__ = classmethod(lambda cls, key: cls)
         return cls
 
-    def __call__(cls, typename: str, fields: Any = (), /, **kwargs: Any) -> Any:
-        return _NamedTupleMeta(typename, (cls,), {"__annotations__": dict(fields, **kwargs)})
+    def __call__(cls, typename: str, fields: Any = (), /, **more: Any) -> Any:
+        return _NamedTupleMeta(typename, (cls,), {"__annotations__": dict(fields, **more)})
 
 
 class NamedTuple(metaclass=_NamedTupleMeta):
@@ -219,25 +298,26 @@ class NamedTuple(metaclass=_NamedTupleMeta):
 
 
 class _TypedDictMeta(type):
-    def __new__(mcls, name: str, bases: Any, members: Any, total: bool = True) -> Any:
-        hints, required = {}, []
+    def __new__(mcs, name: str, bases: Any, namespace: Any, total: bool = True) -> Any:
+        cls = super().__new__(mcs, name, bases, namespace)
+        annotations, required = {}, set()
         for base in bases:
-            hints.update(getattr(base, "__annotations__", {}))
-            required += getattr(base, "__required_keys__", ())
-        for key, hint in members.get("__annotations__", {}).items():
-            hints[key] = hint
-            if "NotRequired[" not in str(hint) and (total or "Required[" in str(hint)):
-                required.append(key)
-        cls = super().__new__(mcls, name, bases, {**members, "__annotations__": hints})
-        cls.__total__ = total
+            annotations.update(base.__annotations__)
+            required.update(getattr(base, "__required_keys__", ()))
+        for key, annotation in namespace.get("__annotations__", {}).items():
+            annotations[key] = annotation
+            head = str(annotation).partition("[")[0].rpartition(".")[2]
+            if head == "Required" or (total and head != "NotRequired"):
+                required.add(key)
+        cls.__annotations__, cls.__total__ = annotations, total
         cls.__required_keys__ = frozenset(required)
-        cls.__optional_keys__ = frozenset([key for key in hints if key not in required])
+        cls.__optional_keys__ = frozenset(annotations) - required
         return cls
 
     def __call__(cls, /, *args: Any, **kwargs: Any) -> Any:
-        if cls is TypedDict:
-            return _TypedDictMeta(args[0], (cls,), {"__annotations__": args[1]}, **kwargs)
-        return dict(*args, **kwargs)
+        if cls.__bases__ != (object,):
+            return dict(*args, **kwargs)
+        return _TypedDictMeta(args[0], (cls,), {"__annotations__": args[1]}, **kwargs)
 
     def __instancecheck__(cls, instance: Any) -> bool:
         raise TypeError("TypedDict does not support instance and class checks")
@@ -252,23 +332,28 @@ def is_typeddict(tp: Any) -> bool:
 
 
 def get_origin(tp: Any) -> Any:
-    if isinstance(tp, UnionType):
-        return UnionType
-    return None if isinstance(tp, type) else getattr(tp, "__origin__", None)
+    if js("$0?.$options !== undefined", tp):
+        return tp.__class__
+    origin = None if isinstance(tp, type) else getattr(tp, "__origin__", None)
+    return None if origin is tp else origin
 
 
-def get_args(tp: Any) -> tuple[Any, ...]:
-    return () if isinstance(tp, type) else getattr(tp, "__args__", ()) + getattr(tp, "__metadata__", ())
+def get_args(tp: Any) -> Any:
+    return getattr(tp, "__args__", ())
 
 
-def get_type_hints(obj: Any, globalns: Any = None, localns: Any = None, include_extras: bool = False) -> Any:
+def get_type_hints(
+    obj: Any, globalns: Any = None, localns: Any = None, include_extras: bool = False
+) -> Any:
     hints = {}
-    for owner in obj.__mro__[-2::-1] if isinstance(obj, type) else [obj]:
-        for name, hint in getattr(owner, "__annotations__", {}).items():
-            if isinstance(hint, str):
-                raise NameError(f"the annotation {hint!r} is text, which compiled code cannot evaluate")
-            is_stripped = getattr(hint, "__metadata__", ()) and not include_extras
-            hints[name] = hint.__args__[0] if is_stripped else _as_type(hint)
+    for owner in reversed(obj.__mro__) if isinstance(obj, type) else [obj]:
+        if owner is not object:
+            hints.update(getattr(owner, "__annotations__", {}))
+    for name, hint in hints.items():
+        if isinstance(hint, str):
+            raise NotImplementedError(f"the annotation {hint!r} is text, which would need eval()")
+        is_extended = hasattr(hint, "__metadata__") and not include_extras
+        hints[name] = None.__class__ if hint is None else hint.__args__[0] if is_extended else hint
     return hints
 
 
@@ -284,79 +369,20 @@ def assert_never(arg: Any, /) -> Any:
     raise AssertionError(f"Expected code to be unreachable, but got: {arg!r}")
 
 
-def _unchanged(value: Any, /) -> Any:
-    return value
+def overload(func: Any) -> Any:
+    def refuse(*args: Any, **kwargs: Any) -> Any:
+        raise NotImplementedError("You should not call an overloaded function.")
+
+    return refuse
+
+
+def final(f: Any) -> Any:
+    return f
+
+
+no_type_check = final
+override = final
 
 
 def dataclass_transform(**options: Any) -> Any:
-    return _unchanged
-
-
-final = override = overload = no_type_check = _unchanged
-Text = str
-AnyStr = TypeVar("AnyStr", bytes, str)
-Union = _Form("Union")
-Optional = _Form("Optional")
-Literal = _Form("Literal")
-Annotated = _Form("Annotated")
-ClassVar = _Form("ClassVar")
-Final = _Form("Final")
-Self = _Form("Self")
-NoReturn = _Form("NoReturn")
-Never = _Form("Never")
-LiteralString = _Form("LiteralString")
-TypeAlias = _Form("TypeAlias")
-TypeGuard = _Form("TypeGuard")
-TypeIs = _Form("TypeIs")
-Concatenate = _Form("Concatenate")
-Unpack = _Form("Unpack")
-Required = _Form("Required")
-NotRequired = _Form("NotRequired")
-ReadOnly = _Form("ReadOnly")
-IO = _Form("IO")
-TextIO = _Form("TextIO")
-BinaryIO = _Form("BinaryIO")
-ContextManager = _Form("ContextManager")
-AsyncContextManager = _Form("AsyncContextManager")
-Pattern = _Form("Pattern")
-Match = _Form("Match")
-List = _Form("List", list)
-Dict = _Form("Dict", dict)
-Set = _Form("Set", set)
-FrozenSet = _Form("FrozenSet", frozenset)
-Tuple = _Form("Tuple", tuple)
-Type = _Form("Type", type)
-Deque = _Form("Deque", deque)
-DefaultDict = _Form("DefaultDict", defaultdict)
-Counter = _Form("Counter", _Counter)
-OrderedDict = _Form("OrderedDict", _OrderedDict)
-AbstractSet = _Form("AbstractSet", _abc.Set)
-Hashable = _Form("Hashable", _abc.Hashable)
-Sized = _Form("Sized", _abc.Sized)
-Container = _Form("Container", _abc.Container)
-Callable = _Form("Callable", _abc.Callable)
-Iterable = _Form("Iterable", _abc.Iterable)
-Iterator = _Form("Iterator", _abc.Iterator)
-Reversible = _Form("Reversible", _abc.Reversible)
-Generator = _Form("Generator", _abc.Generator)
-Awaitable = _Form("Awaitable", _abc.Awaitable)
-Coroutine = _Form("Coroutine", _abc.Coroutine)
-AsyncIterable = _Form("AsyncIterable", _abc.AsyncIterable)
-AsyncIterator = _Form("AsyncIterator", _abc.AsyncIterator)
-AsyncGenerator = _Form("AsyncGenerator", _abc.AsyncGenerator)
-Collection = _Form("Collection", _abc.Collection)
-MutableSet = _Form("MutableSet", _abc.MutableSet)
-KeysView = _Form("KeysView", _abc.KeysView)
-ItemsView = _Form("ItemsView", _abc.ItemsView)
-ValuesView = _Form("ValuesView", _abc.ValuesView)
-Mapping = _Form("Mapping", _abc.Mapping)
-MutableMapping = _Form("MutableMapping", _abc.MutableMapping)
-Sequence = _Form("Sequence", _abc.Sequence)
-MutableSequence = _Form("MutableSequence", _abc.MutableSequence)
-SupportsInt = _protocol("SupportsInt", "__int__")
-SupportsFloat = _protocol("SupportsFloat", "__float__")
-SupportsComplex = _protocol("SupportsComplex", "__complex__")
-SupportsBytes = _protocol("SupportsBytes", "__bytes__")
-SupportsIndex = _protocol("SupportsIndex", "__index__")
-SupportsAbs = _protocol("SupportsAbs", "__abs__")
-SupportsRound = _protocol("SupportsRound", "__round__")
+    return final

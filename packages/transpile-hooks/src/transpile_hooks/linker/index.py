@@ -30,6 +30,7 @@ _COMMENT = re.compile(r"^\s*//.*\n", re.MULTILINE)
 _HEADER = re.compile(r"function [\w$]+\((.*?)\)(?: /\* (\w+) \*/)? \{", re.DOTALL)
 _REFERENCE = re.compile(r"(?:(?<=\.\.\.)|(?<![\w$.]))\$[A-Za-z][\w$]*")
 _ATTRIBUTE = re.compile(r'__\w+__|(?<=")\w+(?=")')
+_METHOD_WORD = re.compile(r'(?<=[."])\w+(?=[("])')
 _STRING = re.compile(r'"(?:[^"\\]|\\.)*"')
 _TYPE = re.compile(r"const [\w$]+ = \$(?:builtinType|exceptionType|iteratorType|makeType)\(")
 
@@ -108,6 +109,11 @@ class RuntimeIndex:
             if rest and f"${owner}" in self.declarations:
                 types = self.members.setdefault(rest[-1], {})
                 types.setdefault(f"${owner}", []).append(declaration)
+
+    @cached_property
+    def method_words(self) -> set[str]:
+        """The names by which the runtime may call a method of a class that is written in Python."""
+        return {word for d in self.declarations.values() for word in _METHOD_WORD.findall(d.text)}
 
     def builtin(self, name: str) -> str | None:
         """The runtime's name for one of Python's builtins as a value."""

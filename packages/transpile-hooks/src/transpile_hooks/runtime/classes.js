@@ -235,6 +235,8 @@ function $mirrorAll(cls) {
       if (isShadowed) Object.defineProperty(cls, name, { value: undefined, writable: true });
     }
   }
+  const isDicts = (name) =>
+    cls.$mro.find((each) => each.$dict.has(name) || each.$call)?.prototype.$isDict === true;
   cls.$review = () => {
     const isOrdinary =
       !isOwn("__new__") && cls.$cls.prototype.__call__ === $type.prototype.__call__;
@@ -244,6 +246,8 @@ function $mirrorAll(cls) {
       $plain: isPlain,
       $equalsItself: !isOwn("__eq__"),
       $hashesByIdentity: !isOwn("__hash__"),
+      $readsDict: isDicts("__getitem__") && isDicts("__contains__"),
+      $writesDict: isDicts("__setitem__"),
     };
     for (const name in flags)
       Object.defineProperty(cls.prototype, name, { value: flags[name], configurable: true });
@@ -371,4 +375,10 @@ function $superMethod(from, self, name) {
   }
   if (!cls.$inherited.has(from)) cls.$inherited.set(from, Object.create(Object.create(null)));
   return (cls.$inherited.get(from)[name] = found);
+}
+
+// For the types of the `types` module that take two arguments.
+function $withConstructor(cls, code) {
+  $constructs(cls, code, `${cls.$name}(first,second,/)`);
+  return cls;
 }

@@ -34,12 +34,15 @@ function $neOther(a, b) {
 // Equality as containers see it: an object equals itself.
 function $same(a, b) {
   if (typeof a === "number" && typeof b === "number") return a === b || (a !== a && b !== b);
-  return a === b || $eqOther(a, b);
+  return (
+    a === b ||
+    (a instanceof $Tuple && b instanceof $Tuple ? $sameItems(a.$a, b.$a) : $eqOther(a, b))
+  );
 }
 
 function $sameItems(a, b) {
   if (a.length !== b.length) return false;
-  for (let i = 0; i < a.length; i++) if (!$same(a[i], b[i])) return false;
+  for (let i = 0; i < a.length; i++) if (a[i] !== b[i] && !$same(a[i], b[i])) return false;
   return true;
 }
 

@@ -213,13 +213,13 @@ function $applySlots(cls, storedNames) {
   for (const name of own.filter((each) => cls.$dict.has(each))) {
     $fail($ValueError, `'${name}' in __slots__ conflicts with class variable`);
   }
-  if (!cls.$isClosed) return;
   const proto = cls.prototype;
-  for (const name of cls.$slots) {
-    if (!(name in proto))
+  if (!cls.$isClosed && !cls.$parent.$isClosed) return;
+  for (const name of cls.$isClosed ? cls.$slots : storedNames) {
+    if ($lookup(cls, name) === undefined)
       Object.defineProperty(proto, name, { writable: true, configurable: true });
   }
-  for (const name of storedNames) {
+  for (const name of cls.$isClosed ? storedNames : $noNames) {
     if (cls.$slots.has(name) || $lookup(cls, name)?.$cls?.prototype.__get__) continue;
     const set = function (value) {
       $storeAttr(this, name, value);

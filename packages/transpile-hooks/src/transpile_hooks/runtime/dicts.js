@@ -17,6 +17,9 @@ class $Dict {
   get $cls() {
     return $dict;
   }
+  get $isDict() {
+    return true;
+  }
 }
 
 const $dict = $builtinType("dict", $Dict);

@@ -101,7 +101,9 @@ function $floatFloorDiv(a, b) /* float */ {
   if (b === 0) $fail($ZeroDivisionError, "float floor division by zero");
   const r = a % b;
   const quotient = (a - r) / b - (r !== 0 && r < 0 !== b < 0 ? 1 : 0);
-  return quotient === 0 ? 0 * (a / b) : Math.round(quotient);
+  return quotient === 0
+    ? 0 * (a / b)
+    : Math.floor(quotient) + (quotient - Math.floor(quotient) > 0.5 ? 1 : 0);
 }
 
 function $floatPow(a, b) /* float */ {

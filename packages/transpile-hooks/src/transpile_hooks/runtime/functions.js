@@ -21,8 +21,11 @@ function $defFlat(code, signature, defaults = undefined) {
     const { count } = parsed;
     if (args.length < parsed.least || parsed.needsKeyword)
       return code(...$arrange(parsed, args, $noNames));
-    if (parsed.star < 0)
-      return code(...(args.length > count ? $arrange(parsed, args, $noNames) : args));
+    if (parsed.star < 0) {
+      if (args.length > count) $tooMany(parsed, args.length);
+      while (args.length < parsed.names.length) args.push(undefined);
+      return code(...args);
+    }
     if (count === 0) return code(args);
     return count === 1 ? code(args[0], args.slice(1)) : code(...$arrange(parsed, args, $noNames));
   };
@@ -208,10 +211,26 @@ function $callable(o) {
 function $callNamed(callee, args, names) {
   const f = $fn(callee);
   if (!names.length) return f(...args);
+  if (f.$simple && $inOrder(f.prototype.__init__, args.length, names)) return f(...args);
   if (f.$self !== undefined) return $callNamed(f.$func, [f.$self, ...args], names);
   if (f.$mro !== undefined) return $construct(f, args, names);
   if (f.$sig === undefined) return $callForeign(f, args, names);
   return (f.$flat ?? f)(...$arrange((f.$parsed ??= $signature(f.$sig)), args, names));
+}
+
+// Whether the keywords just carry on from the positional arguments of a call of `method`.
+function $inOrder(method, total, names) {
+  if (method?.$unbound === undefined || method.$sig === undefined) return false;
+  const signature = (method.$parsed ??= $signature(method.$sig));
+  const first = 1 + total - names.length;
+  for (let i = 0; i < names.length; i++) if (signature.names[first + i] !== names[i]) return false;
+  return first >= signature.only;
+}
+
+// `method` is what the property access at the place of use found.
+function $callMethodNamed(o, method, name, args, names) {
+  if ($inOrder(method, args.length, names)) return method.apply(o, args);
+  return $callNamed($objectAttr(method, o, name), args, names);
 }
 
 function $callWith(f, args, kwargs) {

@@ -16,11 +16,30 @@ function $otherItem(o, key) {
     const value = Array.isArray(items) ? items[key < 0 ? key + items.length : key] : undefined;
     if (value !== undefined) return value;
   }
+  if (o?.$readsDict) {
+    const place = $find(o.$v, key);
+    if (place >= 0) return o.$v.$values[place];
+  }
   const method = $special(o, "__getitem__");
   if (method) return method.call(o, key);
   return $isClass(o)
     ? $subscriptClass(o, key)
     : $fail($TypeError, `'${$typeName(o)}' object is not subscriptable`);
+}
+
+// For a key that is a str literal. Comparing only literals, V8 compares addresses.
+function $namedItem(o, key) {
+  if (o instanceof $Dict && o.$names === null) {
+    const keys = o.$keys;
+    for (let i = 0; i < keys.length && i < 8; i++) if (keys[i] === key) return o.$values[i];
+  }
+  return $otherItem(o, key);
+}
+
+// For a key that is a small int literal, as often indexes a tuple.
+function $nthItem(o, key) {
+  const items = o instanceof $Tuple ? o.$a : o;
+  return Array.isArray(items) && key < items.length ? items[key] : $otherItem(o, key);
 }
 
 function $listItem(list, key) {
@@ -40,6 +59,7 @@ function $setListItem(list, key, value) {
 
 function $setOtherItem(o, key, value) {
   if (o instanceof $Dict) return $dictSet(o, key, value);
+  if (o?.$writesDict) return $dictSet(o.$v, key, value);
   const method = $special(o, "__setitem__");
   if (!method) $fail($TypeError, `'${$typeName(o)}' object does not support item assignment`);
   method.call(o, key, value);
@@ -68,6 +88,7 @@ function $otherLength(o) {
 function $isIn(item, o) /* bool */ {
   if (typeof o === "string" && typeof item === "string") return o.includes(item);
   if (o instanceof $Dict) return $find(o, item) >= 0;
+  if (o?.$readsDict) return $find(o.$v, item) >= 0;
   if (o?.$has !== undefined) return o.$has(item);
   if (Array.isArray(o)) return $indexIn(o, item, 0, o.length) >= 0;
   const method = $special(o, "__contains__");

@@ -90,7 +90,7 @@ function $opAdd(a, b) {
 
 function $slowAdd(a, b) {
   if (typeof a === "string" && typeof b === "string") return a + b;
-  if (a?.$plain && a.__add__ && (typeof b !== "object" || b?.$cls === a.$cls)) {
+  if (a?.$plain !== undefined && a.__add__ && (typeof b !== "object" || b?.$cls === a.$cls)) {
     return $orReflected(a.__add__(b), a, b, "__radd__", "+");
   }
   if (Array.isArray(a) && Array.isArray(b)) return $joined(a, b);
@@ -109,7 +109,7 @@ function $opSub(a, b) {
 }
 
 function $slowSub(a, b) {
-  if (a?.$plain && a.__sub__ && (typeof b !== "object" || b?.$cls === a.$cls)) {
+  if (a?.$plain !== undefined && a.__sub__ && (typeof b !== "object" || b?.$cls === a.$cls)) {
     return $orReflected(a.__sub__(b), a, b, "__rsub__", "-");
   }
   if ($isInt(a) && $isInt(b)) return $intSub(a, b);
@@ -127,7 +127,7 @@ function $opMul(a, b) {
 }
 
 function $slowMul(a, b) {
-  if (a?.$plain && a.__mul__ && (typeof b !== "object" || b?.$cls === a.$cls)) {
+  if (a?.$plain !== undefined && a.__mul__ && (typeof b !== "object" || b?.$cls === a.$cls)) {
     return $orReflected(a.__mul__(b), a, b, "__rmul__", "*");
   }
   if ($isInt(a) && $isInt(b)) return $intMul(a, b);
@@ -293,6 +293,10 @@ function $py$pow(base, exp, mod = null) {
 // operator. `place` is "x+" for the left side of an addition, and "+x" for the right.
 function $real(x, place) {
   return typeof x === "number" ? x : +$otherReal(x, place);
+}
+
+function $realAttr(value, o, name, place) {
+  return typeof value === "number" ? value : +$otherReal($attr(value, o, name), place);
 }
 
 function $otherReal(x, place) {

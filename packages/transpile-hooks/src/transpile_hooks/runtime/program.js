@@ -62,7 +62,10 @@ function $start(url, modules, mayBuffer) {
   if (isMain) $tuneEngine();
   if (isMain && !mayBuffer) {
     const isUnhandled = (error) => error?.$python && !process.listenerCount("uncaughtException");
-    process.on("uncaughtExceptionMonitor", (error) => isUnhandled(error) && $exitFor(error.$python));
+    process.on(
+      "uncaughtExceptionMonitor",
+      (error) => isUnhandled(error) && $exitFor(error.$python),
+    );
   }
   try {
     return $run(modules, mayBuffer);
