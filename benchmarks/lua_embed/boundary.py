@@ -1,13 +1,14 @@
 """Calls and values across the boundary.
 
 Our side has its checks and default limits on. The peer is what one would write by hand on
-raw lupa for the same result, with no checks and no limits.
+raw lupa for the same result, with no checks and no limits. For the smallest jobs there is also
+raw lupa with the same checks and limits written by hand.
 """
 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from lupa import lua54
@@ -64,6 +65,25 @@ def _case(
     return Case(name, Call("lua-embed", ours, count), [peer], group="boundary", goal=goal)
 
 
+def checked_add(a: int, b: int) -> int:
+    if type(a) is int and type(b) is int and type(result := add(a, b)) is int:
+        return result
+    raise TypeError("expected integers")
+
+
+def _guarded_runtime() -> Any:
+    """A memory limit, and a count hook that reads the clock."""
+    runtime = lua54.LuaRuntime(max_memory=256 * 2**20)
+    runtime.execute("""
+        local deadline = os.time() + 3600
+        debug.sethook(function() assert(os.time() < deadline) end, "", 10000)""")
+    return runtime
+
+
+def _also(case: Case, checked: Callable[[], Any]) -> Case:
+    return replace(case, peers=[*case.peers, Call("raw lupa, checked", checked, CALLS)])
+
+
 def cases(context: Context) -> Iterator[Case]:
     functions = {f.__name__: f for f in (add, shout, height, corner, counter)}
     lua, raw = Interpreter(stdlib.SAFE + Library("", functions)), lua54.LuaRuntime()
@@ -80,7 +100,10 @@ def cases(context: Context) -> Iterator[Case]:
         code = f"local s = 0 {setup} for i = 1, {count} do {step} end return s"
         return _case(name, goal, count, lua.compile(code).run, raw.compile(code))
 
-    yield loop("Lua calls Python, integers", 1 / 1.3, "", "s = add(s, i)")
+    guarded = _guarded_runtime()
+    guarded.globals().add = checked_add
+    by_hand_loop = guarded.compile(f"local s = 0 for i = 1, {CALLS} do s = add(s, i) end return s")
+    yield _also(loop("Lua calls Python, integers", 1 / 1.3, "", "s = add(s, i)"), by_hand_loop)
     yield loop("Lua calls Python, strings", 1 / 1.3, "", "s = s + #shout('quiet')")
     yield loop("userdata method", 3, "local c = counter()", "s = c:add(i)")
     yield loop("record to Python", 2, "local p = {x=0.5, y=1.5, z=2.5}", "s = s + height(p)")
@@ -95,7 +118,15 @@ def cases(context: Context) -> Iterator[Case]:
     code = "return function(a, b) return a + b end"
     typed, untyped = lua.dostring(code, Callable[[int, int], int]), raw.execute(code)
     name = "Python calls Lua, integers"
-    yield _case(name, 1 / 1.3, CALLS, lambda: calls(typed), lambda: calls(untyped))
+    case = _case(name, 1 / 1.3, CALLS, lambda: calls(typed), lambda: calls(untyped))
+    limited = guarded.execute(code)
+
+    def checked_call(a: int, b: int) -> int:
+        if type(a) is int and type(b) is int and type(result := limited(a, b)) is int:
+            return result
+        raise TypeError("expected integers")
+
+    yield _also(case, lambda: calls(checked_call))
 
     yield from _lists(lua, raw, "integers", list[int], list(range(ITEMS)))
     yield from _lists(lua, raw, "strings", list[str], [f"item {n}" for n in range(ITEMS)])

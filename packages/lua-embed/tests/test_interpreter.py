@@ -1,3 +1,4 @@
+import math
 import sys
 import threading
 from collections.abc import Callable
@@ -157,6 +158,15 @@ def test_an_error_has_its_file_line_excerpt_and_traceback(lua, tmp_path):
     assert error.diagnostic.primary.span.text == "return t.a.b"
     assert [frame[1:] for frame in error.traceback] == [(3, "function 'f'"), (5, "main chunk")]
     assert "5: in main chunk" in str(error)
+
+
+def test_chunks_of_one_name_keep_their_own_excerpts(host):
+    lua = host(sqrt=math.sqrt)
+    lua.dostring("function f() error('first') end\nfunction g() return sqrt(-1) end")
+    for call, excerpt in ("f()", "function f()"), ("g()", "function g()"):
+        with pytest.raises(LuaError) as caught:
+            lua.dostring(call)
+        assert caught.value.diagnostic.primary.span.text.startswith(excerpt)
 
 
 def test_syntax_errors_and_missing_files(lua, tmp_path):

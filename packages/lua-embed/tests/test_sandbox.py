@@ -1,3 +1,4 @@
+import random
 import time
 from collections.abc import Callable
 from typing import Any
@@ -141,6 +142,20 @@ def test_oversized_values_from_python_are_refused(host):
             with pytest.raises(LimitExceeded, match="memory"):
                 give(value)
     assert lua.dostring("return 1") == 1
+
+
+def test_no_crossing_fails_at_the_edge_of_memory(host):
+    def many(*values: Any) -> list[Any]:
+        return [*values, "y" * 3000, lambda: 1]
+
+    lua, rng = host(Limits(memory=2**19), text=text, many=many, swallow=swallow), random.Random(2)
+    steps = ["text(4000)", "many({}, print, {{}})", "pcall(text, {})", "load('return 1')"]
+    steps += ["swallow(function() error({}) end)", "coroutine.wrap(many)({1})", "{}", "'x' .. i"]
+    for _ in range(120):
+        code = f"local t = {{('x'):rep({rng.randrange(380_000, 500_000)})}}"
+        code += f" for i = 1, 1e9 do t = {{t, {rng.choice(steps)}, {rng.choice(steps)}}} end"
+        with pytest.raises(LimitExceeded, match="memory"):
+            lua.dostring(code)
 
 
 def test_cyclic_and_deep_values_are_refused(lua):

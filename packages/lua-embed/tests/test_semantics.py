@@ -19,7 +19,7 @@ PROGRAMS = [
     "local t = {} for i = 1, 3 do if i == 2 then goto continue end t[#t + 1] = i ::continue:: end return #t",  # noqa: E501
     "local function f(a --[[ ) ]], b) -- )\n return (a) end return f('\\'do', 2)",
     "n = 0 repeat local m = n n = n + 1 until m > 2 do (function() n = -n end)() end return n",
-    "local _budget0, _budget0_poll, undo, do_ = 1, 2, 3, 4 return _budget0 + _budget0_poll",
+    "local undo, do_, returned = 1, 2, 3 return undo + do_ + returned",
     "local function f(n) if n == 0 then return 'done' end return f(n - 1) end return f(500000)",
     "local function f(...) return select('#', ...), ... end return f(nil, 1, nil)",
     "return 'a\\z\n  b', 0x1p4, 1e2, 7 // 2 -- comment at the end",
@@ -29,6 +29,8 @@ PROGRAMS = [
     "local co = coroutine.create(print) return coroutine.status(co), coroutine.close(co), coroutine.resume(co)",  # noqa: E501
     "local co = coroutine.wrap(function() return pcall(coroutine.yield, 1) end) return co(), co(2)",
     "return pcall(coroutine.wrap(function() error(7) end))",
+    "return pcall(function() coroutine.wrap(function()\nerror('x') end)() end)",
+    "local function f() error('up', 2) end return pcall(function()\nf() end)",
     "local n = 0 setmetatable({}, {__gc = function() n = n + 1 end}) collectgarbage() return n",
     "local t = {3, 1, 2} table.sort(t) table.insert(t, 1, 0) return table.remove(t, 2), table.concat(t)",  # noqa: E501
     "local t = setmetatable({}, {__index = {'a', 'b'}, __len = function() return 2 end}) return table.concat(t)",  # noqa: E501
@@ -41,7 +43,7 @@ PROGRAMS = [
 @pytest.mark.parametrize("program", PROGRAMS)
 def test_programs(lua, program):
     code = f"{SHOW} return show((function() {program}\nend)())"
-    assert lua.dostring(code) == lua54.LuaRuntime().execute(code)
+    assert lua.dostring(code, name="t") == lua54.LuaRuntime().execute(code, name="@t")
 
 
 PATTERN_CASE = f"""{SHOW}

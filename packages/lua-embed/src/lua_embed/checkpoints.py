@@ -10,6 +10,7 @@ The source has already been compiled by Lua, so it is known to be well formed.
 from __future__ import annotations
 
 import re
+import zlib
 
 _TOKEN = re.compile(
     rb"""
@@ -25,15 +26,21 @@ _BYTES_PER_UNIT = 48
 _LONG_BLOCK = 32 * 1024
 
 
+def chunk_tag(source: bytes) -> int:
+    return zlib.crc32(source)
+
+
 def add_checkpoints(source: bytes, name: bytes | None) -> bytes:
     """A chunk that returns a maker: `maker(env, poll)` gives the script as a function.
 
     What looks like a tail call first notes its line and `name`, since its frame will be gone.
     """
-    suffix = 0
-    while b"_budget%d" % suffix in source:
-        suffix = suffix * 10 + 1
-    budget, poll = b"_budget%d" % suffix, b"_budget%d_poll" % suffix
+    tag = chunk_tag(source)
+    # A function's first upvalue has this name, which is how a frame tells its chunk.
+    budget = b"_budget%d" % tag
+    while budget in source:
+        budget += b"_" * len(budget)
+    poll = budget + b"_poll"
     escaped = b"".join([b"\\%03d" % byte for byte in (name or b"")[:1024]])
 
     def checkpoint(size: int) -> bytes:
@@ -59,7 +66,7 @@ def add_checkpoints(source: bytes, name: bytes | None) -> bytes:
                 pieces[place] = checkpoint(size)
         elif token["tail"]:
             line, counted = line + source.count(b"\n", counted, seen), seen
-            note = b'"%d%s"' % (line, escaped) if name else b"nil"
+            note = b'"%d %d %s"' % (line, tag, escaped) if name else b"nil"
             pieces += source[copied : token.start()], b" %s_at=%s " % (budget, note)
             copied = token.start()
         elif word == b"goto":

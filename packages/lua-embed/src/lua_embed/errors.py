@@ -2,15 +2,9 @@
 
 from __future__ import annotations
 
-import re
-from collections.abc import Mapping, Sequence
-from itertools import groupby
 from typing import NamedTuple
 
-from compilerkit_core.diagnostics import Diagnostic, DiagnosticError
-from compilerkit_core.source import Source
-
-_POSITION = re.compile(r"(?:\.\.\.)?(.*?):(\d+): ")
+from compilerkit_core.diagnostics import DiagnosticError
 
 
 class Frame(NamedTuple):
@@ -87,35 +81,3 @@ class Mismatch(Exception):
         owner = f"'{self.owner}'" if self.owner else "a Lua function"
         subject = f"{self.subject} {owner}" if self.subject else "bad value"
         return f"{subject}{place}: expected {self.expected}, found {self.found}"
-
-
-def located(
-    kind: type[LuaError],
-    text: str,
-    frames: Sequence[Frame],
-    sources: Mapping[str, Source],
-    help: str | None = None,
-) -> LuaError:
-    """An error at the position that starts `text`, or else at the innermost frame."""
-    text = text.removeprefix("?:-1: ").removeprefix("?:?: ")  # Library code has no positions.
-    places = [(frame.file, frame.line) for frame in frames]
-    if position := _POSITION.match(text):
-        # Lua keeps only the end of a long file name.
-        names = [*[frame.file for frame in frames], *sources]
-        if named := [name for name in names if position[1] and name.endswith(position[1])]:
-            exact = position[1] if position[1] in named else named[0]
-            places.insert(0, (exact, int(position[2])))
-            text = text[position.end() :]
-    spans = [sources[name].line_span(line) for name, line in places if name in sources]
-    lines = []
-    for frame, repeats in groupby(frames):
-        count = len(list(repeats))
-        lines.append(f"\n  {frame}" + (f" ({count} times or more)" if count > 1 else ""))
-    note = "Lua traceback, innermost call first:" + "".join(lines) if lines else None
-    error = kind(
-        Diagnostic.error(kind.code, text, spans[0] if spans else None, note=note, help=help)
-    )
-    error.message, error.traceback = text, tuple(frames)
-    if places:
-        error.file, error.line = places[0]
-    return error

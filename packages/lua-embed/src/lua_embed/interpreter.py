@@ -13,7 +13,7 @@ from compilerkit_core.diagnostics import DiagnosticError
 from compilerkit_core.files import StrPath, read_source
 from compilerkit_core.source import Source
 from lua_embed import stdlib, types
-from lua_embed.errors import LuaError, LuaSyntaxError, Mismatch, located
+from lua_embed.errors import LuaError, LuaSyntaxError, Mismatch
 from lua_embed.library import Library, LuaCode, Member, Standard, Written
 from lua_embed.limits import Limits
 from lua_embed.runtime import MAX_CHUNK_BYTES, Raw, Runtime, text
@@ -53,9 +53,9 @@ def _thunk(result: Type[Any]) -> types.Function:
 class Chunk:
     """Compiled code, to run any number of times in any of its interpreter's environments."""
 
-    def __init__(self, interpreter: Interpreter, source: Source, maker: Raw) -> None:
+    def __init__(self, interpreter: Interpreter, source: Source, tag: int, maker: Raw) -> None:
         self.source = source
-        self._interpreter, self._maker = interpreter, maker
+        self._interpreter, self._tag, self._maker = interpreter, tag, maker
 
     @overload
     def run(self, *, env: Environment | None = None, args: Iterable[object] = ()) -> Any: ...
@@ -73,7 +73,7 @@ class Chunk:
         """Run in `env`, or in the interpreter's globals. `args` are the chunk's `...`."""
         runtime, result = self._interpreter._runtime, types.of(returns)
         globals = self._interpreter.globals if env is None else env
-        runtime.sources[self.source.name] = self.source
+        runtime.sources.refresh(self.source, self._tag)
 
         def start() -> Any:
             table = types.TABLE.embed(globals, runtime)
@@ -137,9 +137,8 @@ class Interpreter:
         if isinstance(source, str):
             source = Source(name, re.sub(r"\r\n?", "\n", source.removeprefix("\ufeff")))
         runtime = self._runtime
-        code, chunk_name = runtime.register(source)
-        if translation is not None:
-            code = translation.encode(errors="surrogateescape")
+        code, tag = runtime.sources.add(source, translation)
+        chunk_name = source.name.encode(errors="surrogateescape")
 
         def load() -> Raw:
             runtime.make_room(len(code))
@@ -147,8 +146,8 @@ class Interpreter:
 
         maker = runtime.run(load)
         if isinstance(maker, tuple):
-            raise located(LuaSyntaxError, text(maker[1]), (), {source.name: source})
-        return Chunk(self, source, maker)
+            raise runtime.sources.error(LuaSyntaxError, text(maker[1]))
+        return Chunk(self, source, tag, maker)
 
     def compile_file(self, path: StrPath) -> Chunk:
         try:

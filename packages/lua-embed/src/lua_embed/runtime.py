@@ -11,7 +11,7 @@ import sys
 import traceback
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, suppress
-from functools import cache
+from functools import cache, partial
 from math import inf
 from pathlib import Path
 from time import monotonic, sleep
@@ -25,15 +25,14 @@ from compilerkit_core.diagnostics import DiagnosticError
 from compilerkit_core.source import Source
 from lua_embed.checkpoints import add_checkpoints
 from lua_embed.errors import (
-    Frame,
     Halt,
     LimitExceeded,
     LuaError,
     LuaTypeError,
     Mismatch,
-    located,
 )
 from lua_embed.limits import Limits
+from lua_embed.locating import Sources
 
 T = TypeVar("T")
 Raw = Any
@@ -82,7 +81,7 @@ class Runtime:
         self.spent = 0
         """How deep, and how many bytes, the value now crossing has gone."""
         self.memory = limits.memory or 2**62
-        self.sources: dict[str, Source] = {}
+        self.sources = Sources()
         self.objects: dict[int, Any] = {}
         """The Python objects behind userdata, by `id`."""
         self.compiled: dict[object, Any] = {}
@@ -94,7 +93,7 @@ class Runtime:
         self._failure: tuple[bytes, BaseException | None] | None = None
         self._references = 0
         self._recursion = ExitStack()
-        self._ceiling = self.memory + _MARGIN
+        self._ceiling = 0
 
         self._lua = lua54.LuaRuntime(
             encoding=None,
@@ -113,6 +112,9 @@ class Runtime:
         """What the Lua files define."""
         self.FAILED = core[b"raise"]
         self._reserve_references()
+        self._lua.gccollect()
+        self.memory += self.used()  # The sandbox's own code does not count.
+        self._ceiling = self.memory + _MARGIN
         self._set_ceiling(self._ceiling)
 
     # Entering Lua.
@@ -151,18 +153,14 @@ class Runtime:
             self._exceeded(b"memory" if out_of_memory else b"depth")
         stop = self._stop if self.deadline == _STOPPED else None
         if isinstance(error, Mismatch) and not stop:
-            return located(LuaTypeError, str(error), (), {})
+            return self.sources.error(LuaTypeError, str(error))
         if not stop and not isinstance(error, lua54.LuaError):
             return error
-        saved, self.deadline = self.deadline, None
+        saved, self.deadline = self.deadline, inf
         try:
-            value, shown, *flat = self.push(self.core.report, outermost, out_of_memory)
+            value, shown, *stack = self.push(self.core.report, outermost, out_of_memory)
         finally:
             self.deadline = saved
-        frames = [
-            Frame(self._file(source), line, text(name))
-            for source, line, name in zip(flat[::3], flat[1::3], flat[2::3], strict=True)
-        ]
         if isinstance(value, BaseException) and not stop:
             stop = self._halt(value)
         if not stop and type(value) is bytes and _is_overflow(value):
@@ -170,7 +168,7 @@ class Runtime:
         if outermost:
             self._stop = None
         if stop is None:
-            return self._script_error(value, shown, frames)
+            return self._script_error(value, shown, stack)
         if not isinstance(stop, Passed):
             return stop
         if isinstance(error, LimitExceeded) and error.traceback:
@@ -178,12 +176,11 @@ class Runtime:
         limit = stop.args[0]
         message = self.limits.describe(limit)
         hint = f"if the script is right, raise the {limit} limit"
-        exceeded = located(LimitExceeded, message, frames, self.sources, hint)
-        assert isinstance(exceeded, LimitExceeded)
+        exceeded = self.sources.error(LimitExceeded, message, stack, hint)
         exceeded.limit = limit
         return exceeded
 
-    def _script_error(self, value: Raw, shown: Raw, frames: Sequence[Frame]) -> LuaError:
+    def _script_error(self, value: Raw, shown: Raw, stack: Sequence[Raw]) -> LuaError:
         failure, self._failure = self._failure, None
         converted = None
         with suppress(Mismatch, Passed, lua54.LuaError):
@@ -195,21 +192,17 @@ class Runtime:
         else:
             found = repr(converted)[:400] if converted else self.describe(value)
             message = f"the script raised {found}"
-        kind, cause = LuaError, None
+        kind: type[LuaError] = LuaError
+        cause = None
         if failure and type(value) is bytes and failure[0] in value:
             cause = failure[1]
             kind = LuaError if cause else LuaTypeError
         if isinstance(cause, LuaError):
             # A script's error that went through a host function keeps its own position.
             return cause
-        error = located(kind, message, frames, self.sources)
+        error = self.sources.error(kind, message, stack)
         error.value, error.__cause__ = converted, cause
         return error
-
-    @staticmethod
-    def _file(source: bytes) -> str:
-        name = source.decode(errors="surrogateescape")
-        return name[1:] if name[:1] in "@=" else f'[string "{name.splitlines()[0][:40]}"]'
 
     # Limits.
 
@@ -298,30 +291,39 @@ class Runtime:
             self.make_room(0)
         return table
 
+    def tree_of(self, data: list[Any] | dict[Any, Any]) -> Raw:
+        """Nested lists and dicts of ready values. lupa gets it wrong if any occurs twice."""
+        table = self.push(partial(self._lua.table_from, recursive=True), data)
+        self.make_room(0)
+        return table
+
     def table_of(self, slots: Sequence[Raw]) -> Raw:
         """A list of values that need nothing done to them in Lua."""
         table = self.push(self._lua.table_from, slots)
         self.make_room(0)
         return table
 
+    def batch_size(self) -> int:
+        """Every item could be one string as large as the heap, which Python would copy."""
+        return max(2, min(_BATCH, 2**29 // max(self.used(), 1)) & -2)
+
     def read(
         self, helper: Raw, table: Raw, count: int, *, strings: bool = True
     ) -> Iterator[tuple[Raw, ...]]:
         """The results of `helper(table, first, last)` for items 1 to `count`, in batches."""
         self.charge(16 * count + 64)
-        # Every item could be one string as large as the heap, which Python would copy.
-        size = max(2, min(_BATCH, 2**29 // max(self.used(), 1)) & -2)
+        size = self.batch_size()
         for first in range(1, count + 1, size):
             batch = self.fetch(helper, table, first, min(count, first + size - 1))
             if type(batch) is not tuple:
                 batch = (batch,)
-            self.charge(_string_bytes(batch) if strings else 0)
+            self.charge(string_bytes(batch) if strings else 0)
             yield batch
 
     def fields(self, table: Raw, keys: Sequence[bytes]) -> tuple[Raw, ...]:
         """False and the values of these keys; or a description, if this is no table."""
         found: tuple[Raw, ...] = self.fetch(self.core.fields, table, *keys)
-        self.charge(64 * len(keys) + _string_bytes(found))
+        self.charge(64 * len(keys) + string_bytes(found))
         return found
 
     def keep(self, raw: Raw, binder: Raw = _SAME) -> Raw:
@@ -370,7 +372,7 @@ class Runtime:
                 try:
                     result = action(*arguments)
                     parts = result if type(result) is tuple else (result,)
-                    self.make_room(_string_bytes(parts))
+                    self.make_room(string_bytes(parts))
                 except BaseException as error:
                     self.fail(error, "")
                     return failed
@@ -390,7 +392,8 @@ class Runtime:
             return add_checkpoints(source, name)
 
         def find_module(name: bytes) -> tuple[bytes, bytes]:
-            return self.register(self._find_module(text(name)))
+            source = self._find_module(text(name))
+            return self.sources.add(source)[0], source.name.encode(errors="surrogateescape")
 
         return {
             b"odd": ...,
@@ -407,13 +410,6 @@ class Runtime:
             b"sweep": guarded(self.sweep, failed=True),
         }
 
-    def register(self, source: Source) -> tuple[bytes, bytes]:
-        """Remember a source for excerpts, and give its code and name as Lua wants them."""
-        self.sources[source.name] = source
-        code = source.text.encode(errors="surrogateescape")
-        shebang = b"--" if code.startswith(b"#") else b""
-        return shebang + code, source.name.encode(errors="surrogateescape")
-
     def sweep(self) -> None:
         """Let go of the objects whose userdata Lua has collected."""
         table, count = self.push(self.core.live_ids)
@@ -428,7 +424,7 @@ class Runtime:
         self.sweep()
 
 
-def _string_bytes(values: Sequence[Raw]) -> int:
+def string_bytes(values: Sequence[Raw]) -> int:
     return sum([len(value) for value in values if type(value) is bytes])
 
 

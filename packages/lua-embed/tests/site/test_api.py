@@ -15,6 +15,7 @@ QUERIES = [
     ("HTML.inner_text(p), HTML.strip_tags(p), HTML.inner_html(p)", "one  two one two one <b>two</b>"),
     ("HTML.has_class(a, 'y'), HTML.get_classes(a)[1], HTML.list_attributes(a)[1]", "t x class"),
     ("HTML.parse('<td>a</td>'), HTML.parse('<title>t</title>')", "<td>a</td> <title>t</title>"),
+    ("HTML.parse('<path d=1 /><clipPath/>')", '<path d="1"></path><clipPath></clipPath>'),
     ("HTML.parse(' <p> a </p>') == HTML.parse('<p>a</p>'), HTML.is_root(one('html'))", "t t"),
     ("HTML.matches_selector(page, p, 'div > p'), HTML.is_document(page)", "t t"),
     ("HTML.get_headings_tree(HTML.parse('<h1>a</h1><h3>b</h3>'))[1].children[1].heading", "<h3>b</h3>"),

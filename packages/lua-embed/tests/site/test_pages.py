@@ -100,6 +100,15 @@ def test_config_faults_are_located(site, rest, where, message):
     assert error.startswith(f"soupault.toml:{where}: error") and message in error
 
 
+def test_the_site_may_lie_inside_the_build_folder_and_the_other_way_round(site):
+    site.build("--build-dir", ".")
+    assert "home" in (site.root / "index.html").read_text()
+    for _ in range(2):
+        assert "site/index.html" in site.build("--site-dir", ".")
+    assert not (site.root / "build/build").exists()
+    assert "overwrite their sources" in site.fails("--build-dir", "site")
+
+
 def test_flags(site):
     (site.root / "soupault.toml").rename("soupault.conf")
     site.build("--show-effective-config", "--build-dir", "out/", "--strict", "true")

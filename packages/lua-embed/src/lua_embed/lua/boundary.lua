@@ -156,18 +156,26 @@ function core.joined(list, length)
   return ok and joined or nil
 end
 
--- The length of a table whose keys are 1 to n, else 0; nil for a userdata.
-function core.shape(object)
-  if ids[object] then return nil end
-  local length, count = rawlen(object), 0
-  if length == 0 then return 0 end
+-- Opens any table in one call: "userdata" and its id; "list" and its items, if the keys are
+-- 1 to n; or "dict" and its keys and values. Past `most` values, only what it is, and `n`.
+function core.unfold(object, most)
+  if ids[object] then return "userdata", ids[object] end
+  local length, count, is_list = rawlen(object), 0, true
   for key in next, object do
     count = count + 1
-    if key ~= count and (type(key) ~= "number" or key < 1 or key > length or key % 1 ~= 0) then
-      return 0
+    if key ~= count and (mathtype(key) ~= "integer" or key < 1 or key > length) then
+      is_list = false
     end
   end
-  return count == length and length or 0
+  is_list = is_list and count == length and count > 0
+  if 2 * count > most or debug.getmetatable(object) then
+    return is_list and "long list" or "long dict", length
+  elseif is_list then
+    return "list", unpack(object, 1, length)
+  elseif count == 0 then
+    return "long dict", 0
+  end
+  return "dict", unpack((core.entries(object)), 1, 2 * count)
 end
 
 function core.fields(object, ...)

@@ -39,24 +39,28 @@ function core.entry(wrapper)
   return wrapper
 end
 
--- The source and line of a frame of script code, or of the frame that `info` replaced.
+-- The source, line and chunk tag of a frame of script code, or of the frame that `info` replaced.
 local function position(info)
-  if info.currentline > 0 then return raw.sub(info.source, 1, 1024), info.currentline end
+  if info.currentline > 0 then
+    local tag = raw.match(debug.getupvalue(info.func, 1) or "", "%d+")
+    return raw.sub(info.source, 1, 1024), info.currentline, tonumber(tag) or 0
+  end
   if info.istailcall and entries[info.func] and last_return then
-    local line, source = raw.match(last_return, "(%d+)(.*)")
-    return source, tonumber(line)
+    local line, tag, source = raw.match(last_return, "(%d+) (%d+) (.*)")
+    return source, tonumber(line), tonumber(tag)
   end
 end
 
--- Appends source, line and description for each of the innermost frames of script code.
+-- Appends source, tag, line and description for each of the innermost frames of script code.
 local function trace(thread, frames)
   for level = 0, 4 * MAX_FRAMES do
     local info = getinfo(thread, level, "Slnft")
-    if not info or #frames >= 3 * MAX_FRAMES then break end
-    local source, line = position(info)
+    if not info or #frames >= 4 * MAX_FRAMES then break end
+    local source, line, tag = position(info)
     if source and (info.currentline > 0 or not frames[1]) then
       local name = info.name and info.name ~= "?" and "function '" .. info.name .. "'"
       frames[#frames + 1] = source
+      frames[#frames + 1] = tag
       frames[#frames + 1] = line
       frames[#frames + 1] = chunks[info.func] and "main chunk"
         or name or info.currentline < 0 and "a tail call" or "function at line " .. info.linedefined
@@ -209,11 +213,11 @@ function core.inside(action, thread, ...)
   return resumed(previous, action(thread, ...))
 end
 
--- Keeps the frames of a coroutine whose error is about to be raised again in its caller.
-function core.inherit(thread, problem)
+-- Keeps the frames of a coroutine whose error is about to be `raised` again in its caller.
+function core.inherit(thread, problem, raised)
   if not stopped then
     local inner = fault and fault.inherited and rawequal(fault.value, problem) and fault.frames
-    fault = { value = problem, frames = trace(thread, inner or {}), inherited = true }
+    fault = { value = raised, frames = trace(thread, inner or {}), inherited = true }
   end
 end
 

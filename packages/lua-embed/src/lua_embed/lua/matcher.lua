@@ -65,6 +65,13 @@ function core.parse_pattern(pattern)
   return items
 end
 
+-- The class that a match of items[k..] must start with, if there is one.
+local function first_class(items, k)
+  while items[k] and items[k].index and items[k].kind ~= "again" do k = k + 1 end
+  local item = items[k]
+  return item and (item.kind == "test" or item.kind == "+") and item.class
+end
+
 -- Matches items[k..] at position i, and returns the position after the match.
 local function match(subject, items, k, i, starts, captures)
   while true do
@@ -91,7 +98,14 @@ local function match(subject, items, k, i, starts, captures)
       i = i + #text
     elseif kind == "-" then
       if not items[k] then return i end
+      local skip = item.class == "." and first_class(items, k)
       repeat
+        if skip then
+          local from = i
+          i = find(subject, skip, i)
+          spend(((i or #subject) - from) // 256)
+          if not i then return nil end
+        end
         local after = match(subject, items, k, i, starts, captures)
         if after then return after end
         i = i + 1
@@ -114,8 +128,7 @@ end
 -- A match may not end at `forbidden`, which is how `gmatch` and `gsub` make progress.
 local function search(subject, items, from, anchored, forbidden)
   local starts, captures = {}, {}
-  local lead = items[items[1] and items[1].kind == "open" and 2 or 1]
-  local skip = not anchored and lead and (lead.kind == "test" or lead.kind == "+") and lead.class
+  local skip = not anchored and first_class(items, 1)
   while from <= #subject + 1 do
     if skip then from = find(subject, skip, from) end
     if not from then return nil end
@@ -144,7 +157,8 @@ end
 
 local function prepare(pattern)
   local anchored = byte(pattern) == 94
-  return core.parse_pattern(anchored and sub(pattern, 2) or pattern), anchored
+  local known = core.known_items(pattern)
+  return known or core.parse_pattern(anchored and sub(pattern, 2) or pattern), anchored
 end
 
 local slow = {}

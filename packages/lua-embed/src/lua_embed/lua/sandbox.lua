@@ -91,10 +91,15 @@ end
 local function unwrap(thread, was_alive, ok, ...)
   if ok then return ... end
   local problem = ...
-  core.inherit(thread, problem)
   settle(false, problem)
+  local caller = debug.getinfo(2, "Sl")
+  local function positioned(value)
+    if type(value) ~= "string" or not caller or caller.currentline < 0 then return value end
+    return caller.short_src .. ":" .. caller.currentline .. ": " .. value
+  end
+  core.inherit(thread, problem, positioned(problem))
   if was_alive then problem = select(2, safe.coroutine.close(thread)) end
-  error(problem, 0)
+  error(positioned(problem), 0)
 end
 
 -- Resumes a coroutine, and raises its error here.

@@ -40,6 +40,8 @@ local function study(pattern)
   cheap_below[pattern], parsed[pattern], known = n, ok and items, known + 1
 end
 
+function core.known_items(pattern) return parsed[pattern] end
+
 -- A lexer tries patterns on one long subject again and again, so its runs are remembered.
 local surveyed, runs
 
@@ -56,10 +58,15 @@ local function is_quick(subject, pattern, may_anchor)
   if parsed[pattern] == nil then study(pattern) end
   local items, anchored = parsed[pattern], may_anchor and byte(pattern) == 94
   if not items then return #subject < 32 and #pattern < 16 end
-  local cost = steps(items, #subject, anchored)
+  if items.length ~= #subject or items.anchored ~= anchored then
+    items.length, items.anchored, items.cost = #subject, anchored, steps(items, #subject, anchored)
+  end
+  local cost = items.cost
   if cost > MOST_STEPS then
     if surveyed ~= subject then surveyed, runs = subject, {} end
-    cost = steps(items, #subject, anchored, longest_run)
+    local costs = runs[anchored] or {}
+    cost = costs[pattern] or steps(items, #subject, anchored, longest_run)
+    runs[anchored], costs[pattern] = costs, cost
     if cost > MOST_STEPS then return false end
   end
   spend(cost // CHEAP)
@@ -73,10 +80,12 @@ local function text(value) return type(value) == "number" and tostring(value) or
 
 -- Which implementation to use, and its first two arguments. C reports bad arguments.
 local function choose(subject, pattern, may_anchor)
+  if type(subject) == "string" and type(pattern) == "string" then
+    return is_quick(subject, pattern, may_anchor) and raw or slow, subject, pattern
+  end
   subject, pattern = text(subject), text(pattern)
-  local quick = type(subject) ~= "string" or type(pattern) ~= "string"
-    or is_quick(subject, pattern, may_anchor)
-  return quick and raw or slow, subject, pattern
+  if type(subject) ~= "string" or type(pattern) ~= "string" then return raw, subject, pattern end
+  return choose(subject, pattern, may_anchor)
 end
 
 function safe.string.find(subject, pattern, init, plain)
@@ -104,6 +113,10 @@ function safe.string.match(subject, pattern, init)
 end
 
 function safe.string.gmatch(subject, pattern, init)
+  local below = cheap_below[pattern]
+  if below and type(subject) == "string" and #subject < below then
+    return raw.gmatch(subject, pattern, init)
+  end
   local with, s, p = choose(subject, pattern, false)
   return with.gmatch(s, p, init)
 end

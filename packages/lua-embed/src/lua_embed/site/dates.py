@@ -37,7 +37,8 @@ def parse_date(text: str, formats: tuple[str, ...]) -> datetime | None:
         with suppress(ValueError, OverflowError, OSError, re.error):
             if format == "%s":
                 return datetime.fromtimestamp(int(text), UTC)
-            date = datetime.strptime(text.strip(), format)
+            year = "" if re.search("%[YyG]", format) else "1972 "  # Python insists on one.
+            date = datetime.strptime(year + text.strip(), "%Y " * bool(year) + format)
             return date.astimezone(UTC) if date.tzinfo else date.replace(tzinfo=UTC)
     return None
 

@@ -16,6 +16,9 @@ HEADINGS = {f"h{level}": level for level in range(1, 7)}
 _FIRST_TAG = re.compile(
     r"(?:\s|<!--.*?-->|<\?[^>]*>)*+<(!doctype|html|head|body)[\s>/]", re.I | re.S
 )
+_DRAWING = re.compile(
+    r"\s*<(circle|defs|ellipse|g|line|path|polygon|polyline|rect|symbol|use)[\s>/]"
+)
 VOID = {
     "area",
     "base",
@@ -55,7 +58,7 @@ def parse(html: str, context: str | None = None) -> Document | DocumentFragment:
     html = html.removeprefix("\ufeff")
     first = None if context else _FIRST_TAG.match(html)
     if not first:
-        return parse_fragment(html, context or "template")
+        return parse_fragment(html, context or ("svg" if _DRAWING.match(html) else "template"))
     if is_complete(html):
         return parse_document(html)
     fragment = parse_fragment(html, "html")

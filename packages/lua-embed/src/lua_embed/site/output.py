@@ -87,6 +87,7 @@ class Output:
         self._deleted: set[str] = set()
         self._undo: list[tuple[str, str | None]] = []
         self._backup: str | None = None
+        self._folders_made = 0
 
     @contextmanager
     def transaction(self) -> Iterator[None]:
@@ -165,9 +166,9 @@ class Output:
     # The folder as plugins see it.
 
     def _is_deleted(self, name: str) -> bool:
-        return any(
-            [name == gone or not gone or name.startswith(gone + os.sep) for gone in self._deleted]
-        )
+        while self._deleted and name and name not in self._deleted:
+            name = os.path.dirname(name)
+        return name in self._deleted
 
     def locate(self, path: str) -> str:
         """The real path at which to read `path`."""
@@ -216,9 +217,11 @@ class Output:
                 shutil.copytree(self.root, backup, symlinks=True, ignore=ignore)
                 self._backup = backup
             self._publish()
-        for folder in self.folders:
-            with suppress(OSError):
-                os.makedirs(os.path.join(self.root, folder), exist_ok=True)
+        if self._folders_made != len(self.folders):
+            self._folders_made = len(self.folders)
+            for folder in self.folders:
+                with suppress(OSError):
+                    os.makedirs(os.path.join(self.root, folder), exist_ok=True)
 
     def _publish(self) -> None:
         os.makedirs(self.root, exist_ok=True)

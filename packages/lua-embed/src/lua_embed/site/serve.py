@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import hashlib
 import html
 import json
 import os
@@ -11,6 +12,7 @@ import subprocess
 import sys
 import tempfile
 import threading
+import time
 from collections.abc import Iterator
 from contextlib import suppress
 from http import HTTPStatus
@@ -21,7 +23,7 @@ from urllib.parse import urlsplit
 from compilerkit_core.diagnostics import DiagnosticError
 from compilerkit_core.watch import changes
 from lua_embed.site.commands import load_config
-from lua_embed.site.config import Settings, find_config
+from lua_embed.site.config import Settings, find_config, is_within
 from lua_embed.site.problems import problem
 
 _EVENTS = "/.lua-embed/events"
@@ -33,6 +35,7 @@ _OVERLAY = (
     "position:fixed;inset:0;z-index:99999;margin:0;padding:2em;overflow:auto;"
     "background:#201a1a;color:#fdd"
 )
+_ECHO_SECONDS = 1.5
 _FLAGS = ("verbose", "debug", "force")
 _VALUES = ("config", "site_dir", "build_dir", "site_url", "dump_index_json", "jobs", "error_format")
 _LIMITS = ("time_limit", "memory_limit", "depth_limit")
@@ -43,8 +46,10 @@ class _Builder:
 
     def __init__(self, options: argparse.Namespace, scratch: str) -> None:
         self._options, self._list = options, os.path.join(scratch, "inputs")
-        self._config = find_config(options.config)
+        self._config = os.path.normpath(find_config(options.config))
         self._inputs: set[str] = set()
+        self._contents: dict[str, bytes] = {}
+        self._finished = 0.0
         self.settings, self.failure, self.version = Settings(), "", ""
         self.rebuilt = threading.Condition()
         with suppress(DiagnosticError):
@@ -69,21 +74,44 @@ class _Builder:
         with suppress(DiagnosticError):
             self.settings = load_config(self._options).settings
         with suppress(OSError), open(self._list, encoding="utf-8") as file:
-            self._inputs |= {path for path in json.load(file) if not self._is_below_project(path)}
+            self._inputs |= {os.path.normpath(path) for path in json.load(file)}
         with self.rebuilt:
             self.failure = done.stderr if done.returncode else ""
+            self._finished = time.monotonic()
             self.version = os.urandom(4).hex()
             self.rebuilt.notify_all()
 
-    @staticmethod
-    def _is_below_project(path: str) -> bool:
-        return os.path.abspath(path).startswith(os.path.join(os.getcwd(), ""))
+    def needs_build(self, changed: set[str]) -> bool:
+        """Not for what the last build itself wrote, or it would never rest."""
+        fresh = [path for path in changed if self._has_new_content(path)]
+        if time.monotonic() - self._finished > _ECHO_SECONDS:
+            return bool(changed)
+        site_dir = os.path.normpath(self.settings.site_dir)
+        return any(
+            [
+                path in self._inputs
+                or path == self._config
+                or path.endswith(".lua")
+                or is_within(path, site_dir)
+                for path in fresh
+            ]
+        )
+
+    def _has_new_content(self, path: str) -> bool:
+        try:
+            with open(path, "rb") as file:
+                content = hashlib.file_digest(file, "sha1").digest()
+        except OSError:
+            content = b""
+        previous, self._contents[path] = self._contents.get(path), content
+        return content != previous
 
     def watched(self) -> Iterator[str]:
         """The project's files, but for the output and hidden folders; and inputs from elsewhere."""
         settings = self.settings
         skipped = {os.path.abspath(path) for path in (settings.build_dir, settings.cache_dir)}
-        yield from [self._config, *self._inputs]
+        yield self._config
+        yield from [path for path in self._inputs if os.path.isabs(path) or path.startswith(".")]
         for top in {os.curdir, settings.site_dir, *settings.plugin_dirs}:
             for folder, below, names in os.walk(top):
                 below[:] = [
@@ -181,8 +209,9 @@ def serve(options: argparse.Namespace) -> None:
                 help="choose another with --port",
             ) from None
         with server:
-            for number, _ in enumerate(changes(builder.watched)):
-                builder.build()
+            for number, changed in enumerate(changes(builder.watched)):
+                if number == 0 or builder.needs_build(changed):
+                    builder.build()
                 if number == 0:
                     threading.Thread(target=server.serve_forever, daemon=True).start()
                     print(

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import io
 from collections.abc import Callable
-from functools import cached_property
+from functools import cache, cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
 from turbohtml import Node
@@ -49,10 +49,11 @@ class Site:
         self.complete = settings.one("complete_page_selector", selector, "html")
         self.preprocessors = {key: commands.text(key) for key in commands.data}
         self._codec = codec(self.settings.page_character_encoding)
+        # These are only asked once the index is complete, and no later change affects them.
         world.probes |= {
-            "index": lambda _: fingerprint(self.index.entries),
+            "index": cache(lambda _: fingerprint(self.index.entries)),
             "entry": lambda file: fingerprint(self.index.by_file.get(file)),
-            "view": self._view_fingerprint,
+            "view": cache(self._view_fingerprint),
         }
 
     def _view_fingerprint(self, name: str) -> str:

@@ -224,7 +224,8 @@ class Dict(Type[dict[K, T]], Generic[K, T]):
         return self.key, self.value
 
     def project(self, raw: Raw, runtime: Runtime) -> dict[K, T]:
-        return self.assemble(*entries_of(raw, runtime, self), runtime)
+        keys, values = entries_of(raw, runtime, self)
+        return self.assemble(keys, values, runtime)
 
     def assemble(self, keys: list[Raw], values: list[Raw], runtime: Runtime) -> dict[K, T]:
         count = len(keys)

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping, Sequence, Set
+from contextlib import suppress
 from functools import lru_cache
+from itertools import count
 from typing import TYPE_CHECKING, Any, Generic, TypeVar, overload
 
 from lua_embed import types
 from lua_embed.errors import Mismatch
-from lua_embed.runtime import Raw, Runtime, lua_type
+from lua_embed.runtime import Raw, Runtime, lua_type, string_bytes
 from lua_embed.types.base import Type, reject
 from lua_embed.types.containers import Dict, List, convert_each, entries_of
 from lua_embed.types.functions import Function, Varargs
@@ -17,6 +19,8 @@ from lua_embed.types.userdata import userdata_of
 
 if TYPE_CHECKING:
     from typing_extensions import TypeForm
+
+_PLAIN_DEPTH = 32
 
 T = TypeVar("T")
 R = TypeVar("R", bound="LuaValue")
@@ -184,8 +188,8 @@ class Coroutine(LuaValue, Generic[T]):
 
 
 @lru_cache(maxsize=256)
-def _signature(count: int | None, result: Type[Any]) -> Function:
-    return Function([Varargs(ANY)] if count is None else [ANY] * count, result)
+def _signature(arity: int | None, result: Type[Any]) -> Function:
+    return Function([Varargs(ANY)] if arity is None else [ANY] * arity, result)
 
 
 def call(raw: Raw, name: str, arguments: Sequence[Any], result: Type[T], runtime: Runtime) -> T:
@@ -230,6 +234,31 @@ def _shallow(raw: Raw, runtime: Runtime) -> Any:
     return LuaTable(raw, runtime) if _kind(raw, runtime) == "table" else ANY.project(raw, runtime)
 
 
+class _NotPlain(Exception):
+    pass
+
+
+def _plain_copy(value: Any, depth: int, allowance: list[int]) -> Any:
+    """A copy of JSON-like data, with its strings encoded."""
+    cls = type(value)
+    if cls is str:
+        allowance[0] -= len(value) >> 4
+        return value.encode()
+    if cls is int or cls is float or cls is bool or cls is bytes or value is None:
+        return value
+    if (cls is not dict and cls is not list) or depth == _PLAIN_DEPTH or allowance[0] < len(value):
+        raise _NotPlain
+    allowance[0] -= 4 + len(value)
+    if cls is list:
+        return [_plain_copy(item, depth + 1, allowance) for item in value]
+    if not {str, bytes, int}.issuperset(map(type, value)):
+        raise _NotPlain
+    return {
+        key.encode() if type(key) is str else key: _plain_copy(item, depth + 1, allowance)
+        for key, item in value.items()
+    }
+
+
 class Dynamic(Type[Any]):
     """Any value. Tables are copied: to lists if their keys are 1 to n, else to dicts."""
 
@@ -256,15 +285,27 @@ class Dynamic(Type[Any]):
         if kind != "table":
             holders: dict[object, type[LuaValue]] = {"function": LuaFunction, "thread": Coroutine}
             return holders.get(kind, LuaValue)(raw, runtime)
-        shape = runtime.core.shape(raw)
-        if shape is None:
-            return runtime.objects[runtime.core.identify(raw)]
-        return self._list.take(raw, shape, runtime) if shape else self._dict.project(raw, runtime)
+        shape, *items = runtime.push(runtime.core.unfold, raw, runtime.batch_size())
+        if shape == b"userdata":
+            return runtime.objects[items[0]]
+        if shape == b"long list":
+            return self._list.take(raw, items[0], runtime)
+        if shape == b"long dict":
+            return self._dict.project(raw, runtime)
+        runtime.charge(64 + 16 * len(items) + string_bytes(items))
+        if shape == b"dict":
+            return self._dict.assemble(items[::2], items[1::2], runtime)
+        return convert_each([self.project] * len(items), items, count(1), runtime)
 
     def embed(self, value: Any, runtime: Runtime) -> Raw:
         cls = type(value)
         if value is None or cls is bool or cls is float or cls is bytes:
             return value
+        is_outermost = runtime.level <= 1 and runtime.limits.nesting > _PLAIN_DEPTH + 1
+        if is_outermost and (cls is dict or cls is list):
+            # Plain data crosses in one call. On any fault, the usual way finds what it was.
+            with suppress(_NotPlain, UnicodeError, OverflowError):
+                return runtime.tree_of(_plain_copy(value, 0, [runtime.memory // 16]))
         return (self._plain.get(cls) or self._type_of(value)).embed(value, runtime)
 
     def _type_of(self, value: object) -> Type[Any]:

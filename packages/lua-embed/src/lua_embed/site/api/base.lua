@@ -120,9 +120,8 @@ local function next(object, key)
     for other in rawnext, object do
       seen = seen + 1
       if other ~= seen or seen > last then
-        if key == nil or ranked and positions_first(key, other) or passed and not RANKS[type(other)] then
-          cursor[#cursor + 1] = other
-        end
+        local later = key == nil or ranked and positions_first(key, other)
+        if later or passed and not RANKS[type(other)] then cursor[#cursor + 1] = other end
         passed = passed or not ranked and rawequal(other, key)
       end
     end
@@ -192,11 +191,13 @@ end
 M.tostring, M.repr, M.type = as_string, as_string, function(value) return type(value) end
 
 local function is_number(value)
-  return mathtype(value) or type(value) == "string" and not value:find("[^%d.eE+-]") and tonumber(value)
+  if type(value) ~= "string" then return mathtype(value) end
+  return not value:find("[^%d.eE+-]") and tonumber(value)
 end
 
 function M.tonumber(value)
-  return is_number(value) and value + 0.0 or error("cannot convert " .. as_string(value) .. " to a number", 0)
+  if not is_number(value) then error("cannot convert " .. as_string(value) .. " to a number", 0) end
+  return value + 0.0
 end
 
 function M.print(...)
@@ -209,7 +210,7 @@ function M.assert(value, message)
   if value == nil then error("assertion failed: " .. text(message or ""), 0) end
 end
 
-for _, name in ipairs({ "abs", "acos", "asin", "atan", "ceil", "cos", "floor", "log", "sin", "sqrt", "tan" }) do
+for name in string.gmatch("abs acos asin atan ceil cos floor log sin sqrt tan", "%a+") do
   local native = math[name]
   M[name] = function(x) return native(x) + 0.0 end
 end
@@ -265,8 +266,14 @@ local function each(object, name)
   end
 end
 
-function M.has_key(object, key) return truth(table_argument(object, "Table.has_key")[key] ~= nil) end
-function M.is_empty(object) return truth(rawnext(table_argument(object, "Table.is_empty")) == nil) end
+function M.has_key(object, key)
+  return truth(table_argument(object, "Table.has_key")[key] ~= nil)
+end
+
+function M.is_empty(object)
+  return truth(rawnext(table_argument(object, "Table.is_empty")) == nil)
+end
+
 function M.keys(object) return sorted_keys(object, "Table.keys") end
 function M.copy(object) return shallow_copy(table_argument(object, "Table.copy")) end
 
@@ -360,7 +367,8 @@ end
 local function merge_sort(compare, list, first, last)
   if first >= last then return { list[first] } end
   local middle = (first + last) // 2
-  local left, right = merge_sort(compare, list, first, middle), merge_sort(compare, list, middle + 1, last)
+  local left = merge_sort(compare, list, first, middle)
+  local right = merge_sort(compare, list, middle + 1, last)
   local merged, i, j = {}, 1, 1
   for k = 1, #left + #right do
     if j > #right or i <= #left and compare(left[i], right[j]) <= 0 then
@@ -380,7 +388,8 @@ end
 -- Lua-ML's Caml.List.
 
 M.list_length, M.list_iter, M.list_filter = size, M.iter_values, M.find_values
-M.list_for_all, M.list_exists, M.list_sort, M.list_stable_sort = M.for_all, M.for_any, M.sort, M.sort
+M.list_for_all, M.list_exists = M.for_all, M.for_any
+M.list_sort, M.list_stable_sort = M.sort, M.sort
 
 function M.list_map(change, list)
   local result = {}
