@@ -15,6 +15,7 @@ import sys
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
+from benchmarks.caml_llvm import embedding
 from benchmarks.caml_llvm.ocaml import VERSION, Toolchain, find_ocaml
 from benchmarks.harness.model import Case, Contender, Context, Missing, Process
 
@@ -69,6 +70,7 @@ def cases(context: Context) -> Iterator[Case]:
         hello = context.scratch / "hello.ml"
         hello.write_text('let () = print_endline "Hello"\n')
         yield Case(name, Process("caml-llvm", [*CAML_LLVM, "run", hello]), group="start-up")
+    yield from embedding.cases(context)
 
 
 def _long_program(lines: int) -> str:
