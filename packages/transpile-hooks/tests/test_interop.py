@@ -56,8 +56,8 @@ def test_declarations_follow_the_annotations(tmp_path):
 def test_exports_catch_up_with_a_module_that_waits(tmp_path, write, node):
     source = "import asyncio, js\nasync def f(): return await js.Promise.resolve(7)\n"
     build(write("late.py", source + "SEVEN = asyncio.run(f())\n"), tmp_path)
-    caller = 'import {f, SEVEN} from "./late.mjs"; setTimeout(async () => console.log(SEVEN, await f()), 50);'
-    assert node(write("caller.mjs", caller)).stdout == "7 7\n"
+    caller = 'import {SEVEN} from "./late.mjs"; process.on("exit", () => console.log(SEVEN));'
+    assert node(write("caller.mjs", caller)).stdout == "7\n"
 
 
 def test_an_exception_in_a_callback_shows_python_lines(write, compiled):

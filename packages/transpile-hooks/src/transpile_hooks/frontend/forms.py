@@ -7,6 +7,7 @@ import ast
 from transpile_hooks import ir, signatures
 from transpile_hooks.frontend.context import Lowering, runtime
 from transpile_hooks.frontend.foreign import lower_foreign_call
+from transpile_hooks.frontend.regexes import lower_regex_call
 from transpile_hooks.frontend.scopes import Binding, FunctionNode, Scope, declared_parameters
 from transpile_hooks.frontend.templates import template_of, template_text
 
@@ -15,8 +16,8 @@ def lower_form(cx: Lowering, name: str, node: ast.Call) -> ir.Expr | None:
     if name == "transpile_hooks.js":
         text = template_text(cx.scope, node, len(node.args) - 1)
         return ir.Emit(text, cx.exprs(node.args[1:]), boxed=cx.module.is_library)
-    if foreign := lower_foreign_call(cx, name, node):
-        return foreign
+    if lowered := lower_foreign_call(cx, name, node) or lower_regex_call(cx, name, node):
+        return lowered
     if name == "typing.cast" and len(node.args) == 2:
         return cx.expr(node.args[1])
     if node.args or node.keywords:

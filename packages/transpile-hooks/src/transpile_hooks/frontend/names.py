@@ -105,6 +105,8 @@ def static_value(cx: Lowering, static: Static, node: Located) -> ir.Expr:
         cx.program.claim(static.full_name)
         cx.program.foreign.setdefault(static.full_name, missing(cx, static, node))
         return ir.Foreign(static.full_name, span=cx.span(node))
+    if name == "memoryview":
+        return cx.program.library_value(cx, "array", "_MemoryView", node)
     if value := runtime_index().builtin(name):
         return ir.Runtime(value)
     raise cx.unsupported(f"`{name}`", node, _REFUSED_BUILTINS.get(name))

@@ -49,6 +49,7 @@ class ProgramBuilder:
         self._watches_subclasses = self.mentions("__init_subclass__") or self.mentions("metaclass")
         self.interface: Interface | None = None
         self.suspends = False
+        self.patterns: dict[tuple[str, int], int] = {}
         self.unresolved: dict[str, CompileError] = {}
         """The error for each import that nothing supplies, unless a plugin does."""
         self.foreign: dict[str, CompileError] = {}

@@ -146,6 +146,8 @@ class Task(Future):
 
     def _step(self, finished: Any = None) -> None:
         error, self._pending_error, self._awaited = self._pending_error, None, None
+        if error is None and finished is not None and finished.cancelled():
+            error = finished._error
         loop.current = self
         try:
             # Wrapped in a list, which tells a bare `yield` from the end.

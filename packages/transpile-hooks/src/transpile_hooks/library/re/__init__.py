@@ -47,9 +47,19 @@ _compiled: dict[Any, Pattern] = {}
 
 
 def _native(pattern: Any, steps: list[Any]) -> Pattern:
-    """A pattern from a plan for JavaScript's engine. The compiler plans literal patterns itself."""
     engine = js("new $NativeEngine(...$0)", steps[3:])
     return Pattern(pattern, steps[0], steps[1], steps[2], engine)
+
+
+_literals: dict[int, Pattern] = {}
+
+
+def _planned(key: int, describe: Any) -> Pattern:
+    """A literal pattern, which the compiler has translated and numbered."""
+    made = _literals.get(key)
+    if made is None:
+        made = _literals[key] = _native(*describe())
+    return made
 
 
 def compile(pattern: Any, flags: int = 0) -> Pattern:
