@@ -26,9 +26,9 @@ def leaves(depth, label):
 
 
 def main():
-    odd = (value for value in readings(5_000_000) if value % 2)
+    odd = (value for value in readings(8_000_000) if value % 2)
     print(sum(max(window) - min(window) for window in windows(odd, 5)))
-    print(sum(leaves(18, 1)))
+    print(sum(leaves(19, 1)))
 
 
 if __name__ == "__main__":

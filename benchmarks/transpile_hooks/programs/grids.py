@@ -30,10 +30,10 @@ def cheapest(size):
 
 def main():
     alive = {(1, 0), (2, 0), (0, 1), (1, 1), (1, 2)}
-    for _ in range(1500):
+    for _ in range(2500):
         alive = generation(alive)
     print(len(alive))
-    print(cheapest(400))
+    print(cheapest(500))
 
 
 if __name__ == "__main__":

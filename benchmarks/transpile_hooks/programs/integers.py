@@ -28,7 +28,7 @@ def checksum(count):
 
 
 def main():
-    print(max(range(1, 120_000), key=chain_length))
+    print(max(range(1, 200_000), key=chain_length))
     print(count_primes(3_000_000))
     print(checksum(2_000_000))
 

@@ -48,7 +48,7 @@ def main():
     program = [
         *[(Op.LOAD, "i"), (Op.DIVIDE,), (Op.LOAD, "sum"), (Op.ADD,), (Op.STORE, "sum")],
         *[(Op.LOAD, "i"), (Op.PUSH, 1), (Op.ADD,), (Op.STORE, "i")],
-        *[(Op.LOAD, "i"), (Op.JUMP_IF_LESS, 250_000, 0)],
+        *[(Op.LOAD, "i"), (Op.JUMP_IF_LESS, 400_000, 0)],
     ]
     machine = Machine(program)
     machine.run()

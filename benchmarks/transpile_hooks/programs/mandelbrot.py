@@ -11,7 +11,7 @@ def escape_time(cx, cy, limit):
 
 
 def main():
-    size = 520
+    size = 700
     total = 0
     for row in range(size):
         for column in range(size):

@@ -2,13 +2,15 @@
 
 
 def multiply(a, b):
-    columns = list(zip(*b))
-    return [[sum(x * y for x, y in zip(row, column)) for column in columns] for row in a]
+    columns = list(zip(*b, strict=True))
+    return [
+        [sum(x * y for x, y in zip(row, column, strict=False)) for column in columns] for row in a
+    ]
 
 
 def solve(matrix, right):
     n = len(matrix)
-    rows = [row + [value] for row, value in zip(matrix, right)]
+    rows = [[*row, value] for row, value in zip(matrix, right, strict=True)]
     for i in range(n):
         pivot = max(range(i, n), key=lambda r: abs(rows[r][i]))
         rows[i], rows[pivot] = rows[pivot], rows[i]
@@ -24,7 +26,7 @@ def solve(matrix, right):
 
 
 def main():
-    n = 260
+    n = 300
     a = [[1.0 / (1 + abs(i - j)) + (i * j % 7) / 13 for j in range(n)] for i in range(n)]
     x = solve(multiply(a, a), [float(i) for i in range(n)])
     print(f"{x[0]:.4f} {x[-1]:.4f}")

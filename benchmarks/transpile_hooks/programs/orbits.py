@@ -32,7 +32,7 @@ def main():
     bodies = [Body(0.0, 0.0, 0.0, 0.0, 100.0)]
     for k in range(1, 7):
         bodies.append(Body(3.0 * k, 0.0, 0.0, math.sqrt(100.0 / (3.0 * k)), 0.001 * k))
-    for _ in range(130_000):
+    for _ in range(300_000):
         advance(bodies, 0.001)
     for body in bodies:
         print(f"{body.x:.9f} {body.y:.9f}")

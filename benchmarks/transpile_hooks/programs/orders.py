@@ -35,7 +35,7 @@ def report(orders):
 
 def main():
     orders = make_orders(100_000)
-    for _ in range(30):
+    for _ in range(40):
         result = report(orders)
     print(result)
 

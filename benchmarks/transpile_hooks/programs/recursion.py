@@ -12,10 +12,10 @@ def queens(n, placed):
     count = 0
     for column in range(n):
         if all(c != column and abs(c - column) != row - r for r, c in enumerate(placed)):
-            count += queens(n, placed + [column])
+            count += queens(n, [*placed, column])
     return count
 
 
 if __name__ == "__main__":
-    print(fib(34))
-    print(queens(9, []))
+    print(fib(35))
+    print(queens(10, []))

@@ -23,10 +23,10 @@ def knapsack(items: list[tuple[int, int]], capacity: int) -> int:
 
 
 def main() -> None:
-    a = "".join("acgt"[i * i % 7 % 4] for i in range(1500))
-    b = "".join("acgt"[i * i % 11 % 4] for i in range(1500))
+    a = "".join("acgt"[i * i % 7 % 4] for i in range(2000))
+    b = "".join("acgt"[i * i % 11 % 4] for i in range(2000))
     print(edit_distance(a, b))
-    print(knapsack([(i * 37 % 91 + 1, i * 53 % 97) for i in range(500)], 9000))
+    print(knapsack([(i * 37 % 91 + 1, i * 53 % 97) for i in range(500)], 15000))
 
 
 if __name__ == "__main__":

@@ -1,6 +1,7 @@
 """Strings: formatting lines, parsing them again, and a tokenizer."""
 
-WORDS = ["the", "quick", "brown", "fox", "jumps", "over", "a", "lazy", "dog", "while", "seven", "wizards", "box"]
+SENTENCE = "the quick brown fox jumps over a lazy dog while seven wizards box"
+WORDS = SENTENCE.split()
 
 
 def make_log(count):
@@ -43,7 +44,7 @@ def tokenize(source):
 
 def main():
     log = make_log(30_000)
-    for _ in range(4):
+    for _ in range(6):
         print(summarize(log), tokenize(log))
 
 

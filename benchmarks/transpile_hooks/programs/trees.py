@@ -68,11 +68,11 @@ class Product(Operation):
 
 def main():
     root = Node(50_000)
-    for i in range(150_000):
+    for i in range(250_000):
         root.insert(i * 7919 % 100_003)
     print(root.height())
     total = 0
-    for x in range(20_000):
+    for x in range(40_000):
         formula = Variable("x")
         for k in range(20):
             formula = formula * Variable("y") + Number(k)

@@ -36,7 +36,7 @@ class Particle:
 def main():
     particles = [Particle(Vector(0.0, 1.0 + i / 10), Vector(i / 7, 0.0)) for i in range(200)]
     gravity = Vector(0.0, -9.81)
-    for _ in range(2500):
+    for _ in range(6000):
         for particle in particles:
             particle.step(gravity, dt=0.01)
     print(sum(particle.bounces for particle in particles), particles[-1])

@@ -8,7 +8,8 @@ PROJECTS = {
         "shop/prices.py": "from . import tax\nfrom .util.text import show\n"
         "def total(n): return show(n * tax.RATE)\n",
         "shop/tax.py": "RATE = 2.0\n",
-        "shop/util/text.py": "from ..tax import RATE\ndef show(x): return f'{x} {__name__} {RATE}'\n",
+        "shop/util/text.py": "from ..tax import RATE\n"
+        "def show(x): return f'{x} {__name__} {RATE}'\n",
         "app.py": "import shop.util.text as t, shop\nfrom shop import prices as p, total\n"
         "print(total(2), p.total is total, shop.tax.RATE, t.show(1), shop.NAME, shop.__name__)\n"
         "shop.tax.RATE = 3\nprint(total(2))\n",

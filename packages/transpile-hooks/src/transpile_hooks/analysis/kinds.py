@@ -62,6 +62,8 @@ def of_binary(node: ir.Binary, left: str, right: str) -> str:
     op = node.op
     if NEVER in (left, right):
         return NEVER
+    if left == LIST and op == "+" and node.in_place:
+        return LIST
     if left in INTEGERS and right in INTEGERS:
         return _of_integers(node, left, right)
     if left in NUMBERS and right in NUMBERS:

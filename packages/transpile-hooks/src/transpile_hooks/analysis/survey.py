@@ -10,6 +10,12 @@ from compilerkit_core.nodes import Node, children
 from transpile_hooks import ir
 from transpile_hooks.analysis.loops import loop_parts
 
+_VIEWS = ("keys", "items")
+_CONSUMERS = {
+    f"$py${name}"
+    for name in ("sorted", "list", "tuple", "set", "min", "max", "dict", "enumerate", "len")
+}
+
 
 class ItemOf(NamedTuple):
     """Any item of an iterable."""
@@ -59,6 +65,8 @@ class Survey:
         """The powers whose results live on: those of negative numbers may be complex."""
         self.mentions_complex = False
         self.mentions_float = False
+        self.loose_views = 0
+        """How many results of `keys()` and `items()` are more than iterated over."""
         self._homes: dict[ir.Variable, ir.Function] = {}
         self._inline: set[ir.Variable] = set()
         self._function: ir.Function | None = None
@@ -91,6 +99,10 @@ class Survey:
         self.mentions_complex |= node.name in ("$complex", "$builtin$pow")
 
     def _RuntimeCall(self, node: ir.RuntimeCall) -> None:
+        if node.name in _CONSUMERS and node.args:
+            first = node.args[0]
+            is_variadic = node.name in ("$py$min", "$py$max", "$py$dict")
+            self._iterated(getattr(first, "items", ()) if is_variadic else [first])
         is_plain_power = node.name == "$py$pow" and len(node.args) == 2
         self.mentions_complex |= is_plain_power or node.name == "$py$complex"
         match node:
@@ -106,6 +118,7 @@ class Survey:
 
     def _Attribute(self, node: ir.Attribute) -> None:
         self.attributes.add(node.name)
+        self.loose_views += node.name in _VIEWS
         self._all([node.owner])
 
     def _Call(self, node: ir.Call) -> None:
@@ -141,7 +154,14 @@ class Survey:
         self._inside(node)
         self._in_expression = was_inside
 
-    _Generator = _Block
+    def _Generator(self, node: ir.Generator) -> None:
+        self._iterated([node.iterable])
+        self._Block(node)
+
+    def _iterated(self, values: Sequence[ir.Expr | None]) -> None:
+        for value in values:
+            if isinstance(value, ir.Call) and isinstance(value.callee, ir.Attribute):
+                self.loose_views -= value.callee.name in _VIEWS
 
     def _Return(self, node: ir.Return) -> None:
         self.returns.setdefault(id(self._function), []).append(node.value)
@@ -162,6 +182,7 @@ class Survey:
         self._all([node.value])
 
     def _For(self, node: ir.For) -> None:
+        self._iterated([node.iterable])
         self._store_items(node.target, node.iterable)
         self._all([node.iterable, *node.body])
 

@@ -49,6 +49,9 @@ def bundle(program: ir.Program, facts: Facts, is_commonjs: bool) -> Bundle:
         bodies[-1] = em.call("$suspending", bodies[-1])
     started = js.array(bodies)
     url = js.name("$url")
+    if not facts.survey.loose_views and not em.needs.any_attribute:
+        # With its operators would come all of set's.
+        em.needs.unused_types.add("$setLikeView")
     linker = Linker(em.needs)
     linker.run()
     can_fail = "$raise" in linker.live

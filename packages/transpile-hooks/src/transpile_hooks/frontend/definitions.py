@@ -10,6 +10,7 @@ from transpile_hooks import ir
 from transpile_hooks.frontend import applications
 from transpile_hooks.frontend.context import NONE, Lowering, lowers, runtime, temporary
 from transpile_hooks.frontend.forms import class_cell
+from transpile_hooks.frontend.installed import function_body
 from transpile_hooks.frontend.records import record_methods
 from transpile_hooks.frontend.scopes import (
     Definition,
@@ -55,7 +56,7 @@ def _function(cx: Lowering, node: FunctionNode | ast.Lambda, name: str) -> ir.Fu
             names = [ir.Name(parameter.variable) for parameter in parameters]
             lowered: ir.Body = (ir.Return(template.apply(names, cx.span(node))),)
         else:
-            lowered = cx.block(body)
+            lowered = function_body(cx, node, body)
     cx.catches_import_errors = outer_catches
     flavour: Literal["plain", "generator", "coroutine", "async-generator"]
     if frame.is_async:

@@ -76,7 +76,9 @@ def _run(
 ) -> list[ir.Stmt]:
     """Run a module, after the packages that hold it."""
     if isinstance(module, External):
-        if module.full_name.partition(".")[0] not in INTRINSIC_MODULES:
+        # In an installed package, it is the use of a missing module that is refused.
+        is_intrinsic = module.full_name.partition(".")[0] in INTRINSIC_MODULES
+        if not is_intrinsic and not cx.module.is_installed:
             cx.program.unresolved.setdefault(module.full_name, missing(cx, module, node))
         return []
     parent = cx.resolver.finder.find(module.name.rpartition(".")[0])

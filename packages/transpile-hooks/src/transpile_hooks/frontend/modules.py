@@ -28,6 +28,7 @@ class SourceModule:
         self.is_library = path.is_relative_to(LIBRARY)
         self.is_package = path.name == "__init__.py" or path.is_dir()
         self.is_entry = False
+        self.is_installed = False
         self.has_walrus = ":=" in source.text
         self.has_nonlocal = "nonlocal " in source.text
         self.tree = parse.parse(source, check=not self.is_library)
@@ -85,6 +86,10 @@ class Finder:
     def load(self, name: str, path: Path, source: Source | None = None) -> SourceModule:
         source = source or (Source(str(path), "") if path.is_dir() else parse.read(path))
         module = self.modules[name] = SourceModule(name, path, source)
+        is_own = any([path.is_relative_to(root) for root in self.roots])
+        module.is_installed = not module.is_library and (
+            not is_own or "site-packages" in path.parts
+        )
         if not module.is_library or "import *" in source.text:
             self._load_imports(module)
         return module
@@ -93,8 +98,8 @@ class Finder:
         if name not in self.modules:
             self.modules[name] = None
             if name in self.supplied:
-                path = LIBRARY / f"{name}.py"
-                self.load(name, path, Source(str(path), self.supplied[name]))
+                place = LIBRARY / f"{name}.py"
+                self.load(name, place, Source(str(place), self.supplied[name]))
             elif name and name not in INTRINSIC_MODULES and (path := self._locate(name)):
                 self.load(name, path)
         module = self.modules[name]
@@ -139,7 +144,8 @@ class Finder:
     def _load_users(self, names: list[str]) -> None:
         for name in names:
             top = name.partition(".")[0]
-            if any([(root / top).is_dir() or _file_in(root, top) for root in self.roots]):
+            is_own = any([(root / top).is_dir() or _file_in(root, top) for root in self.roots])
+            if is_own or top not in sys.stdlib_module_names:
                 self.find(name)
 
 

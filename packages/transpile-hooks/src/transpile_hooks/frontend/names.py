@@ -29,7 +29,8 @@ _REFUSED_BUILTINS = {
     "locals": "it can only be called directly",
 }
 _INTERPRETER_ATTRIBUTES = frozenset(
-    ["__code__", "__closure__", "__globals__", "gi_frame", "gi_code", "cr_frame", "tb_frame"]
+    {"__code__", "__closure__", "__globals__", "gi_frame", "gi_code", "cr_frame"}
+    | {"tb_frame", "tb_lineno", "tb_next"}
 )
 
 
@@ -51,7 +52,7 @@ def _name(cx: Lowering, node: ast.Name) -> ir.Expr:
             outer.variable.shared = True
         return _first_bound(cx.use(binding), fallback)
     if binding.scope.kind == "module":
-        if runtime_index().builtin(node.id):
+        if runtime_index().builtin(node.id) or module_attribute(cx.module, node.id):
             return _first_bound(cx.use(binding), _unbound(cx, node))
         return cx.use(binding, "$global")
     return cx.use(binding, "$local" if binding.scope.frame is cx.scope.frame else "$free")
@@ -102,6 +103,8 @@ def static_value(cx: Lowering, static: Static, node: Located) -> ir.Expr:
         return foreign
     owner, _, name = static.full_name.rpartition(".")
     if owner != "builtins":
+        if cx.program.is_out_of_reach:
+            raise missing(cx, static, node)
         cx.program.claim(static.full_name)
         cx.program.foreign.setdefault(static.full_name, missing(cx, static, node))
         return ir.Foreign(static.full_name, span=cx.span(node))

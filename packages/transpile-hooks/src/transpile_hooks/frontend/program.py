@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 from collections.abc import Sequence
+from functools import cached_property
 
 from transpile_hooks import ir
 from transpile_hooks.errors import CompileError
@@ -15,6 +16,7 @@ from transpile_hooks.frontend import definitions, imports, patterns  # noqa: F40
 from transpile_hooks.frontend.context import Lowering, runtime, temporary
 from transpile_hooks.frontend.guards import Guards
 from transpile_hooks.frontend.hints import Hints
+from transpile_hooks.frontend.installed import reached_names
 from transpile_hooks.frontend.methods import MethodFilter
 from transpile_hooks.frontend.modules import Finder, SourceModule
 from transpile_hooks.frontend.names import module_attribute, static_value
@@ -49,6 +51,8 @@ class ProgramBuilder:
         self._watches_subclasses = self.mentions("__init_subclass__") or self.mentions("metaclass")
         self.interface: Interface | None = None
         self.suspends = False
+        self.is_out_of_reach = False
+        """Whether the function being lowered is an installed one that nothing mentions."""
         self.patterns: dict[tuple[str, int], int] = {}
         self.unresolved: dict[str, CompileError] = {}
         """The error for each import that nothing supplies, unless a plugin does."""
@@ -60,6 +64,12 @@ class ProgramBuilder:
         self._demanded: set[Binding] = set()
         self._pending: list[tuple[SourceModule, ast.stmt | None]] = []
         self._objects: list[ir.Stmt] = []
+
+    @cached_property
+    def reached_names(self) -> set[str]:
+        return reached_names(
+            [m for m in self.resolver.finder.modules.values() if m and not m.is_library]
+        )
 
     def mentions(self, word: str) -> bool:
         return any([word in text for text in self._texts])

@@ -21,7 +21,10 @@ from transpile_hooks.frontend.modules import LIBRARY
 
 # Where each function takes its flags.
 _FLAGS_AT = {
-    "re.compile": 1, "re.split": 3, "re.sub": 4, "re.subn": 4,
+    "re.compile": 1,
+    "re.split": 3,
+    "re.sub": 4,
+    "re.subn": 4,
     **dict.fromkeys(["re.search", "re.match", "re.fullmatch", "re.findall", "re.finditer"], 2),
 }
 
@@ -48,7 +51,9 @@ def lower_regex_call(cx: Lowering, name: str, node: ast.Call) -> ir.Expr | None:
     keywords = [each for each in node.keywords if each.arg != "flags"]
     given = [*node.args[place:], *[each.value for each in node.keywords if each.arg == "flags"]]
     flags = _flags(cx, given[0]) if given else 0
-    is_spread = any([isinstance(arg, ast.Starred) for arg in others]) or not all([k.arg for k in keywords])
+    is_spread = any([isinstance(arg, ast.Starred) for arg in others]) or not all(
+        [k.arg for k in keywords]
+    )
     if not isinstance(pattern, str) or flags is None or is_spread:
         return None
     try:

@@ -8,7 +8,8 @@ from collections.abc import Callable, Sequence
 from transpile_hooks import ir
 from transpile_hooks.frontend.context import NONE, Lowering, lowers, runtime, temporary
 from transpile_hooks.frontend.expressions import OPERATORS, async_loop, target
-from transpile_hooks.frontend.scopes import Loop
+from transpile_hooks.frontend.installed import known_truth
+from transpile_hooks.frontend.scopes import FunctionNode, Loop
 
 Statements = Sequence[ir.Stmt]
 
@@ -69,8 +70,14 @@ def annotation(cx: Lowering, node: ast.expr) -> ir.Expr:
 def _augmented(cx: Lowering, node: ast.AugAssign) -> Statements:
     before: list[ir.Stmt] = []
 
+    def is_steady(name: ir.Name) -> bool:
+        """Whether evaluating the right side cannot rebind the name."""
+        binding = cx.scope.lookup(name.variable.name)
+        sites = binding.sites if binding else []
+        return not cx.module.has_walrus and not any([isinstance(s, FunctionNode) for s in sites])
+
     def once(value: ir.Expr) -> ir.Expr:
-        if isinstance(value, ir.Const | ir.Name):
+        if isinstance(value, ir.Const) or (isinstance(value, ir.Name) and is_steady(value)):
             return value
         held = temporary()
         before.append(ir.Assign(held, value))
@@ -131,6 +138,8 @@ def _assert(cx: Lowering, node: ast.Assert) -> Statements:
 def _if(cx: Lowering, node: ast.If) -> Statements:
     if cx.resolver.name_of(cx.scope, node.test) == "typing.TYPE_CHECKING":
         return cx.block(node.orelse)
+    if (truth := known_truth(cx, node.test)) is not None:
+        return cx.block(node.body if truth else node.orelse)
     frame = cx.scope.frame
     test = cx.expr(node.test)
     before = frame.assigned

@@ -30,6 +30,8 @@ class Needs:
     callable_types: set[str] = field(default_factory=set)
     dispatchers: set[tuple[str, int]] = field(default_factory=set)
     any_attribute: bool = False
+    unused_types: set[str] = field(default_factory=set)
+    """Types of which no method can be called, whatever names are mentioned."""
 
 
 def dispatcher_name(method: str, count: int) -> str:
@@ -86,7 +88,7 @@ class Linker:
                 self.add_setup(name, f"$constructs({name}, {_described(constructor)});")
         for attribute, types in self.index.members.items():
             if self.needs.any_attribute or attribute in self.attributes:
-                for owner in self.live.intersection(types):
+                for owner in self.live.intersection(types) - self.needs.unused_types:
                     for member in types[owner]:
                         self.add_setup(member.name, _definition(owner, member))
 

@@ -103,9 +103,22 @@ function $isSpecial(name) {
 }
 
 function $setMember(cls, name, value) {
+  if (typeof value === "number" && typeof cls.$dict.get(name) === "number" && !cls.$intercepts) {
+    cls.$dict.set(name, value);
+    return $recount(cls, name);
+  }
   if (value === undefined) cls.$dict.delete(name);
   else cls.$dict.set(name, value);
   $mirrorBelow(cls, name);
+}
+
+// A counter on a class changes often, and redefining a property would discard optimised code.
+function $recount(cls, name) {
+  const value = $lookup(cls, name);
+  if (typeof value === "number" && Object.hasOwn(cls.prototype, name) && !cls.$intercepts)
+    cls.prototype[name] = value;
+  if (cls.$cached?.has(name)) cls[name] = typeof value === "number" ? value : undefined;
+  for (const subclass of cls.$subclasses) $recount(subclass, name);
 }
 
 function $mirrorBelow(cls, name) {

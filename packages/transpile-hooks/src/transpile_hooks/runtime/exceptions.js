@@ -267,10 +267,22 @@ function $SystemExit$field$code(self) {
   return self.$args.$a.length > 1 ? self.$args : self.$args.$a[0];
 }
 
+function $OSError$__init__(self, args) {
+  self.$args = new $Tuple(args.length === 3 ? args.slice(0, 2) : args);
+  self.$_filename = args[2];
+  return null;
+}
+
 function $OSError$__str__(self) {
-  const [errno, text, file] = self.$args.$a;
+  const [errno, text] = self.$args.$a;
   if (text === undefined) return $BaseException$__str__(self);
-  return `[Errno ${$toStr(errno)}] ${$toStr(text)}${file === undefined ? "" : ": " + $py$repr(file)}`;
+  const file = self.$_filename ?? null;
+  return `[Errno ${$toStr(errno)}] ${$toStr(text)}${file === null ? "" : ": " + $py$repr(file)}`;
+}
+
+function $ImportError$__init__(self, args, name = null, path = null) {
+  Object.assign(self, { $args: new $Tuple(args), name, path });
+  return null;
 }
 
 function $UnicodeError$__str__(self) {

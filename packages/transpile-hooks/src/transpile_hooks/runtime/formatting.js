@@ -287,7 +287,7 @@ function $characterIn(value, toText) {
 function $wholeIn(value, type) {
   const isDecimal = "diu".includes(type);
   const whole =
-    $asIndex(value) ?? (isDecimal ? $special(value, "__int__")?.call(value) : undefined);
+    (isDecimal ? $special(value, "__int__")?.call(value) : undefined) ?? $asIndex(value);
   return (
     whole ??
     $fail(

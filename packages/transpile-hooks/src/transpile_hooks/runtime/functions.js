@@ -162,7 +162,7 @@ function $arrange(signature, args, names) {
   }
   if (given > count && star < 0) $tooMany(signature, given);
   for (let i = 0; i < optional.length; i++) {
-    if (flat[i] === undefined && !optional[i]) $tooFew(signature, flat, i < count);
+    if (flat[i] === undefined && !optional[i]) $tooFew(signature, flat, given, i < count);
   }
   return flat;
 }
@@ -175,14 +175,28 @@ function $plural(count, noun) {
   return `${count} ${noun}${count === 1 ? "" : "s"}`;
 }
 
+// CPython's builtins word these errors differently.
+function $miscounted({ module, qualname, count, least }, given) {
+  if (module !== "builtins") return;
+  const self = qualname.includes(".") ? 1 : 0;
+  const takes = least === count && ["no arguments", "exactly one argument"][count - self];
+  if (takes && qualname !== "sorted")
+    $fail($TypeError, `${qualname}() takes ${takes} (${given - self} given)`);
+  const [bound, limit] = given > count ? ["at most ", count] : ["at least ", least];
+  const expected = (least < count ? bound : "") + $plural(limit - self, "argument");
+  $fail($TypeError, `${qualname.split(".").pop()} expected ${expected}, got ${given - self}`);
+}
+
 function $tooMany(signature, given) {
+  $miscounted(signature, given);
   const { count, least } = signature;
   const noun = "positional argument";
   const takes = least < count ? `from ${least} to ${count} ${noun}s` : $plural(count, noun);
   $badCall(signature, `takes ${takes} but ${given} ${given === 1 ? "was" : "were"} given`);
 }
 
-function $tooFew(signature, flat, isPositional) {
+function $tooFew(signature, flat, given, isPositional) {
+  $miscounted(signature, given);
   const isMissing = (i) => flat[i] === undefined && !signature.optional[i];
   const names = signature.names
     .filter((_, i) => isMissing(i) && i < signature.count === isPositional)
