@@ -117,6 +117,7 @@ words: list[str] = shop.map(str, [1])
 shop.dot(np.zeros(2), (1.0, 2.0)) + shop.discount(1, rate=0.5) + shop.adder(1)(2) + shop.adder(1, 2)
 shop.Cart.total(shop.Cart.add(shop.item("tea", 1.0, []), shop.Cart.empty)) + shop.counter()()
 shop.scaler(2)(5, by=3) + shop.brightness(shop.Grey(1)) + shop.twice(lambda n: n, 1)
+shop.area(shop.shape.Circle(1)) + sum(shop.evens)
 match shop.shapes()[0]:
     case shop.Circle(radius):
         total = radius

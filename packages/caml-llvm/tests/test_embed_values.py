@@ -4,6 +4,7 @@ import array
 import copy
 import dataclasses
 import inspect
+import itertools
 import math
 import pickle
 import random
@@ -123,6 +124,7 @@ def test_variants_work_in_match(shop):
     assert (shop.parse("1"), shop.parse("x")) == (shop.Ok(1), shop.Error("x"))
     assert shop.deeper(shop.Flat(1)) == shop.Deeper(shop.Flat((1, 1)))
     assert shop.lengthen([shop.Metres(1.0), shop.Metres(2)]) == [shop.Metres(2), shop.Metres(3)]
+    assert shop.swap(shop.Left("a")) == shop.Right("a")
     assert shop.brightness(shop.Mix((shop.Red, shop.Grey(4)))) == 5
     assert [shop.sign(n) for n in (-1, 0, 2)] == [shop.Minus(), shop.Zero(), shop.Plus(2)]
 
@@ -152,12 +154,19 @@ def test_labels_and_closures(shop):
     assert shop.scaler(2)(5, by=3, plus=1) == 31
     assert shop.twice(shop.adder(4), 0) == 8
     assert shop.map(shop.adder(1), [1, 2]) == [2, 3]
-    assert shop.first(3, shop.naturals()) == [0, 1, 2]
+
+
+def test_sequences_are_iterables(shop):
+    assert shop.first(3, shop.naturals()) == shop.first(3, itertools.count()) == [0, 1, 2]
+    assert list(itertools.islice(shop.evens, 3)) == [0, 2, 4]
+    assert list(shop.pairs(iter([1, 2, 3]))) == [(1, 2), (2, 3)]
+    assert list(shop.flat_map(range, [1, 2])) == [0, 0, 1]
 
 
 def test_callables(shop):
     assert shop.twice(lambda n: n * 3, 1) == 9
     assert shop.fold(lambda text, n: f"{text}{n}", "", [1, 2]) == "12"
+    assert shop.each(str) is None
     assert shop.run(lambda: "ran") == "ran"
     assert shop.labelled(lambda n, *, by: n // by) == 5
     assert shop.map(lambda row: shop.map(shop.int, row), [[1], [2, 3]]) == [[1], [2, 3]]

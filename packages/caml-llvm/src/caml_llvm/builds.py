@@ -29,7 +29,8 @@ class Build(NamedTuple):
 def compile_files(paths: Sequence[str], options: Options) -> Build:
     if not all([os.path.isfile(path) or os.path.isdir(path) for path in paths]) or options.check_ir:
         return _compile(paths, options)
-    return cached([*paths, *neighbours(paths)], options, lambda: _compile(paths, options))
+    request = [os.getcwd(), *paths, *neighbours(paths)]
+    return cached(request, options, lambda: _compile(paths, options))
 
 
 def cached(request: Sequence[str], options: Options, make: Callable[[], Build]) -> Build:
@@ -39,7 +40,6 @@ def cached(request: Sequence[str], options: Options, make: Callable[[], Build]) 
     key = content_key(
         fingerprint(os.path.dirname(__file__)),
         repr((options, llvm.VERSION, llvm.host_cpu() if options.native else None)),
-        os.getcwd(),
         *request,
     )
     if (saved := _CACHE.get(key)) is not None:

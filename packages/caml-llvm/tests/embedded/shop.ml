@@ -149,3 +149,8 @@ let account () = new account
 let deposit (a : account) k = a#put k; a#get
 let naturals () = Seq.ints 0
 let first n s = List.of_seq (Seq.take n s)
+let evens = Seq.filter (fun n -> n mod 2 = 0) (Seq.ints 0)
+let pairs (s : int Seq.t) = Seq.zip s (Seq.drop 1 s)
+let flat_map f s = Seq.flat_map f s
+let each (f : int -> unit) = List.iter f [ 1; 2 ]
+let swap : [ `Left of 'a | `Right of 'b ] -> [ `Right of 'a | `Left of 'b ] = function `Left a -> `Right a | `Right b -> `Left b

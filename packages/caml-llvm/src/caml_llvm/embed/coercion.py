@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import operator
 import reprlib
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from caml_llvm.embed import abi, schema
 from caml_llvm.embed.functions import Place
 from caml_llvm.embed.plans import Plan, object_at, word_at
 from caml_llvm.embed.schema import Term
+from caml_llvm.embed.sequences import as_sequence
 from caml_llvm.embed.values import Closure, Handle
 
 _BITS = {"int": 63, "int32": 32, "int64": 64, "nativeint": 64}
@@ -210,6 +211,19 @@ def _data(plan: Plan, thing: object) -> object:
     raise _Misfit
 
 
+def _unit(plan: Plan, thing: object) -> object:
+    if plan.term != schema.DISCARDED:
+        raise _Misfit
+    return None
+
+
+def _function(plan: Plan, thing: object) -> object:
+    node = plan.library.schema.sequence_node(plan.term)
+    if node is not None and isinstance(thing, Iterable) and not isinstance(thing, Handle):
+        return as_sequence(plan, node, iter(thing))
+    return _handle(plan, thing)
+
+
 def _handle(plan: Plan, thing: object) -> object:
     if not isinstance(thing, Handle):
         raise _Misfit
@@ -263,6 +277,7 @@ _COERCIONS = {
     abi.ARRAY: _sequence,
     abi.DATA: _data,
     abi.HANDLE: _handle,
-    abi.FUNCTION: _handle,
+    abi.FUNCTION: _function,
+    abi.UNIT: _unit,
     abi.EXCEPTION: _exception,
 }

@@ -10,10 +10,10 @@ from caml_llvm.ir.layout import FLOAT_ARRAY_TAG
 from caml_llvm.typer import declarations, predefined, types
 from caml_llvm.typer.declarations import Constructor, TypeDecl
 from caml_llvm.typer.definitions import normalize, type_decl
-from caml_llvm.typer.expand import expand_head, expand_once
-from caml_llvm.typer.paths import Path, roots
+from caml_llvm.typer.expand import expand_once
+from caml_llvm.typer.paths import Path, UnitIdent, roots
 from caml_llvm.typer.rows import variant_hash
-from caml_llvm.typer.types import Con, Type, free_variables, resolve
+from caml_llvm.typer.types import Con, Type, resolve
 
 _BASIC_NAMES = "int float string bytes bool unit char int32 int64 nativeint exn"
 _BASIC: dict[Path, Term] = {predefined.TYPES[n]: schema.Basic(n) for n in _BASIC_NAMES.split()}
@@ -32,7 +32,7 @@ class Describer:
         """`implementation` sees through a signature that makes a type abstract."""
         self.implementation = implementation
         self.declarations: list[Declaration] = []
-        self.callback_arities: set[int] = set()
+        self.arities: set[int] = set()
         self._indices: dict[Hashable, int] = {}
         self._size = 0
 
@@ -70,8 +70,8 @@ class Describer:
             return schema.Container("tuple", self._terms(type.items, variables))
         if isinstance(type, types.Arrow):
             return self._function(type, variables)
-        inside = [var for var in free_variables(type) if not _is_row_variable(var, type)]
-        index, is_new = self._declare(_structure(type), Declaration(repr(type), len(inside)))
+        key, inside = _structure(type)
+        index, is_new = self._declare(key, Declaration(repr(type), len(inside)))
         if is_new and isinstance(type, types.Variant):
             self.declarations[index].cases = self._tags(type, _numbered(inside))
         return schema.Named(index, self._terms(inside, variables))
@@ -83,11 +83,12 @@ class Describer:
         labels: list[str] = []
         params: list[Type] = []
         result: Type = arrow
-        while isinstance(head := expand_head(result), types.Arrow):
+        # An abbreviation ends the parameters: a callback of type `a -> parser` takes one.
+        while isinstance(head := resolve(result), types.Arrow):
             labels.append(head.label)
             params.append(head.param)
             result = head.result
-        self.callback_arities.add(len(labels))
+        self.arities.add(len(labels))
         return schema.Function(tuple(labels), self._terms([*params, result], variables))
 
     def _named(self, type: Con, variables: Variables) -> Term:
@@ -105,10 +106,11 @@ class Describer:
             return self._term(expanded, variables)
 
         body = resolve(decl.manifest) if is_structural and decl.manifest else None
-        key = path if body is None or decl.params else _structure(body)
+        key = path if body is None or decl.params else _structure(body)[0]
         name = repr(path).removeprefix("Stdlib.")
         index, is_new = self._declare(key, Declaration(name, len(decl.params)))
         if is_new and decl.params:
+            self.declarations[index].is_sequence = name == "Seq.node" and in_library(path)
             real = type_decl(self.implementation(path))
             self.declarations[index].is_covariant = _is_covariant(decl) or _is_covariant(real)
         if is_new and isinstance(body, types.Variant):
@@ -181,17 +183,17 @@ def _is_covariant(decl: TypeDecl) -> bool:
     return bool(decl.variance) and not any([bits & changing for bits in decl.variance])
 
 
+def in_library(path: Path) -> bool:
+    root = roots(path)[0]
+    return isinstance(root, UnitIdent) and root.in_library
+
+
 def _is_internal(path: Path) -> bool:
     return roots(path)[0].name.startswith("Camlinternal")
 
 
-def _is_row_variable(variable: Type, whole: Type) -> bool:
-    rows = [type for type in types.reachable(whole) if isinstance(type, types.Row)]
-    return any([row.rest is not None and resolve(row.rest) is variable for row in rows])
-
-
-def _structure(type: Type) -> Hashable:
-    """Equal for equal types without a name of their own, such as objects'."""
+def _structure(type: Type) -> tuple[Hashable, list[Type]]:
+    """A key for a type without a name, such as an object's; and its variables, but for rows'."""
     pending: list[Type] = [type]
     seen: dict[Type, int] = {}
     key: list[object] = []
@@ -214,7 +216,7 @@ def _structure(type: Type) -> Hashable:
         pending += inside
         if len(pending) > _LARGEST_TYPE:
             raise _TooLarge
-    return tuple(key)
+    return tuple(key), [node for node in seen if isinstance(node, types.Var)]
 
 
 def _is_convertible(decl: TypeDecl) -> bool:

@@ -9,7 +9,7 @@ from collections.abc import Callable, Sequence
 from typing import cast
 
 from caml_llvm.embed import schema
-from caml_llvm.embed.describe import Describer
+from caml_llvm.embed.describe import Describer, in_library
 from caml_llvm.ir import nodes as ir
 from caml_llvm.lower.bindings import Alias, Deferred
 from caml_llvm.lower.blocks import Block
@@ -26,7 +26,7 @@ from caml_llvm.typer.definitions import (
     value_decl,
 )
 from caml_llvm.typer.expand import head_path
-from caml_llvm.typer.paths import Path, UnitIdent, roots
+from caml_llvm.typer.paths import Path, UnitIdent
 from caml_llvm.typer.type_printing import show_type
 
 _HOST = "CamlinternalHost."
@@ -101,7 +101,7 @@ class _Exporter:
             "at_exit": self._helper("Stdlib.do_at_exit"),
             "flush": self._helper(_HOST + "flush"),
         }
-        for arity in sorted(self.describer.callback_arities):
+        for arity in sorted(self.describer.arities):
             helpers[f"wrap_{arity}"] = self._wrapper(arity)
         flush = call(_HOST + "flush", ir.UNIT)
         if self._uses("Format"):
@@ -117,8 +117,7 @@ class _Exporter:
         return helpers
 
     def _implementation(self, path: Path) -> Path:
-        is_users = not getattr(roots(path)[0], "in_library", False)
-        found: TypeName | None = self.context.root.find(path) if is_users else None
+        found: TypeName | None = None if in_library(path) else self.context.root.find(path)
         return path if found is None else found.ident
 
     def _uses(self, name: str) -> bool:
@@ -190,7 +189,7 @@ class _Exporter:
 def _is_users_structure(path: Path) -> bool:
     """`module L = List` is a convenience, and compiling all of `List` would be a waste."""
     original = normalize(path)
-    is_alias = original is not path and getattr(roots(original)[0], "in_library", False)
+    is_alias = original is not path and in_library(original)
     return not is_alias and isinstance(scrape(module_type(path)), Signature)
 
 

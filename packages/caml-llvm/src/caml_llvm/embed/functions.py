@@ -10,7 +10,7 @@ from caml_llvm.embed import abi, schema
 from caml_llvm.embed.names import distinct, python_name
 from caml_llvm.embed.plans import Plan, Struct
 from caml_llvm.embed.schema import Function, Term
-from caml_llvm.embed.values import Closure, Handle, rootless
+from caml_llvm.embed.values import Closure, Handle, Seq, rootless
 from compilerkit_core.diagnostics import did_you_mean
 
 if TYPE_CHECKING:
@@ -113,7 +113,8 @@ def callback_shape(library: Library, function: Function) -> Shape:
     keywords = [index for index, param in enumerate(params) if param.is_keyword]
     sources = positional + keywords
     place = Place(f"the result of a callback of type {library.schema.show(function)}", "result")
-    types = [*[function.args[index] for index in sources], function.args[-1]]
+    result = schema.DISCARDED if function.args[-1] == schema.UNIT else function.args[-1]
+    types = [*[function.args[index] for index in sources], result]
     shape = Shape(library, types, sources, [place] * len(types))
     shape[abi.SHAPE_TAKEN] = len(positional)
     if keywords:
@@ -136,7 +137,9 @@ class FunctionPlan(Plan):
         code: int = 0,
     ) -> None:
         super().__init__(library, term)
-        self.function, self.name, self.names = term, name, names
+        self.written, self.function = term, term.flattened()
+        self.name, self.names = name, names
+        self._closure_class = Seq if library.schema.sequence_node(term) else Closure
         self[abi.CODE], self[abi.ARITY] = code, len(names)
         self._shapes: dict[object, Shape] = {}
         self._by_address: dict[int, Shape] = {}
@@ -150,7 +153,7 @@ class FunctionPlan(Plan):
         return self._bound(rootless(Handle, self))
 
     def closure(self, handle: Handle) -> Closure:
-        closure = rootless(Closure, self)
+        closure = rootless(self._closure_class, self)
         closure._held, closure.__call__ = handle, self._bound(handle)
         return closure
 
@@ -201,7 +204,7 @@ class FunctionPlan(Plan):
                 raise TypeError(f"{message}; {hint}" if hint else message)
             sources[[p.is_keyword and p.name for p in params].index(name)] = source
 
-        taken = max([fewest_arguments(self.function, self.names), *[i + 1 for i in sources]])
+        taken = max([fewest_arguments(self.written, self.names), *[i + 1 for i in sources]])
         while taken < len(params) and self.function.labels[taken - 1].startswith("?"):
             taken += 1
         places = []
@@ -212,6 +215,6 @@ class FunctionPlan(Plan):
             if index not in sources and not param.is_optional:
                 raise TypeError(f"{title} missing {'keyword ' * param.is_keyword}{argument}")
             places.append(Place(f"{title} {argument}", param.name))
-        types = [*self.function.args[:taken], self.function.after(taken)]
+        types = [*self.function.args[:taken], self.written.after(taken)]
         order = [sources.get(index, -1) for index in range(taken)]
         return Shape(self.library, types, order, [*places, Place(title, "result")])

@@ -53,8 +53,8 @@ class Hooks:
         elif stream is not None:
             stream.write(self._decoders[file].decode(data))
 
-    def missing(self, _: None, __: None, top: int) -> NoReturn:
-        raise TypeError(f"{coercion.location(top)}: it has been deleted")
+    def changed(self, _: None, __: None, top: int) -> NoReturn:
+        raise TypeError(f"{coercion.location(top)}: it was deleted or changed while it was read")
 
     def cycle(self, plan: Plan, _: None, __: int) -> NoReturn:
         raise ValueError(f"a value of type {plan} contains itself, and cannot be converted")

@@ -31,7 +31,7 @@ def load_file(path: str, module: ModuleType) -> None:
         return _build(compilation, text_keys(compilation.sources))
 
     module.__file__ = path
-    _install(["python", path, *neighbours([path])], make, module)
+    _install(["python", path, os.path.abspath(path), *neighbours([path])], make, module)
 
 
 def load_text(text: str, interface: str | None, module: ModuleType) -> None:

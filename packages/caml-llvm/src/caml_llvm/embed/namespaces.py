@@ -28,7 +28,7 @@ def populate(module: ModuleType, library: Library, contents: schema.Module | Non
         elif isinstance(member, Member):
             deferred[name] = partial(_class, library, member)
             lasting.add(name)
-        elif isinstance(member.type, schema.Function):
+        elif member.is_function(library.schema):
             vars(module)[name] = _function(library, f"{module.__name__}.{name}", member)
         else:
             deferred[name] = _reader(library, f"{module.__name__}.{name}", member)
@@ -77,10 +77,12 @@ def _reader(library: Library, name: str, value: schema.Value) -> Callable[[], ob
 
 
 def _may_change(its_schema: schema.Schema, term: schema.Term, seen: set[int]) -> bool:
-    """Whether OCaml could change what a value converts to, or Python the copy that it got."""
+    """Whether OCaml could change what a value converts to."""
     if isinstance(term, schema.Function):
         return False
-    if term == schema.Basic("bytes") or getattr(term, "kind", "") in ("array", "list"):
+    if term == schema.Basic("bytes") or (
+        isinstance(term, schema.Container) and term.kind == "array"
+    ):
         return True
     inside = [*schema.parts(term)]
     if isinstance(term, schema.Named):

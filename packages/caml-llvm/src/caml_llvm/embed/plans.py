@@ -20,6 +20,7 @@ _KINDS = {
     **{"int": abi.INT, "float": abi.FLOAT, "string": abi.STRING, "bytes": abi.BYTES},
     **{"bool": abi.BOOL, "unit": abi.UNIT, "char": abi.CHAR, "exn": abi.EXCEPTION},
     **{"list": abi.LIST, "array": abi.ARRAY, "option": abi.OPTION, "value": abi.HANDLE},
+    "discarded": abi.UNIT,
 }
 _BOXES = {"int32": layout.INT32_KIND, "int64": layout.INT64_KIND}
 _BOXES["nativeint"] = layout.NATIVEINT_KIND

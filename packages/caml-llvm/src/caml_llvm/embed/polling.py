@@ -14,6 +14,7 @@ from caml_llvm.ir.nodes import Expr, Type, Var
 from caml_llvm.ir.traverse import map_parts, subexpressions
 from caml_llvm.optimise.flat import split
 from caml_llvm.optimise.index import Index
+from caml_llvm.optimise.recursion import MAX_DEPTH
 from compilerkit_core.graphs import strong_components
 
 _POLL = ir.Prim("poll", ())
@@ -52,7 +53,7 @@ _BLOCK = ir.CCall(ir.CFunction("caml_host_block", (), "void"), ())
 def add_polls(program: ir.Program) -> ir.Program:
     looping = _tail_recursive(program)
     for function in program.functions:
-        body = _rewrite(function.body)
+        body = _rewrite(function, function.body)
         function.body = ir.Seq(_POLL, body) if function in looping else body
     return program
 
@@ -70,7 +71,7 @@ def _tail_recursive(program: ir.Program) -> set[ir.Function | None]:
     return {f for cycle in cycles for f in cycle if len(cycle) > 1 or f in callees[f]}
 
 
-def _rewrite(expr: Expr) -> Expr:
+def _rewrite(function: ir.Function, expr: Expr) -> Expr:
     if type(expr) is ir.CCall:
         name = expr.function.name
         if name in _REDIRECTED:
@@ -78,8 +79,9 @@ def _rewrite(expr: Expr) -> Expr:
         return ir.Seq(_BLOCK, expr) if name in _BLOCKING else expr
     if type(expr) is ir.For and _is_tight(expr.body):
         return expr if _is_short(expr) else _in_strips(expr)
-    expr = map_parts(expr, _rewrite)
-    if type(expr) is ir.Loop:
+    is_covered = type(expr) is ir.Loop and _is_former_recursion(function, expr)
+    expr = map_parts(expr, lambda part: _rewrite(function, part))
+    if type(expr) is ir.Loop and not is_covered:
         return ir.Loop(expr.label, expr.params, expr.args, ir.Seq(_POLL, expr.body))
     if type(expr) is ir.For:
         return ir.For(expr.var, expr.start, expr.stop, expr.upward, ir.Seq(_POLL, expr.body))
@@ -96,6 +98,16 @@ def _is_tight(body: Expr) -> bool:
         if isinstance(part, ir.Prim) and not part.name.startswith((*_QUICK, *_INDEXING)):
             return False
     return True
+
+
+def _is_former_recursion(function: ir.Function, loop: ir.Loop) -> bool:
+    """Such a loop ends in `Stack_overflow` at the latest, and a call that is left in it polls."""
+    if not any([type(arg) is ir.Int and arg.value == MAX_DEPTH for arg in loop.args]):
+        return False
+    if not any([param.name == "depth" for param in loop.params]):
+        return False
+    calls = [part.function for part in subexpressions(loop.body) if type(part) is ir.Call]
+    return function in calls or _is_tight(loop.body)
 
 
 def _is_short(loop: ir.For) -> bool:

@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 
 @dataclass(frozen=True, slots=True)
 class Basic:
-    """`name` is that of a predefined type, or one of the three below."""
+    """`name` is that of a predefined type, or one of the four below."""
 
     name: str
 
@@ -20,6 +20,8 @@ ANYTHING = Basic("_")
 """In the type of a constant such as `Map.empty`, which holds no such value and fits any type."""
 RAW = Basic("value")
 """Held by a handle, whatever it is."""
+DISCARDED = Basic("discarded")
+"""The unit that a callback gives, whatever it returns."""
 UNIT = Basic("unit")
 FLOAT = Basic("float")
 EXCEPTION = Basic("exn")
@@ -51,10 +53,19 @@ class Function:
     labels: tuple[str, ...]
     args: tuple[Term, ...]
 
+    def flattened(self) -> Function:
+        """With the parameters of its result, which a call may go on to give."""
+        if not isinstance(self.args[-1], Function):
+            return self
+        rest = self.args[-1].flattened()
+        return Function(self.labels + rest.labels, self.args[:-1] + rest.args)
+
     def after(self, count: int) -> Term:
         """What is left once it has that many arguments."""
-        labels = self.labels[count:]
-        return Function(labels, self.args[count:]) if labels else self.args[-1]
+        result, further = self.args[-1], count - len(self.labels)
+        if further < 0:
+            return Function(self.labels[count:], self.args[count:])
+        return result.after(further) if further and isinstance(result, Function) else result
 
 
 Term = Basic | Variable | Container | Named | Function
@@ -120,6 +131,8 @@ class Declaration:
     cases: tuple[Case, ...] = ()
     is_record: bool = False
     is_private: bool = False
+    is_sequence: bool = False
+    """Whether it is the library's `Seq.node`."""
     is_covariant: bool = False
     """Whether no value of its parameters' types can be put into one of its values later."""
 
@@ -133,6 +146,11 @@ class Value(NamedTuple):
     export: int
     text: str
     """Its type, as OCaml writes it."""
+
+    def is_function(self, schema: Schema) -> bool:
+        """A sequence counts as data, unless it is defined with a parameter."""
+        is_sequence = not self.params and schema.sequence_node(self.type)
+        return isinstance(self.type, Function) and not is_sequence
 
 
 class ExceptionCase(NamedTuple):
@@ -162,6 +180,14 @@ class Schema:
     helpers: dict[str, int]
     """The exports that are not the user's."""
     export_count: int
+
+    def sequence_node(self, term: Term) -> Named | None:
+        """If `term` is a `Seq.t`, the type of its cells."""
+        if isinstance(term, Function) and term.labels == ("",) and term.args[0] == UNIT:
+            node = term.args[1]
+            if isinstance(node, Named) and self.declarations[node.index].is_sequence:
+                return node
+        return None
 
     def is_fixed(self, term: Term) -> bool:
         """Whether a value of it holds for good what it was made with, of its type variables."""

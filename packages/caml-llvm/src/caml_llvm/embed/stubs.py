@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from typing import cast
 
@@ -60,13 +61,14 @@ class _Writer:
             self.inner_names.update(field_names(some))
         self.names: dict[object, str] = {}
         self.classes: list[list[str]] = []
+        self.aliases: list[str] = []
         self.variable_count = 0
         self.closure_count = 0
 
     def write(self) -> str:
         body = self._module(self.schema.root)
         variables = [f'_T{n} = _typing.TypeVar("_T{n}")' for n in range(self.variable_count)]
-        sections = [variables, *self.classes, body]
+        sections = [variables, *self.classes, self.aliases, body]
         return "\n".join([_PREAMBLE, *["\n".join(lines) + "\n" for lines in sections if lines]])
 
     def _inner_names(self, module: Module) -> set[str]:
@@ -95,7 +97,7 @@ class _Writer:
         return lines
 
     def _value(self, name: str, value: Value, decorators: list[str]) -> list[str]:
-        if isinstance(value.type, schema.Function):
+        if isinstance(value.type, schema.Function) and value.is_function(self.schema):
             return self._function(name, value.type, value.params, decorators)
         return [f"{name}: {self._type(schema.erase(value.type))}"]
 
@@ -148,6 +150,8 @@ class _Writer:
                 *["bytearray", "memoryview"] * (taken and term.name == "bytes"),
             ]
             return " | ".join([self._builtin(kind) for kind in kinds])
+        if (node := self.schema.sequence_node(term)) is not None:
+            return f"_abc.Iterable[{self._type(node.args[0], taken=taken)}]"
         if isinstance(term, schema.Function):
             return self._callback(term) if taken else self._closure(term)
         if isinstance(term, schema.Named):
@@ -235,7 +239,7 @@ class _Writer:
                 if member.kind == "constructor"
                 else declaration.name
             )
-        name = "_" + class_name(original).lstrip("_") + "_"
+        name = "_" + re.sub(r"\W+", "_", original).strip("_")[:60] + "_"
         while name in self.names.values() or name in self.top or name in self.inner_names:
             name += "_"
         return name
@@ -275,13 +279,16 @@ class _Writer:
     def _base(self, name: str, index: int, generic: list[str]) -> list[str]:
         cases = self.schema.declarations[index].cases
         bases = ", ".join([*["_caml.Handle"] * (not cases), *generic])
-        members = [
-            f"{class_name(case.name)}: _typing.ClassVar[{self._builtin('type')}[{defined}]]"
-            for position, case in enumerate(cases)
-            if (defined := self._class(Member("constructor", index, position)))
-            != class_name(case.name)
-            and not generic
-        ]
+        members = []
+        for position, case in enumerate(cases):
+            # Inside the class, the member's own name would hide the constructor's.
+            defined = self._class(Member("constructor", index, position))
+            arguments = ", ".join(["_typing.Any"] * self.schema.declarations[index].arity)
+            is_generic = arguments and case.layout != "hashed"
+            alias = f"_Class{index}_{position}"
+            whole = f"{defined}[{arguments}]" if is_generic else defined
+            self.aliases.append(f"{alias}: _typing.TypeAlias = {self._builtin('type')}[{whole}]")
+            members.append(f"{class_name(case.name)}: _typing.ClassVar[{alias}]")
         return [f"class {name}({bases}):" if bases else f"class {name}:", *_indented(members)]
 
     def _carried(self, case: schema.Case) -> Term:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Generic, NoReturn, Self, TypeVar
 
@@ -68,6 +68,21 @@ class Closure(Handle):
     __call__: Callable[..., Any]
     _held: Handle
     """What owns the slot. The builtin in `__call__` holds that, and so makes no cycle."""
+
+
+class Seq(Closure):
+    """A `Seq.t`, whose elements are computed as they are asked for."""
+
+    __slots__ = ()
+
+    def __iter__(self) -> Iterator[Any]:
+        return _elements(self)
+
+
+def _elements(sequence: Callable[[], Any]) -> Iterator[Any]:
+    while (cell := sequence()).__match_args__:
+        yield cell._0
+        sequence = cell._1
 
 
 H = TypeVar("H", bound=Handle)

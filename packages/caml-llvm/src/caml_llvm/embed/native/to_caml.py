@@ -73,6 +73,8 @@ def _coerced(original: int, node: int, kind: int) -> int:
         else:
             result = _exact(source, original, node, kind)
         cpython.Py_DecRef(source)
+    if result == MISFIT:
+        result = int(python.tell(address_of(b"changed"), 0, 0, frames.top))
     cpython.Py_DecRef(original)
     return result
 
@@ -122,7 +124,7 @@ def _exact(source: int, original: int, node: int, kind: int) -> int:
         its_node = cpython.PyLong_AsLong(load(source + python.handle_node))
         roots.seen |= _seen_by(source)
         return roots.held_by(source) if its_node == load(node + abi.IDENTITY) else MISFIT
-    if kind == abi.FUNCTION and its_class != python.closure_class:
+    if kind == abi.FUNCTION and not python.is_instance(source, python.closure_class):
         return _callback(source, node)
     return MISFIT
 
@@ -327,7 +329,7 @@ def _advance(frame: int, base: int) -> bool:
         elif index < python.length(source):
             part = load(python.list_slot(source, index))
         if unlikely(part == 0):
-            return python.tell(address_of(b"missing"), 0, 0, frames.top)
+            return python.tell(address_of(b"changed"), 0, 0, frames.top)
         value = _begin(part, part_node)
         if value == 0:
             return False
