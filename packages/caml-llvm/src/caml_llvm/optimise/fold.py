@@ -169,7 +169,15 @@ def _identity(name: str, args: _Args, definitions: Definitions) -> Expr | None:
         return ir.Int(int((left is right) == (name == "eq")))
     if kinds & _BLOCKS and (ir.Int in kinds or kinds == {ir.Extension, ir.Alloc}):
         return ir.Int(int(name == "ne"))
-    return ir.Prim(name, args[::-1]) if type(left) is ir.Int else None
+    return ir.Prim(name, args[::-1]) if type(left) is ir.Int else _ordering(name, args, definitions)
+
+
+def _ordering(name: str, args: _Args, definitions: Definitions) -> Expr | None:
+    """`compare a b < 0` is `a < b`."""
+    left = definition(args[0], definitions)
+    if type(left) is ir.Prim and left.name == "int_compare" and args[1] == ir.Int(0):
+        return ir.Prim(name, left.args)
+    return None
 
 
 def _length(name: str, args: _Args, definitions: Definitions) -> Expr | None:
@@ -209,6 +217,7 @@ _RULES: dict[str, _Rule] = {
     **dict.fromkeys(["eq", "ne"], _identity),
     **dict.fromkeys(_LENGTHS, _length),
     **{f"poly_{name}": _structural for name in ["compare", "eq", "ne", "lt", "le", "gt", "ge"]},
+    **dict.fromkeys(["int_lt", "int_le", "int_gt", "int_ge"], _ordering),
     "tag": _tag,
     "array_of_block": _array_literal,
 }

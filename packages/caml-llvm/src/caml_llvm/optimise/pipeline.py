@@ -15,6 +15,7 @@ from caml_llvm.optimise.inline import inline
 from caml_llvm.optimise.merge import merge_functions
 from caml_llvm.optimise.outline import outline_top_level
 from caml_llvm.optimise.recursion import loop_recursion
+from caml_llvm.optimise.selects import choose_without_branches
 from caml_llvm.optimise.unbox import unbox
 from caml_llvm.optimise.unroll import unroll_recursion
 from compilerkit_core.passes import Pass
@@ -28,6 +29,7 @@ _OPTIMISATIONS = {
     "entries": separate_entries,
     "unbox": unbox,
     # The rest copy code or hide its structure, so they come last.
+    "selects": choose_without_branches,
     "recursion": loop_recursion,
     "unroll": unroll_recursion,
     "bounds": hoist_bounds_checks,

@@ -56,3 +56,25 @@ let () =
       let rows = [| a |] in
       for i = 0 to n do a.(i) <- 1; rows.(n).(i) <- 2 done);
   attempt (fun a -> for i = 0 to n do a.(i) <- a.(0) + 1; a.(a.(0)) <- 9 done)
+
+(* Branches that are joined into one keep their effects, and read only what is there. *)
+let rec merge xs ys =
+  match xs, ys with
+  | [], all | all, [] -> all
+  | (x : int) :: more_x, y :: more_y -> if x <= y then noisy x :: merge more_x ys else noisy y :: merge xs more_y
+let merge_into (target : float array) left right =
+  let i = ref 0 and j = ref 0 in
+  for k = 0 to Array.length target - 1 do
+    if left.(!i) < right.(!j) then (target.(k) <- left.(!i); incr i) else (target.(k) <- right.(!j); incr j)
+  done
+let rec depth x d = function Leaf -> d | Node (l, y, r) -> if x < y then depth x (d + 1) l else depth x (d + 2) r
+let rec pick (bounds : int array) k = function
+  | [] -> k
+  | next :: rest -> if bounds.(k) < next then pick bounds (k + 1) rest else pick bounds k (List.tl rest)
+let () =
+  show_list (merge [1; 4; n; 9] [2; n; 6]);
+  let target = Array.make 6 0. in
+  (try merge_into target [| 1.; nan; 4. |] [| 0.5; 2.; float n |] with Invalid_argument text -> print_endline text);
+  Array.iter (Printf.printf "%g ") target;
+  show (depth n 0 (List.fold_right insert [3; 9; 6; 1; 7; 4; 8] Leaf));
+  show (pick [| 1; n; 9 |] 0 [2; 3; 0; 7])
