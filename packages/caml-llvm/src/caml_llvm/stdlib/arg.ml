@@ -45,7 +45,8 @@ let usage_string specs heading =
   let line = function
     | _, _, "" -> ""
     | key, Symbol ([], _), doc -> "  " ^ key ^ " <none>" ^ doc ^ "\n"
-    | key, Symbol (choices, _), doc -> "  " ^ key ^ " {" ^ String.concat "|" choices ^ "}" ^ doc ^ "\n"
+    | key, Symbol (choices, _), doc ->
+        "  " ^ key ^ " {" ^ String.concat "|" choices ^ "}" ^ doc ^ "\n"
     | key, _, doc -> "  " ^ key ^ " " ^ doc ^ "\n"
   in
   String.concat "" (heading :: "\n" :: List.map line (with_help specs))
@@ -54,7 +55,9 @@ let usage specs heading = prerr_string (usage_string specs heading)
 
 (* Where the description starts: after the argument's name, which a tab or else a space ends. *)
 let description_start doc =
-  let rec past_spaces i = if i < String.length doc && doc.[i] = ' ' then past_spaces (i + 1) else i in
+  let rec past_spaces i =
+    if i < String.length doc && doc.[i] = ' ' then past_spaces (i + 1) else i
+  in
   match (String.index_opt doc '\t', String.index_opt doc ' ') with
   | Some i, _ | None, Some i -> past_spaces (i + 1)
   | None, None -> String.length doc
@@ -174,7 +177,8 @@ let parse_dynamic specs anonymous heading =
 let parse specs anonymous heading = parse_dynamic (ref specs) anonymous heading
 
 let parse_expand specs anonymous heading =
-  or_exit (fun () -> parse_words ~expands:true (ref !current) (ref Sys.argv) (ref specs) anonymous heading)
+  or_exit (fun () ->
+      parse_words ~expands:true (ref !current) (ref Sys.argv) (ref specs) anonymous heading)
 
 (* Files of arguments *)
 
@@ -192,7 +196,9 @@ let write_words terminator path words =
   close_out channel
 
 let read_arg path =
-  let without_return line = Option.value (Filename.chop_suffix_opt ~suffix:"\r" line) ~default:line in
+  let without_return line =
+    Option.value (Filename.chop_suffix_opt ~suffix:"\r" line) ~default:line
+  in
   Array.map without_return (read_words '\n' path)
 
 let read_arg0 path = read_words '\000' path

@@ -114,7 +114,9 @@ let map_inplace f items = iteri (fun i x -> unsafe_set items i (f x)) items
 let mapi_inplace f items = iteri (fun i x -> unsafe_set items i (f i x)) items
 
 let fold_left f start items =
-  let rec from i total = if i = length items then total else from (i + 1) (f total (unsafe_get items i)) in
+  let rec from i total =
+    if i = length items then total else from (i + 1) (f total (unsafe_get items i))
+  in
   from 0 start
 
 let fold_right f items start =
@@ -230,7 +232,9 @@ let of_seq sequence =
     match sequence () with
     | Seq.Nil -> array_slice items 0 count
     | Seq.Cons (x, rest) ->
-        let items = if count < length items then items else append items (array_blank (count + 8) x) in
+        let items =
+          if count < length items then items else append items (array_blank (count + 8) x)
+        in
         unsafe_set items count x;
         store items (count + 1) rest
   in

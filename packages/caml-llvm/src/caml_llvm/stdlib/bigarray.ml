@@ -51,7 +51,9 @@ module Genarray = struct
 
   let create kind layout dims =
     check_dims "Bigarray.create" dims;
-    let grow size n = if n > 0 && size > Sys.max_string_length / n then raise Out_of_memory else size * n in
+    let grow size n =
+      if n > 0 && size > Sys.max_string_length / n then raise Out_of_memory else size * n
+    in
     let data = Bytes.create (Array.fold_left grow (element_size kind) dims) in
     { incomparable = ignore; data; start = 0; dims = Array.copy dims; kind; layout }
 
@@ -71,14 +73,19 @@ module Genarray = struct
 
   let num_dims = rank
   let dims array = Array.copy array.dims
-  let nth_dim array n = if n < 0 || n >= rank array then invalid_arg "Bigarray.dim" else array.dims.(n)
+
+  let nth_dim array n =
+    if n < 0 || n >= rank array then invalid_arg "Bigarray.dim" else array.dims.(n)
+
   let kind array = array.kind
   let layout array = array.layout
   let size_in_bytes array = element_size array.kind * volume array.dims
 
   let change_layout array layout =
     let flipped = first_index layout <> first_index array.layout and last = rank array - 1 in
-    let dims = Array.mapi (fun n size -> if flipped then array.dims.(last - n) else size) array.dims in
+    let dims =
+      Array.mapi (fun n size -> if flipped then array.dims.(last - n) else size) array.dims
+    in
     { array with layout; dims }
 
   let offset caller array indexes =
@@ -109,7 +116,8 @@ module Genarray = struct
   let blit source target =
     if source.dims <> target.dims then invalid_arg "Bigarray.blit: dimension mismatch";
     let size = element_size source.kind in
-    Bytes.blit source.data (size * source.start) target.data (size * target.start) (size_in_bytes source)
+    Bytes.blit source.data (size * source.start) target.data (size * target.start)
+      (size_in_bytes source)
 
   let fill array x =
     for offset = 0 to volume array.dims - 1 do
@@ -153,7 +161,10 @@ module Array2 = struct
   include Genarray
 
   let create kind layout rows columns = create kind layout [| rows; columns |]
-  let init kind layout rows columns f = init kind layout [| rows; columns |] (fun at -> f at.(0) at.(1))
+
+  let init kind layout rows columns f =
+    init kind layout [| rows; columns |] (fun at -> f at.(0) at.(1))
+
   let dim1 array = Array.unsafe_get array.dims 0
   let dim2 array = Array.unsafe_get array.dims 1
 

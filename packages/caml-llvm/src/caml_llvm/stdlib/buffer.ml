@@ -112,7 +112,8 @@ let[@inline] add_encoded size store buffer value =
   let at = claim buffer size in
   ignore (store buffer.data at value)
 
-let add_utf_8_uchar buffer u = add_encoded (Uchar.utf_8_byte_length u) Bytes.set_utf_8_uchar buffer u
+let add_utf_8_uchar buffer u =
+  add_encoded (Uchar.utf_8_byte_length u) Bytes.set_utf_8_uchar buffer u
 
 let add_utf_16be_uchar buffer u =
   add_encoded (Uchar.utf_16_byte_length u) Bytes.set_utf_16be_uchar buffer u

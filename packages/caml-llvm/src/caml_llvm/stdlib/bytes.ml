@@ -92,7 +92,9 @@ let map f data = init (length data) (fun i -> f (unsafe_get data i))
 let mapi f data = init (length data) (fun i -> f i (unsafe_get data i))
 
 let fold_left f start data =
-  let rec from i total = if i = length data then total else from (i + 1) (f total (unsafe_get data i)) in
+  let rec from i total =
+    if i = length data then total else from (i + 1) (f total (unsafe_get data i))
+  in
   from 0 start
 
 let fold_right f data start =

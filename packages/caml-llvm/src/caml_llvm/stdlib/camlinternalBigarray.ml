@@ -136,7 +136,9 @@ let[@inline] load (type a b c) (array : (a, b, c) t) offset : a =
   | _ -> load_any array offset
 
 let[@inline] store (type a b c) (array : (a, b, c) t) offset (x : a) =
-  let[@inline] put bits = CamlinternalRaw.bytes_put_word array.data (8 * (array.start + offset)) bits in
+  let[@inline] put bits =
+    CamlinternalRaw.bytes_put_word array.data (8 * (array.start + offset)) bits
+  in
   match array.kind with
   | Float64 -> put (Int64.bits_of_float x)
   | Int -> put (Int64.of_int x)

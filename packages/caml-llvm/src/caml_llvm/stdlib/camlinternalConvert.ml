@@ -110,7 +110,9 @@ let hexadecimal letter precision x =
   if is_finite x then CamlinternalFloat.by_libc (if letter = 'H' then 'A' else 'a') precision x
   else
     (if CamlinternalFloat.is_negative x then "-" else "")
-    ^ if letter = 'H' then if x = x then "INFINITY" else "NAN" else if x = x then "infinity" else "nan"
+    ^ if x <> x then if letter = 'H' then "NAN" else "nan"
+      else if letter = 'H' then "INFINITY"
+      else "infinity"
 
 let source_float flags precision x =
   if x <> x then "nan"

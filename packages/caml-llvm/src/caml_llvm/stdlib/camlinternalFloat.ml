@@ -96,7 +96,8 @@ let general precision x =
   let count = max 1 precision in
   match if x = 0. then (0, 0) else significant count x with
   | -1, _ -> by_libc 'g' precision x
-  | digits, exponent when exponent >= -4 && exponent < count -> trimmed digits (count - 1 - exponent)
+  | digits, exponent when exponent >= -4 && exponent < count ->
+      trimmed digits (count - 1 - exponent)
   | digits, exponent -> trimmed digits (count - 1) ^ exponent_suffix exponent
 
 (* Adds a point to what would be read as an integer. *)

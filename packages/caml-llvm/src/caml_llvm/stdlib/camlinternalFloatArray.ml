@@ -66,7 +66,11 @@ let fold_left f start items = Array.fold_left f start (view items)
 let fold_right f items start = Array.fold_right f (view items) start
 let mem x items = Array.mem x (view items)
 let mem_ieee x items = Array.exists (fun y -> y = x) (view items)
-let shuffle ~rand items = Array.shuffle ~rand:(fun n -> let i = rand n in ignore (get items i); i) (view items)
+
+let shuffle ~rand items =
+  let checked bound = let i = rand bound in ignore (get items i); i in
+  Array.shuffle ~rand:checked (view items)
+
 let to_list items = Array.to_list (view items)
 let to_seq items = Array.to_seq (view items)
 let to_seqi items = Array.to_seqi (view items)

@@ -54,7 +54,8 @@ let rec gather wanted (finish : (any, any) piece list -> any) pieces directives 
       | '(' -> cast (fun format -> resume (Directive.of_format format @ rest))
       | 'a' -> cast (fun print (value : any) -> next (Call (fun sink -> print sink value)) rest)
       | 't' -> cast (fun print -> next (Call print) rest)
-      | '[' | 'r' -> cast (fun _ -> next (Call (fun _ -> invalid_arg "Printf: bad conversion %[")) rest)
+      | '[' | 'r' ->
+          cast (fun _ -> next (Call (fun _ -> invalid_arg "Printf: bad conversion %[")) rest)
       | _ when c.width = Directive.starred ->
           cast (fun n ->
               let flags = if n < 0 then c.flags lor Convert.left else c.flags in

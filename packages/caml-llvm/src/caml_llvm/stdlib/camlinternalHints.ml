@@ -73,7 +73,9 @@ let box description : int * CamlinternalLayout.style =
   if skip_spaces description last < String.length description then invalid ();
   let indent =
     if first = last then 0
-    else match int_of_string_opt (String.sub description first (last - first)) with Some n -> n | None -> invalid ()
+    else
+      try int_of_string (String.sub description first (last - first))
+      with Failure _ -> invalid ()
   in
   match String.sub description start (stop - start) with
   | "" | "b" -> (indent, Structural)

@@ -88,7 +88,8 @@ let rec without_least = function
 let[@inline] bridge connect left right =
   match leftmost right with
   | Leaf -> left
-  | Fork least -> if left == Leaf then right else connect left least.key least.value (without_least right)
+  | Fork least ->
+      if left == Leaf then right else connect left least.key least.value (without_least right)
 
 let close_gap left right = bridge balance left right
 let append left right = bridge join left right
@@ -100,10 +101,14 @@ let join_opt left key value right =
 type ('k, 'v) path = Finished | Visit of 'k * 'v * ('k, 'v) tree * ('k, 'v) path
 
 let rec ascending tree later =
-  match tree with Leaf -> later | Fork n -> ascending n.left (Visit (n.key, n.value, n.right, later))
+  match tree with
+  | Leaf -> later
+  | Fork n -> ascending n.left (Visit (n.key, n.value, n.right, later))
 
 let rec descending tree later =
-  match tree with Leaf -> later | Fork n -> descending n.right (Visit (n.key, n.value, n.left, later))
+  match tree with
+  | Leaf -> later
+  | Fork n -> descending n.right (Visit (n.key, n.value, n.left, later))
 
 let rec seq_of enter path () =
   match path with

@@ -52,9 +52,11 @@ let encode ~sharing ~narrow value =
   in
   (* The kind of a boxed integer is the second byte of its header. *)
   let boxed_integer value =
-    let kind = byte_at_address ((2 * of_word (Visited.half_address value)) - 7) and n = unbox value in
+    let kind = byte_at_address ((2 * of_word (Visited.half_address value)) - 7) in
+    let n = unbox value in
     let short = kind = 1 || (kind = 3 && n >= -0x8000_0000L && n < 0x8000_0000L) in
-    Buffer.add_string out (match kind with 1 -> "\025_i\000" | 2 -> "\025_j\000" | _ -> "\025_n\000");
+    Buffer.add_string out
+      (match kind with 1 -> "\025_i\000" | 2 -> "\025_j\000" | _ -> "\025_n\000");
     if kind = 3 then put (if short then 1 else 2) 0 0;
     add_word out (if short then 4 else 8) n;
     count (if kind = 2 then 3 else 2) 2
@@ -168,7 +170,8 @@ let decode data start stop count : any =
     | 0 | 1 | 2 | 3 -> cast (signed (1 lsl code))
     | 4 | 5 | 6 ->
         let number = !seen - unsigned (1 lsl (code - 4)) in
-        if number < 0 || number >= min !seen count then ill_formed () else Visited.block_at blocks number
+        if number < 0 || number >= min !seen count then ill_formed ()
+        else Visited.block_at blocks number
     | 9 -> text (unsigned 1)
     | 0x0A -> text (unsigned 4)
     | 0x15 -> text (unsigned 8)
@@ -179,9 +182,12 @@ let decode data start stop count : any =
         match freeze (bytes_slice data (take 3) 3) with
         | "_i\000" -> noted (cast (to_int32 (raw 4)))
         | "_j\000" -> noted (cast (raw 8))
-        | "_n\000" -> noted (cast (to_nativeint (if unsigned 1 = 1 then word (signed 4) else raw 8)))
+        | "_n\000" ->
+            noted (cast (to_nativeint (if unsigned 1 = 1 then word (signed 4) else raw 8)))
         | _ -> failwith "input_value: unknown custom block identifier")
-    | _ -> if code >= 0x40 then cast (code - 0x40) else if code >= 0x20 then text (code - 0x20) else ill_formed ()
+    | _ when code >= 0x40 -> cast (code - 0x40)
+    | _ when code >= 0x20 -> text (code - 0x20)
+    | _ -> ill_formed ()
   in
   (* Filling in a parent's field makes the last field of each block a tail call. *)
   let rec read parent index =

@@ -62,7 +62,8 @@ let[@inline] is_blank = function ' ' | '\t' | '\n' | '\r' -> true | _ -> false
 
 (* What a character of the format matches. *)
 let literal source = function
-  | ' ' -> while peek source >= 0 && is_blank (Char.unsafe_chr source.current) do advance source done
+  | ' ' ->
+      while peek source >= 0 && is_blank (Char.unsafe_chr source.current) do advance source done
   | '\n' -> if peek_char source = '\r' then advance source; expect source '\n'
   | c -> expect source c
 
@@ -74,7 +75,10 @@ let start source width =
 
 let[@inline] skip source = advance source; source.allowed <- source.allowed - 1
 let[@inline] keep source c = Token.add_char source.token c; skip source
-let[@inline] sees source test = source.allowed > 0 && peek source >= 0 && test (Char.unsafe_chr source.current)
+
+let[@inline] sees source test =
+  source.allowed > 0 && peek source >= 0 && test (Char.unsafe_chr source.current)
+
 let[@inline] keep_current source = keep source (Char.unsafe_chr source.current)
 let[@inline] accept source test = sees source test && (keep_current source; true)
 let[@inline] keep_while source test = while accept source test do () done
@@ -106,7 +110,13 @@ let digits source base =
   if source.allowed <= 0 then too_short (if base = 10 then "decimal digits" else "digits");
   let c = peek_char source in
   if not (is_digit base c) then begin
-    let name = match base with 2 -> "valid binary" | 8 -> "valid octal" | 10 -> "decimal" | _ -> "valid hexadecimal" in
+    let name =
+      match base with
+      | 2 -> "valid binary"
+      | 8 -> "valid octal"
+      | 10 -> "decimal"
+      | _ -> "valid hexadecimal"
+    in
     reject ("character " ^ shown c ^ " is not a " ^ name ^ " digit")
   end;
   more_digits source base
@@ -205,7 +215,8 @@ let word source stopper = span source (fun c -> stopper >= 0 || not (is_blank c)
 let in_set members c =
   let size = String.length members and negated = members.[0] = '^' in
   let rec from i =
-    if i + 2 < size && members.[i + 1] = '-' then (members.[i] <= c && c <= members.[i + 2]) || from (i + 3)
+    if i + 2 < size && members.[i + 1] = '-' then
+      (members.[i] <= c && c <= members.[i + 2]) || from (i + 3)
     else i < size && (members.[i] = c || from (i + 1))
   in
   from (Bool.to_int negated) <> negated

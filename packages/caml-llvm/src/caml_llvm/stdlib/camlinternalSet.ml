@@ -9,7 +9,9 @@ let[@inline] height = function Leaf -> 0 | Fork n -> n.height
 let taller = CamlinternalMap.taller
 let descend = CamlinternalMap.descend
 let[@inline] singleton item = Fork { left = Leaf; item; right = Leaf; height = 1 }
-let fork left item right = Fork { left; item; right; height = taller (height left) (height right) + 1 }
+
+let fork left item right =
+  Fork { left; item; right; height = taller (height left) (height right) + 1 }
 
 let[@inline never] balance left item right =
   let tilt = height left - height right in

@@ -111,7 +111,9 @@ let stable_as_list order items =
    [sign] is 1 for a rising one and -1 for a falling one. *)
 let distinct order items =
   let[@inline] side sign x y = sign * compare (order x y) 0 in
-  let rec pour source merged = match source with [] -> merged | x :: rest -> pour rest (x :: merged) in
+  let rec pour source merged =
+    match source with [] -> merged | x :: rest -> pour rest (x :: merged)
+  in
   let rec merge sign left right merged =
     match (left, right) with
     | x :: left_rest, y :: right_rest ->

@@ -25,7 +25,8 @@ let slot_for visited block =
   let mask = array_length visited.numbers - 1 in
   let rec probe slot =
     let number = array_at visited.numbers slot in
-    if number < 0 || block_at visited.blocks number == block then slot else probe ((slot + 1) land mask)
+    if number < 0 || block_at visited.blocks number == block then slot
+    else probe ((slot + 1) land mask)
   in
   probe (of_word (word_right (half_address block *% 0x9E3779B97F4A7C15L) 24) land mask)
 

@@ -51,7 +51,10 @@ module Make (A : Algorithm) = struct
     A.finish state data last (start + count - last) count
 
   let subbytes data start count = of_part "Digest.subbytes" data start count
-  let substring text start count = of_part "Digest.substring" (Bytes.unsafe_of_string text) start count
+
+  let substring text start count =
+    of_part "Digest.substring" (Bytes.unsafe_of_string text) start count
+
   let bytes data = subbytes data 0 (Bytes.length data)
   let string text = bytes (Bytes.unsafe_of_string text)
 

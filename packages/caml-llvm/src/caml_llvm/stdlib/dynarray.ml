@@ -41,7 +41,8 @@ let[@inline] set items i x =
   if i < 0 || i >= items.count then out_of_bounds "set" i items;
   array_put items.slots i x
 
-let find_last items = if items.count = 0 then None else Some (array_at items.slots (items.count - 1))
+let find_last items =
+  if items.count = 0 then None else Some (array_at items.slots (items.count - 1))
 
 let get_last items =
   if items.count = 0 then fail "get_last" "empty array" else array_at items.slots (items.count - 1)
@@ -70,7 +71,8 @@ let ensure_capacity items wanted =
       ("cannot grow to requested length " ^ number wanted ^ " (max_array_length is "
      ^ number max_array_length ^ ")");
   let now = items.capacity in
-  if wanted > now then set_capacity items (max wanted (max 8 (if now > 512 then now + (now / 2) else 2 * now)))
+  let usual = max 8 (if now > 512 then now + (now / 2) else 2 * now) in
+  if wanted > now then set_capacity items (max wanted usual)
 
 let ensure_extra_capacity items extra = ensure_capacity items (items.count + extra)
 let fit_capacity items = set_capacity items items.count
@@ -154,7 +156,8 @@ let[@inline never] missing i count =
 (* Calls [body] with the length and a way to read elements. *)
 let[@inline] reading caller items body =
   let count = items.count in
-  let result = body count (fun i -> if i < items.count then array_at items.slots i else missing i count) in
+  let[@inline] at i = if i < items.count then array_at items.slots i else missing i count in
+  let result = body count at in
   if items.count <> count then length_changed caller count items.count;
   result
 
@@ -170,7 +173,9 @@ let[@inline] fold_back caller f items start =
 
 let[@inline] search caller f items =
   reading caller items (fun count at ->
-      let rec from i = if i = count then None else match f i (at i) with None -> from (i + 1) | found -> found in
+      let rec from i =
+        if i = count then None else match f i (at i) with None -> from (i + 1) | found -> found
+      in
       from 0)
 
 let[@inline] holds caller test items =

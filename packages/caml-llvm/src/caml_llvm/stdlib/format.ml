@@ -326,7 +326,7 @@ let rec split_at_bracket inside : _ piece list -> _ = function
       let stop = String.index text '>' in
       let before = String.sub text 0 stop in
       let after = String.sub text (stop + 1) (String.length text - stop - 1) in
-      Some (List.rev (CamlinternalFormat.Literal before :: inside), CamlinternalFormat.Literal after :: rest)
+      Some CamlinternalFormat.(List.rev (Literal before :: inside), Literal after :: rest)
   | piece :: rest -> split_at_bracket (piece :: inside) rest
 
 (* [size] is what "@<n>" has said of the next text, or else -1. *)

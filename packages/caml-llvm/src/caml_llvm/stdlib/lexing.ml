@@ -116,7 +116,10 @@ let lexeme_end lexbuf = lexbuf.lex_curr_p.pos_cnum
 (* Lexemes *)
 
 let sub_lexeme lexbuf start stop = Bytes.sub_string lexbuf.lex_buffer start (stop - start)
-let sub_lexeme_opt lexbuf start stop = if start < 0 then None else Some (sub_lexeme lexbuf start stop)
+
+let sub_lexeme_opt lexbuf start stop =
+  if start < 0 then None else Some (sub_lexeme lexbuf start stop)
+
 let sub_lexeme_char lexbuf i = Bytes.get lexbuf.lex_buffer i
 let sub_lexeme_char_opt lexbuf i = if i < 0 then None else Some (sub_lexeme_char lexbuf i)
 let lexeme lexbuf = sub_lexeme lexbuf lexbuf.lex_start_pos lexbuf.lex_curr_pos
@@ -170,7 +173,8 @@ let[@inline] run ~marks tables first lexbuf =
           if marks then begin
             let row = entry tables.lex_base_code state in
             let program =
-              packed tables.lex_trans_code tables.lex_check_code tables.lex_default_code row state symbol
+              packed tables.lex_trans_code tables.lex_check_code tables.lex_default_code
+                row state symbol
             in
             if program > 0 then move_marks tables lexbuf lexbuf.lex_curr_pos program
           end;
@@ -184,7 +188,8 @@ let[@inline] run ~marks tables first lexbuf =
   let action = step first in
   if with_positions lexbuf then begin
     lexbuf.lex_start_p <- lexbuf.lex_curr_p;
-    lexbuf.lex_curr_p <- { lexbuf.lex_curr_p with pos_cnum = lexbuf.lex_abs_pos + lexbuf.lex_curr_pos }
+    lexbuf.lex_curr_p <-
+      { lexbuf.lex_curr_p with pos_cnum = lexbuf.lex_abs_pos + lexbuf.lex_curr_pos }
   end;
   action
 

@@ -102,7 +102,7 @@ let fold_left2 f total xs ys = fold_pairs "List.fold_left2" f total xs ys
 let iter2 f xs ys = fold_pairs "List.iter2" (fun () x y -> f x y) () xs ys
 let rev_map2 f xs ys = fold_pairs "List.rev_map2" (fun mapped x y -> f x y :: mapped) [] xs ys
 
-(* OCaml takes the pairs two at a time, so it finds a mismatch one call sooner after an odd number. *)
+(* OCaml takes the pairs two at a time, so it may find a mismatch one call sooner. *)
 let map2 f xs ys =
   let[@tail_mod_cons] rec from even xs ys =
     match (xs, ys) with

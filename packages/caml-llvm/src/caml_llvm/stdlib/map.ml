@@ -219,12 +219,14 @@ module Make (Ord : OrderedType) : S with type key = Ord.t = struct
           let below, found, above = split a.key second in
           let left = union f a.left below in
           let right = union f a.right above in
-          join_opt left a.key (match found with None -> Some a.value | Some y -> f a.key a.value y) right
+          let value = match found with None -> Some a.value | Some y -> f a.key a.value y in
+          join_opt left a.key value right
         else
           let below, found, above = split b.key first in
           let left = union f below b.left in
           let right = union f above b.right in
-          join_opt left b.key (match found with None -> Some b.value | Some x -> f b.key x b.value) right
+          let value = match found with None -> Some b.value | Some x -> f b.key x b.value in
+          join_opt left b.key value right
 
   let compare order first second =
     let rec along xs ys =

@@ -4,7 +4,9 @@ type t = bool ref
 
 let create () = ref false
 let try_lock held = (not !held) && (held := true; true)
-let lock held = if not (try_lock held) then raise (Sys_error "Mutex.lock: Resource deadlock avoided")
+
+let lock held =
+  if not (try_lock held) then raise (Sys_error "Mutex.lock: Resource deadlock avoided")
 
 let unlock held =
   if !held then held := false else raise (Sys_error "Mutex.unlock: Operation not permitted")

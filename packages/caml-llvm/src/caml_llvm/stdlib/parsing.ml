@@ -81,7 +81,9 @@ let token_number tables token =
 
 let yyparse tables entry_token lexer (lexbuf : Lexing.lexbuf) =
   let outer = !reducing and token = ref entry_token in
-  let latest = ref { state = 0; value = Obj.repr (); start = lexbuf.lex_start_p; stop = lexbuf.lex_curr_p } in
+  let latest =
+    ref { state = 0; value = Obj.repr (); start = lexbuf.lex_start_p; stop = lexbuf.lex_curr_p }
+  in
   let read () =
     let found = Obj.repr (lexer lexbuf) in
     let value = if Obj.is_int found then Obj.repr () else Obj.field found 0 in

@@ -59,7 +59,9 @@ module State = struct
   let bool state = bits64 state < 0L
 
   let[@inline] float state bound =
-    let rec nonzero () = match of_word (word_right (bits64 state) 11) with 0 -> nonzero () | n -> n in
+    let rec nonzero () =
+      match of_word (word_right (bits64 state) 11) with 0 -> nonzero () | n -> n
+    in
     float (nonzero ()) *. 0x1p-53 *. bound
 
   (* Draws up to [largest] are taken modulo [bound], unless they fall in a last, short round. *)

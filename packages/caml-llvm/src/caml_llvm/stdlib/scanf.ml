@@ -51,11 +51,11 @@ exception Scan_failure of string
 (* The format's type says what each value is, so here they are passed on trust. *)
 type any = CamlinternalFormat.any
 
+let quoted text = CamlinternalConvert.quoted '"' text
+
 let format_like model text =
-  if Directive.signature text <> Directive.signature model then begin
-    let quoted = CamlinternalConvert.quoted '"' in
-    failwith ("bad input: format type mismatch between " ^ quoted text ^ " and " ^ quoted model)
-  end;
+  if Directive.signature text <> Directive.signature model then
+    failwith ("bad input: format type mismatch between " ^ quoted text ^ " and " ^ quoted model);
   CamlinternalFormatBasics.of_text text
 
 (* "@c" just after "%s" or "%[...]" names the character that ends the token. *)
@@ -111,7 +111,9 @@ let rec scan source readers values : Directive.t list -> any list = function
       | 'r', read :: others -> next others (read source) rest
       | ('s' | '['), _ ->
           let stop, rest = stopper rest in
-          let text = if c.letter = 's' then Scanner.word source stop else Scanner.set source c.body stop in
+          let text =
+            if c.letter = 's' then Scanner.word source stop else Scanner.set source c.body stop
+          in
           next readers (cast text) rest
       | '(', _ ->
           let format = value source c in
@@ -135,7 +137,7 @@ let[@inline] run source ~failed ~succeeded format =
     | exception Scanner.Scan_failure problem -> failed source (Scan_failure problem)
     | exception ((Scan_failure _ | Failure _ | End_of_file) as e) -> failed source e
     | exception Invalid_argument problem ->
-        invalid_arg (problem ^ " in format " ^ CamlinternalConvert.quoted '"' (string_of_format format))
+        invalid_arg (problem ^ " in format " ^ quoted (string_of_format format))
   in
   let rec take count readers : any =
     if count = 0 then cast (fun receiver -> receive (List.rev readers) receiver)
@@ -165,7 +167,7 @@ let bscanf_format source model receiver =
      with Failure problem | Scanner.Scan_failure problem -> raise (Scan_failure problem))
 
 let sscanf_format text model receiver = bscanf_format (Scanning.from_string text) model receiver
-let format_from_string text model = sscanf_format (CamlinternalConvert.quoted '"' text) model Fun.id
+let format_from_string text model = sscanf_format (quoted text) model Fun.id
 
 let unescaped text =
   let read : (string -> string) -> string =

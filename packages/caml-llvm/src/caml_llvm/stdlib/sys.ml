@@ -63,7 +63,10 @@ let adopt address =
   text
 
 let executable_name =
-  match realpath (argv.(0) ^ "\000") 0 with 0 -> argv.(0) | address -> adopt address
+  let resolved path otherwise =
+    match realpath (path ^ "\000") 0 with 0 -> otherwise | address -> adopt address
+  in
+  resolved argv.(0) (resolved "/proc/self/exe" argv.(0))
 
 let getenv_opt name =
   match if System.has_nul name then 0 else c_getenv (name ^ "\000") with
@@ -82,7 +85,8 @@ let command line =
 (* Files *)
 
 external access : string -> int -> int = "%c int access(value, int)"
-external statx : int -> string -> int -> int -> bytes -> int = "%c int statx(int, value, int, int, value)"
+external statx : int -> string -> int -> int -> bytes -> int
+  = "%c int statx(int, value, int, int, value)"
 external unlink : string -> int = "%c int unlink(value)"
 external c_rename : string -> string -> int = "%c int rename(value, value)"
 external c_chdir : string -> int = "%c int chdir(value)"
@@ -97,7 +101,8 @@ let file_exists path = (not (System.has_nul path)) && access (path ^ "\000") 0 =
 
 (* statx, unlike stat, has one layout on every architecture. *)
 let file_kind path =
-  let current_directory = -100 and want_kind = 1 and mode_offset = 28 and status = bytes_create 256 in
+  let current_directory = -100 and want_kind = 1 and mode_offset = 28 in
+  let status = bytes_create 256 in
   ignore (System.on_path (fun name -> statx current_directory name 0 want_kind status) path);
   Bytes.get_uint16_ne status mode_offset land 0o170000
 

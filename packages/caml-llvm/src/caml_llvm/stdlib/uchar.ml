@@ -18,7 +18,8 @@ let pred u =
 let of_int n =
   let open CamlinternalRaw in
   if is_valid n then n
-  else invalid_arg (hexadecimal (word n &% 0x7FFF_FFFF_FFFF_FFFFL) ^ " is not a Unicode scalar value")
+  else
+    invalid_arg (hexadecimal (word n &% 0x7FFF_FFFF_FFFF_FFFFL) ^ " is not a Unicode scalar value")
 
 let unsafe_of_int (n : int) = n
 let to_int (u : t) = u
@@ -45,5 +46,8 @@ let utf_decode size u = (1 lsl 27) lor (size lsl 24) lor u
 let utf_decode_is_valid decode = decode >= 1 lsl 27
 let utf_decode_length decode = (decode lsr 24) land 7
 let utf_decode_uchar decode = decode land 0xFF_FFFF
-let utf_8_byte_length u = if u < 0x80 then 1 else if u < 0x800 then 2 else if u < 0x10000 then 3 else 4
+
+let utf_8_byte_length u =
+  if u < 0x80 then 1 else if u < 0x800 then 2 else if u < 0x10000 then 3 else 4
+
 let utf_16_byte_length u = if u < 0x10000 then 2 else 4
