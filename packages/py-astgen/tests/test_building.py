@@ -119,3 +119,29 @@ def test_holes_take_names_statements_and_lists():
 def test_bad_templates(text, values, message):
     with pytest.raises(TreeError, match=message):
         to_source(Template(text).expression(**values))
+
+
+@pytest.mark.filterwarnings("ignore::DeprecationWarning")
+def test_old_fields_on_real_ast_nodes_are_never_dropped():
+    x, y = ast.Name("x"), ast.Name("y")
+    assert to_source(ast.Call(x, [y], [], starargs=x, kwargs=y)) == "x(y, *x, **y)"
+    assert to_source(ast.Call(x, [], [], kwargs=y)) == "x(**y)"
+    assert to_source(ast.Call(x, [], [], starargs=None)) == "x()"
+    assert to_source(ast.ClassDef("C", [], [], [], [], starargs=x)) == "class C(*x):\n    pass\n"
+    with pytest.raises(TreeError, match="Python 2"):
+        to_source(ast.Raise(type=x))
+
+
+def test_templates_keep_their_comments():
+    template = Template("""
+        # Costs $5, not $price.
+        if $test:  # rare
+            # first
+            $body
+        # last
+    """)
+    body = n.Pass(comment="own")
+    start, end = "# Costs $5, not $price.\nif a:  # rare", "\n    # first\n    # own\n    pass\n"
+    assert to_source(template.statements(test=a, body=body)) == f"{start}{end}# last\n"
+    assert to_source(template.statement(test=a, body=body)) == f"{start}  # last{end}"
+    assert to_source(Template("$x  # one\n# two").expression(x=1)) == "1"

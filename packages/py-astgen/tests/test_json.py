@@ -182,3 +182,39 @@ def test_the_json_schema():
 def test_each_schema_has_the_nodes(command, language):
     text = command("schema", language).stdout
     assert all(name in text for name in ("TemplateStr", "TypeVarTuple", "MatchCase", "BytesLit"))
+
+
+@pytest.mark.parametrize(
+    ("text", "place", "path"),
+    [
+        ('["Name",\n 1]', "2:2", "$[1]"),
+        ('[["Expr", ["Str", "é]\\"{"]],\n  ["Return", ["Pass"]]]', "2:14", "$[1][1]"),
+        ('{"Module": {"body": ["Pass",\n\n  "Break"]}}', "3:3", "$.Module.body[1]"),
+        ('{"_type": "Name",\n "\\u0069d": "if"}', "2:13", "$.id"),
+        ('["Expr",\n {"Call": {"args": []}}]', "2:2", "$[1]"),
+        ('["Return",\n ["Raise", null, null, {}]]', "2:2", "$[1]"),
+        ('[{}, [1, {"a": {"a": 1},\n "a": 2}]]', "2:2", "$[1][1]"),
+        pytest.param('["Num",\n ' + "9" * 200_000 + "]", "2:2", "$[1]", id="long"),
+    ],
+)
+def test_a_bad_value_is_placed_in_the_text(command, text, place, path):
+    report = command("render", "--error-format=short", stdin=text).stderr
+    assert report.startswith(f"<stdin>:{place}: ")
+    assert f" at {path}: " in report
+
+
+@pytest.mark.parametrize(
+    ("text", "source"),
+    [
+        ('{"Case": "Constant", "Fields": [{"Case": "FloatLit", "Fields": [-0]}, null]}', "-0.0"),
+        (
+            '{"Case": "Attribute", "Fields": {"Item1": {"Name": {"Item": "a"}}, "Item2": "b"}}',
+            "a.b",
+        ),
+        ('{"Case": "UnaryOp", "op": "Not", "operand": {"Case": "Name", "Fields": "a"}}', "not a"),
+        ('["Constant", ["IntLit", "86"], null]', "86"),
+        ('["Call", ["Name", "f"], [], [{"Value": ["Name", "k"]}], null, null]', "f(**k)"),
+    ],
+)
+def test_spellings_of_the_fsharp_libraries(text, source):
+    assert to_source(from_json(text)) == source

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 from compilerkit_core.depth import deep_recursion
 from compilerkit_core.nodes import replace
 from py_astgen import nodes as n
-from py_astgen.errors import Step, TreeError, brief
+from py_astgen.errors import Step, TreeError
 from py_astgen.printer.blocks import TRIVIA, is_docstring
 from py_astgen.readers.bridge import BRIDGE
 from py_astgen.readers.shapes import CASES
@@ -44,7 +44,9 @@ def _literal(value: Any, steps: list[Step]) -> n.expr:
     if kind.__name__ in CASES["expr"]:
         converted: n.expr = BRIDGE.convert(value, "expr")
         return converted
-    raise TreeError("bad-constant", f"Python has no literal for {brief(value)} ({kind!r})", steps)
+    raise TreeError(
+        "bad-constant", f"Python has no literal for a value of type `{kind.__name__}`", steps
+    )
 
 
 def _items(values: Any, steps: list[Step]) -> list[n.expr]:

@@ -13,7 +13,7 @@ from compilerkit_core.garbage import collector_paused
 from compilerkit_core.source import Source
 from py_astgen.errors import TreeError
 from py_astgen.readers.json_text import load
-from py_astgen.readers.json_tree import at_json_path, from_data
+from py_astgen.readers.json_tree import from_data, in_json
 from py_astgen.source import to_source
 
 MAX_JSON_BYTES = 512 * 2**20
@@ -27,19 +27,13 @@ class Options(NamedTuple):
 
 def render(source: Source, options: Options) -> str:
     """The Python source for the tree in `source`. Errors give the path through the JSON."""
-    try:
-        with collector_paused():
-            data = load(source)
-            tree = from_data(data)
-            try:
-                return to_source(
-                    tree, options.rename, options.width, min_version=options.min_version
-                )
-            except TreeError as error:
-                raise at_json_path(error, data) from None
-    except TreeError as error:
-        span = error.span or Source(source.name, "").span(0, 0)
-        raise TreeError(error.code, error.reason, error.steps, span, error.help, "$") from None
+    with collector_paused():
+        data = load(source)
+        tree = from_data(data, source)
+        try:
+            return to_source(tree, options.rename, options.width, min_version=options.min_version)
+        except TreeError as error:
+            raise in_json(error, data, source) from None
 
 
 def serve(path: str, output: str | None, options: Options) -> int:

@@ -10,7 +10,6 @@ from compilerkit_core.source import NO_SPAN, Span
 from py_astgen import nodes as n
 from py_astgen.errors import TreeError
 from py_astgen.printer import roots
-from py_astgen.printer.locate import locate
 from py_astgen.printer.marks import flatten
 from py_astgen.printer.state import (
     EXPRESSIONS,
@@ -117,11 +116,11 @@ def wrapped(p: Printer, lines: list[str], width: int | None) -> list[str]:
 def parse_version(version: Version | str | None) -> Version | None:
     if version is None:
         return None
-    text = version if isinstance(version, str) else ".".join(map(str, version[:2]))
+    text = ".".join(map(str, version[:2])) if isinstance(version, tuple) else version
     for minor in range(OLDEST[1], NEWEST[1] + 1):
         if text == f"3.{minor}":
             return 3, minor
-    raise ValueError(f"expected a Python version from 3.{OLDEST[1]} to 3.{NEWEST[1]}, found {text}")
+    raise ValueError(f"expected a version from '3.{OLDEST[1]}' to '3.{NEWEST[1]}', found {text!r}")
 
 
 def print_tree(
@@ -172,5 +171,7 @@ def _print(
             reason = f"Python allows {roots.MAX_BRACKETS} nested brackets"
             raise Refusal("too-deep", reason, owners[0])
     except Refusal as refusal:
+        from py_astgen.printer.locate import locate
+
         raise locate(root, refusal, hidden_steps) from None
     return p

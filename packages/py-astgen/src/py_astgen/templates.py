@@ -9,13 +9,14 @@ from typing import Any
 
 from compilerkit_core.depth import deep_recursion
 from compilerkit_core.diagnostics import DiagnosticError, did_you_mean
+from compilerkit_core.nodes import replace
 from compilerkit_core.source import Source
 from py_astgen import nodes as n
 from py_astgen.build import literal
 from py_astgen.errors import TreeError, brief
 from py_astgen.names import Fresh
-from py_astgen.readers.bridge import BRIDGE, convert
-from py_astgen.readers.python import source_of, syntax_tree
+from py_astgen.readers.bridge import BRIDGE
+from py_astgen.readers.python import parse, source_of
 from py_astgen.readers.shapes import CASES
 from py_astgen.schema import SHAPE_OF, Field
 
@@ -42,18 +43,20 @@ class Template:
         # Under a header, an indented template parses without touching its strings.
         is_indented = text[:1].isspace()
         try:
-            tree: Any = syntax_tree(Source("<template>", "if 1:\n" * is_indented + code))
+            tree: Any = parse("if 1:\n" * is_indented + code, comments="#" in code)
         except DiagnosticError as error:
             label = error.diagnostic.primary
             at = max(0, (label.span.start if label else 0) - len("if 1:\n") * is_indented)
             span = Source("<template>", text).span(at, at + 1)
             raise TreeError("bad-template", error.diagnostic.message, (), span) from None
         body = [*tree.body[0].body, *tree.body[1:]] if is_indented else tree.body
-        nodes = convert(body)
         with deep_recursion():
-            self._statements = self._list(nodes, "stmt")
-            is_expression = len(body) == 1 and isinstance(body[0], ast.Expr)
-            self._expression = self._node(nodes[0].value) if is_expression else None
+            self._statements = self._list(body, "stmt")
+            match [item for item in body if not isinstance(item, n.Comment)]:
+                case [n.Expr(value)]:
+                    self._expression: _Fill | None = self._node(value)
+                case _:
+                    self._expression = None
 
     def expression(self, /, **values: object) -> n.expr:
         if self._expression is None:
@@ -67,6 +70,8 @@ class Template:
 
     def statement(self, /, **values: object) -> n.stmt:
         results = self.statements(**values)
+        while len(results) > 1 and isinstance(last := results[-1], n.Comment):
+            results[-2:] = [_commented(results[-2], None, last.text)]
         if len(results) != 1:
             raise TreeError("bad-template", f"expected one statement, found {len(results)}")
         return results[0]
@@ -126,8 +131,23 @@ class Template:
         return _taking(hole, _identifier) if hole else lambda values: name
 
     def _list(self, items: Any, kind: str) -> _Fill:
-        fills = [self._run(item, kind) for item in items]
+        fills = [self._keeping_comments(item, self._run(item, kind)) for item in items]
         return lambda values: [node for fill in fills for node in fill(values)]
+
+    def _keeping_comments(self, item: object, run: _Fill) -> _Fill:
+        """A statement's comments go to the first of those that take its place."""
+        if not isinstance(item, n.stmt) or item.comment is item.trailing_comment is None:
+            return run
+        above, beside = [
+            text and text.replace(self._letter, "$")
+            for text in (item.comment, item.trailing_comment)
+        ]
+
+        def fill(values: _Values) -> list[n.stmt]:
+            statements: list[n.stmt] = run(values)
+            return [_commented(first, above, beside) for first in statements[:1]] + statements[1:]
+
+        return fill
 
     def _run(self, item: Any, kind: str) -> _Fill:
         """The items that take the place of one item of a list."""
@@ -139,6 +159,17 @@ class Template:
             return _taking(hole, _keywords)
         fill = self._item(item, kind)
         return lambda values: [fill(values)]
+
+
+def _commented(statement: n.stmt, above: str | None, beside: str | None) -> n.stmt:
+    def joined(*texts: str | None) -> str | None:
+        return "\n".join([text for text in texts if text is not None]) or None
+
+    return replace(
+        statement,
+        comment=joined(above, statement.comment),
+        trailing_comment=joined(statement.trailing_comment, beside),
+    )
 
 
 def _taking(hole: str, accept: Callable[[Any], Any]) -> _Fill:

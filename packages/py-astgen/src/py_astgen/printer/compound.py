@@ -194,12 +194,8 @@ def _definition_head(p: Printer, node: n.FunctionDef | n.ClassDef, margin: str) 
                 p.require((3, 9), "a decorator that is not a dotted name or its call", decorator)
         p.lines.append(f"{margin}@{text}")
         p.own(len(p.lines) - 1, decorator)
-    generic = getattr(node, "type_params", None)
-    return (
-        p.name(node.name, is_bound=True) + type_parameters(p, generic)
-        if generic
-        else p.name(node.name, is_bound=True)
-    )
+    name, generic = p.name(node.name, is_bound=True), getattr(node, "type_params", None)
+    return name + type_parameters(p, generic) if generic else name
 
 
 def _definition_body(p: Printer, node: n.FunctionDef | n.ClassDef, margin: str, kind: str) -> None:
@@ -245,6 +241,8 @@ def _commented(p: Printer, node: n.FunctionDef, texts: list[str], margin: str) -
 
 
 def class_(p: Printer, node: n.ClassDef, margin: str) -> None:
+    if hasattr(node, "starargs") or hasattr(node, "kwargs"):
+        raise TypeError  # An old shape, for the bridge.
     head = _definition_head(p, node, margin)
     outer = p.scope
     if getattr(node, "type_params", None):

@@ -64,6 +64,8 @@ def call(p: Printer, node: n.Call, level: int) -> str:
     func: Any = node.func
     args: Sequence[Any] = node.args
     names = p.names
+    if hasattr(node, "starargs") or hasattr(node, "kwargs"):
+        raise TypeError  # An old shape, for the bridge.
     callee = (type(func) in NAME and names.get(func.id)) or EXPRESSIONS[type(func)](p, func, ATOM)
     if node.keywords:
         return f"{callee}{CALL}{call_arguments(p, args, node.keywords)}{END}"

@@ -5,7 +5,6 @@ import __future__
 
 from collections.abc import Sequence
 from itertools import pairwise
-from string import ascii_letters
 from typing import Any
 
 from py_astgen import nodes as n
@@ -29,7 +28,6 @@ from py_astgen.printer.state import (
 from py_astgen.schema import classes, sized
 
 _ALIAS = classes("alias")
-_IN_WORDS = frozenset(ascii_letters + "_")
 _MAX_IMPORT_LEVEL = 10_000
 _LINES_SEARCHED = 200
 # That one changes the grammar, and with it the meaning of `!=`.
@@ -121,6 +119,8 @@ def delete(p: Printer, node: n.Delete, margin: str) -> None:
 
 def raise_(p: Printer, node: n.Raise, margin: str) -> None:
     exc = node.exc
+    if hasattr(node, "type"):
+        raise TypeError  # An old shape, for the bridge.
     text = "raise" if exc is None else f"raise {EXPRESSIONS[type(exc)](p, exc, TEST)}"
     if node.cause is not None:
         if exc is None:
@@ -161,7 +161,7 @@ def declaration(p: Printer, node: n.Global | n.Nonlocal, margin: str) -> None:
 def _mentions(text: str, name: str) -> bool:
     """Errs towards yes: a word in a string or after a dot counts too."""
     for before, after in pairwise(text.split(name)):
-        if before[-1:] not in _IN_WORDS and after[:1] not in _IN_WORDS:
+        if not before[-1:].isidentifier() and not after[:1].isidentifier():
             return True
     return False
 

@@ -23,7 +23,7 @@ from py_astgen.readers.reader import (
     kind_name,
     shapes_for,
 )
-from py_astgen.readers.shapes import CASES, ROOT, simplified
+from py_astgen.readers.shapes import CASES, ROOT, STAR_FIELDS, simplified
 from py_astgen.schema import REQUIRED, SHAPE_OF, Shape
 
 _PLAIN = (str, bytes, int, float, complex, list, dict, set, type(None), type)
@@ -51,7 +51,9 @@ def _attributes(value: Any) -> list[str]:
     if isinstance(value, Node | ast.AST):
         for base in cls.__mro__:
             if base in SHAPE_OF:
-                return [field.name for field in SHAPE_OF[base].fields]
+                # `ast`'s constructors take any keyword, so old programs still set these.
+                old = STAR_FIELDS if base in (ast.Call, ast.ClassDef) else ()
+                return [*[field.name for field in SHAPE_OF[base].fields], *old]
     if dataclasses.is_dataclass(cls):
         return [field.name for field in dataclasses.fields(cls)]
     for declared in ("_fields", "__match_args__", "__slots__"):
@@ -146,6 +148,8 @@ class Bridge(Reader):
             except Mismatch as mismatch:
                 mismatch.steps.append(name)
                 raise mismatch.with_traceback(None) from None
+            if type(value) is ast.Raise and getattr(value, "type", None) is not None:
+                raise Mismatch("the fields of `Raise(exc, cause)`", "Python 2's `type`")
             result = build(*values)
             for name in annotations:
                 if isinstance(item := getattr(value, name), Span) or name != "span":

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import base64
+import binascii
 import operator
 import re
 from collections.abc import Callable, Sequence
@@ -11,13 +11,9 @@ from typing import Any
 from compilerkit_core.garbage import collector_paused
 from compilerkit_core.source import Source
 from py_astgen.errors import Step, TreeError
-from py_astgen.readers.json_text import decimal_integer, load
+from py_astgen.readers.json_text import MAX_DIGITS, decimal_integer, load, span_at
 from py_astgen.readers.json_unions import describe, spelling, without_some
-from py_astgen.readers.reader import (
-    Mismatch,
-    Read,
-    Reader,
-)
+from py_astgen.readers.reader import Mismatch, Read, Reader
 from py_astgen.readers.shapes import ROOT
 from py_astgen.schema import SHAPES
 
@@ -33,19 +29,33 @@ def from_json(text: str | bytes | Source) -> Any:
         from compilerkit_core.files import decode_source
 
         text = decode_source("<json>", text)
+    source = Source("<json>", text.removeprefix("\ufeff")) if isinstance(text, str) else text
     with collector_paused():
-        return from_data(load(Source("<json>", text) if isinstance(text, str) else text))
+        return from_data(load(source), source)
 
 
-def from_data(data: Any) -> Any:
-    return _READER.read(data, _is_statement_list(data))
+def from_data(data: Any, source: Source) -> Any:
+    """The tree in `data`, which was loaded from `source`."""
+    try:
+        return _READER.read(data, _is_statement_list(data))
+    except TreeError as error:
+        raise _placed(error, error.steps, source) from None
+
+
+def in_json(error: TreeError, data: Any, source: Source) -> TreeError:
+    """An error in the tree that `from_data` gave, with its path and place in the JSON."""
+    return _placed(error, _json_steps(data, error.steps), source)
+
+
+def _placed(error: TreeError, steps: Sequence[Step], source: Source) -> TreeError:
+    return TreeError(error.code, error.reason, steps, span_at(source, steps), error.help, "$")
 
 
 def _is_statement_list(data: Any) -> bool:
     return type(data) is list and not (data and type(data[0]) is str)
 
 
-def json_steps(data: Any, steps: Sequence[Step]) -> list[Step]:
+def _json_steps(data: Any, steps: Sequence[Step]) -> list[Step]:
     """The way through `data` to the place that `steps` name in the tree read from it."""
     found: list[Step] = []
     kind = "stmt" if _is_statement_list(data) else ROOT
@@ -73,6 +83,8 @@ def _integer(value: object) -> int:
     if type(value) is float and value.is_integer() and abs(value) < 2**53:
         return int(value)
     if type(value) is str and (found := _INTEGER.fullmatch(value)):
+        if not found[1] and len(value) > MAX_DIGITS:
+            raise Mismatch(f"at most {MAX_DIGITS:,} decimal digits", "more", 'write "0x..."')
         return int(value, 16) if found[1] else decimal_integer(value)
     raise Mismatch("an integer, or a string of its digits", describe(value))
 
@@ -104,7 +116,7 @@ def _bytes(value: Any) -> bytes:
     if _codes(value, 256):
         return bytes(value)
     try:
-        return base64.b64decode(value, validate=True)
+        return binascii.a2b_base64(value, strict_mode=True)
     except (TypeError, ValueError):
         raise Mismatch("base64, or a list of numbers from 0 to 255", describe(value)) from None
 
@@ -220,9 +232,3 @@ class _JsonReader(Reader):
 
 
 _READER = _JsonReader()
-
-
-def at_json_path(error: TreeError, data: Any) -> TreeError:
-    """An error in the tree read from `data`, with its path through the JSON."""
-    steps = json_steps(data, error.steps)
-    return TreeError(error.code, error.reason, steps, error.span, error.help, root="$")

@@ -85,15 +85,13 @@ def _object_spelling(kind: str, value: dict[str, Any]) -> Spelling:
             return _payload(shapes_for(kind, tag), content, (tag,))
     if kind not in SHAPES:
         raise Mismatch(kind_name(kind), describe(value))
-    if list(value) == (items := [f"Item{i + 1}" for i in range(len(value))]) and items:
-        return Spelling(by_count([SHAPES[kind]], len(items)), list(value.values()), (), items)
     return _named([SHAPES[kind]], value, ())
 
 
 def _has_field_names(shapes: list[Shape], value: Any) -> bool:
     if type(value) is not dict or "tag" in value or "_type" in value:
         return type(value) is dict and shapes[0].name == "TypeIgnore"
-    names = [field.name for shape in shapes for field in shape.fields]
+    names = ["Item", *[field.name for shape in shapes for field in shape.fields]]
     return (len(value) != 1 and "Case" not in value) or any([key in names for key in value])
 
 
@@ -125,6 +123,9 @@ def _named(shapes: list[Shape], value: dict[str, Any], prefix: tuple[Step, ...])
     for shape in shapes:
         if tuple(value) == _FIELD_NAMES[id(shape)]:
             return Spelling(shape, list(value.values()), prefix, _FIELD_NAMES[id(shape)])
+    # .NET's names for fields that have none.
+    if value and list(value) in (["Item"], [f"Item{i + 1}" for i in range(len(value))]):
+        return Spelling(by_count(shapes, len(value)), list(value.values()), prefix, list(value))
     shape, keys = by_names(shapes, value)
     values = [absent(f) if k is None else value[k] for f, k in zip(shape.fields, keys, strict=True)]
     return Spelling(shape, values, prefix, keys)

@@ -14,18 +14,24 @@ def _shape(name: str, kind: str, build: Callable[..., Any], **fields: str) -> Sh
     return Shape(name, kind, tuple(declared), build)
 
 
-def _old_call(
-    func: n.expr,
-    args: Sequence[n.expr],
-    keywords: Sequence[n.keyword],
-    starargs: n.expr | None,
-    kwargs: n.expr | None,
-) -> n.Call:
-    return n.Call(
-        func,
-        args if starargs is None else [*args, n.Starred(starargs)],
-        keywords if kwargs is None else [*keywords, n.keyword(None, kwargs)],
-    )
+def _with_stars(name: str) -> Shape:
+    """Until Python 3.5, `*` and `**` arguments were two fields after `keywords`."""
+    shape = SHAPES[name]
+
+    def build(
+        head: object,
+        args: Sequence[n.expr],
+        keywords: Sequence[n.keyword],
+        starargs: n.expr | None,
+        kwargs: n.expr | None,
+        *rest: object,
+    ) -> object:
+        args = args if starargs is None else [*args, n.Starred(starargs)]
+        keywords = keywords if kwargs is None else [*keywords, n.keyword(None, kwargs)]
+        return shape.build(head, args, keywords, *rest)
+
+    stars = [declare(field, "expr | None", None) for field in STAR_FIELDS]
+    return shape._replace(fields=(*shape.fields[:3], *stars, *shape.fields[3:]), build=build)
 
 
 def _with_context(name: str) -> Shape:
@@ -40,6 +46,8 @@ def _same(value: object) -> object:
 
 _EXPRS, _STMTS = "Sequence[expr]", "Sequence[stmt]"
 
+STAR_FIELDS = ("starargs", "kwargs")
+
 OLD_SHAPES = [
     _shape("Num", "expr", n.Constant, n="number"),
     _shape("Str", "expr", n.Constant, s="text"),
@@ -48,16 +56,7 @@ OLD_SHAPES = [
     _shape("Ellipsis", "expr", lambda: n.Constant(...)),
     _shape("Index", "expr", _same, value="expr"),
     _shape("ExtSlice", "expr", n.Tuple, dims=_EXPRS),
-    _shape(
-        "Call",
-        "expr",
-        _old_call,
-        func="expr",
-        args=_EXPRS,
-        keywords="Sequence[keyword]",
-        starargs="expr | None",
-        kwargs="expr | None",
-    ),
+    *map(_with_stars, ("Call", "ClassDef")),
     _shape(
         "TryExcept", "stmt", n.Try, body=_STMTS, handlers="Sequence[ExceptHandler]", orelse=_STMTS
     ),
