@@ -127,3 +127,28 @@ def test_migrate_then_compile(cli, op):
     for name, text in {"old.json": json.dumps(data), "old.py": f"DATA = {data}"}.items():
         cli("migrate", name, "-o", "new.py", files={name: text.encode("utf-8-sig")})
         assert json.loads(cli("compile", "new.py").stdout) == data
+
+
+def test_specs_inside_functions_and_inner_classes_are_checked(cli):
+    text = """
+        import spec_edsl as s
+
+        @s.operation
+        def scale(*, by: int): ...
+        WORDS = [scale]
+
+        def make(helper):
+            @s.config_spec(vocabulary=WORDS)
+            def made():
+                helper(1)
+                scael(by=1)
+
+        class A:
+            class B:
+                @s.config_spec
+                def method(self):
+                    crop(1)
+    """
+    report = cli("check", "a.py", files={"a.py": text}, status=1).stderr.splitlines()
+    assert sorted([line.split(": ")[0] for line in report]) == ["a.py:11:9", "a.py:17:13"]
+    assert "only be checked" in cli("compile", "a.py", "--spec", "make.made", status=1).stderr

@@ -30,6 +30,10 @@ MISTAKES = [
     ("a(f=lambda: scale())", "operation-as-value", 3, 17),
     ("def inner():\n        scale(by=1)", "operation-outside-spec", 4, 9),
     ("def inner():\n        spec(x)", "operation-outside-spec", 4, 9),
+    ("spec", "spec-not-spliced", 3, 5),
+    ("spec(x),", "spec-not-spliced", 3, 5),
+    ("[spec(i) for i in x]", "spec-not-spliced", 3, 6),
+    ("[spec(i) for i, j in x for k in j if k]; a()", "spec-not-spliced", 3, 6),
     ("with spec(x): pass", "spec-in-with", 3, 10),
     ("a()\n    yield 1", "generator", 4, 5),
     ("yield from x", "generator", 3, 5),
@@ -96,3 +100,32 @@ def test_only_plain_functions_can_be_decorated():
         config_spec(functools.wraps(lambda: None)(lambda: None))
     with pytest.raises(TypeError, match="takes a Python function"):
         config_spec(len)
+
+
+def test_a_spec_inside_a_value_that_is_used_is_no_mistake(define, op):
+    spec = define("""
+        @config_spec
+        def part(): a()
+
+        @config_spec
+        def spec():
+            b(parts=[part() for _ in "x"])
+            match part(), 1:
+                case [_, 2]: c()
+            match [part() for _ in "x"]:
+                case [_, 2]: c()
+            for _ in [part()]: break
+    """)["spec"]
+    assert spec() == [op("b", parts=[[op("a")]])]
+
+
+def test_a_helper_that_returns_a_spec_to_nobody(define):
+    names = define("""
+        @config_spec
+        def part(): a()
+        def helper(): return part()
+        @config_spec
+        def spec(): helper()
+    """)
+    with pytest.warns(UserWarning, match="`part` is called in `helper`"):
+        names["spec"]()

@@ -121,6 +121,7 @@ def test_methods_closures_and_inner_specs(define, op):
     ]
 
 
+@pytest.mark.filterwarnings("error")
 def test_only_specs_called_as_statements_are_spliced(define, op):
     spec = define(
         """
@@ -331,3 +332,20 @@ def test_other_globals_are_not_touched(define, op):
     spec = define("@config_spec\ndef spec(): paint(k=1)", settings=Lazy())["spec"]
     with warnings.catch_warnings(action="error"):
         assert spec() == [op("paint", k=1)]
+
+
+def test_a_spliced_name_may_be_rebound(define, op):
+    names = define("""
+        @config_spec
+        def part(): a()
+        @config_spec(keys=("x", "y", "z"))
+        def other(): b()
+        @config_spec
+        def spec():
+            with c():
+                for _ in "x": part()
+    """)
+    assert names["spec"]() == [op("c", op("a"))]
+    for part, nested in (names["other"], [op("b")]), (lambda: [1], []):
+        names["part"] = part
+        assert names["spec"]() == [op("c", *nested)]

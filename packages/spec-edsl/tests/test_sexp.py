@@ -31,6 +31,23 @@ def test_flat_form(op):
     assert spec()[0]["nested_spec"][1] == leaf
 
 
+def test_words_are_strings(op):
+    spec = compile_sexp("(op :arg_1 val_1 :arg_2 [a.png b])\n(spec_1)\n(spec_2)")
+    assert spec() == [op("op", arg_1="val_1", arg_2=["a.png", "b"]), op("spec_1"), op("spec_2")]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "(a b) (b c) (c :k 1)",
+        "(a (x)) x = (b (c)) c = (c :k 1)",
+        '(x) x = (a b) b = ("b" c) (c :k 1)',
+    ],
+)
+def test_ways_to_refer_to_a_spec(op, text):
+    assert compile_sexp(text)() == [op("a", op("b", op("c", k=1)))]
+
+
 def test_splices_into_python_under_its_keys(define, op, tmp_path):
     (tmp_path / "a b.sexp").write_bytes('\ufeff(a :s "1\r\n2" :n $n)\r\n'.encode())
     part = load_sexp(tmp_path / "a b.sexp", keys=("x", "y", "z"))
@@ -54,14 +71,18 @@ CHAIN = [f"s{i} = (a s{i + 1})\n" for i in range(300)] + ["s300 = (a)\n"]
         ("()", "syntax", (1, 2)),
         ("a", "syntax", (1, 2)),
         ("(a 1)", "positional-argument", (1, 4)),
-        ("(a :k word)", "unknown-value", (1, 7)),
+        ("(a :k True)", "unknown-value", (1, 7)),
+        ("(a :k 'b')", "unknown-value", (1, 7)),
+        ("(a :k 0x1)", "unknown-value", (1, 7)),
+        ("(a :k (b))", "operation-as-value", (1, 8)),
         ("(a :k 1e999)", "number-too-large", (1, 7)),
         (r'(a :k "C:\dir")', "bad-escape", (1, 10)),
         ("(a :k 1 :k 2)", "duplicate-key", (1, 9)),
         ("x = (a) x = (b)", "duplicate-spec", (1, 9)),
         ("(a inenr) inner = (b)", "unknown-reference", (1, 4)),
         ("x = (a y)\ny = (b (c x))", "cycle", (2, 11)),
-        ("(a (x)) x = (b)", "ambiguous-name", (1, 5)),
+        ("(a x) (x :k 1) (x :k 2)", "duplicate-spec", (1, 17)),
+        ("(a b) (b a)", "cycle", (1, 10)),
         ("(a :k $n)", "missing-parameter", (1, 7)),
         pytest.param("(a " * 100_000, "too-deep", (1, 601), id="brackets"),
         pytest.param("".join(CHAIN), "too-deep", (200, 11), id="chain"),

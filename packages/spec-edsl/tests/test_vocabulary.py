@@ -142,3 +142,27 @@ def test_editors_pass_right_specs_and_flag_wrong_ones(tool, tmp_path, cli):
     wrong = ["name"] if tool == "ruff" else list(edits)[1:]
     checked = ["drafted.py", *[name for name in files if name.endswith(".py")]]
     assert flagged(tool, tmp_path, checked) == {f"{s}_{kind}.py" for s in IMPORTS for kind in wrong}
+
+
+MANY = ", ".join([f"k{i}={i} if x else -1" if i % 5 else f"k{i}={i}" for i in range(20)])
+
+
+@pytest.mark.parametrize(
+    ("call", "code"),
+    [
+        (f"wide({MANY}, last=1, lats=1)", "unknown-argument"),
+        (f"wide({MANY}, last='a')", "wrong-type"),
+        (f"wide({MANY})", "missing-argument"),
+        ("wide(lats=1, **x)", "unknown-argument"),
+        ("wide(k0=1, **x, k1=2, last='a')", "wrong-type"),
+    ],
+)
+def test_keywords_in_a_dict_are_checked_before_running(define, op, call, code):
+    stub = (
+        f"@operation\ndef wide(*, {', '.join([f'k{i}: int' for i in range(20)])}, last: int): ..."
+    )
+    names = define(f"{stub}\n@config_spec\ndef spec(x):\n    if x: {call}")
+    with pytest.raises(SpecError, match=code):
+        names["spec"]({})
+    spec = define(f"{stub}\n@config_spec\ndef spec(x): wide({MANY}, last=1)")["spec"]
+    assert spec(1) == [op("wide", **{f"k{i}": i for i in range(20)}, last=1)]

@@ -10,7 +10,6 @@ from types import UnionType
 from typing import Annotated, Any, Literal, NamedTuple, Union, get_args, get_origin
 
 from compilerkit_core.diagnostics import Diagnostic, did_you_mean
-from compilerkit_core.nodes import replace
 from compilerkit_core.source import Span
 from spec_edsl.errors import SpecError, definition_span
 from spec_edsl.tree import (
@@ -44,7 +43,7 @@ def check(spec: Spec, vocabulary: Vocabulary | None) -> Iterator[Diagnostic]:
             message = f"`{operation.name}` is not in the vocabulary"
             hint = did_you_mean(operation.name, known)
             yield Diagnostic.error("unknown-operation", message, operation.span, help=hint)
-        elif operation.declared and not operation.unpacked:
+        elif operation.declared:
             yield from _check_arguments(operation, _signature(operation.declared))
 
 
@@ -57,9 +56,7 @@ def check_unpacked(declared: Declared, span: Span, arguments: dict[str, Any]) ->
     ):
         return
     given = tuple([Argument(name, Python(), span=span) for name in names])
-    raise SpecError(
-        *_check_arguments(replace(Operation(declared.name, given), span=span), signature)
-    )
+    raise SpecError(*_check_arguments(Operation(declared.name, given, span=span), signature))
 
 
 def _check_arguments(operation: Operation, signature: _Signature) -> Iterator[Diagnostic]:
@@ -77,7 +74,7 @@ def _check_arguments(operation: Operation, signature: _Signature) -> Iterator[Di
             message = f"the argument `{argument.name}` of `{operation.name}` must be `{shown}`"
             yield Diagnostic.error("wrong-type", message, argument.value.span)
     misspelt = [a for a in operation.arguments if a.name not in signature.types]
-    if missing and (signature.takes_any or not misspelt):
+    if missing and not operation.unpacked and (signature.takes_any or not misspelt):
         message = f"`{operation.name}` needs {', '.join([f'`{name}`' for name in missing])}"
         yield Diagnostic.error("missing-argument", message, operation.span)
 

@@ -40,10 +40,14 @@ def compile_file(arguments: Namespace) -> None:
 
 def _run_python(source: Source, vocabulary: Vocabulary | None, arguments: Namespace) -> Operations:
     specs = find_specs(source, arguments.spec)
+    specs = [found for found in specs if found.spec] or specs[:1]
     if len(specs) > 1:
         hint = f"choose one with `--spec`: {', '.join([found.name for found in specs])}"
         raise SpecError.at(source.span(0, 0), "several-specs", "the file has several specs", hint)
     [found] = specs
+    if found.spec is None:
+        message = f"`{found.name}` is defined inside a function, so it can only be checked"
+        raise SpecError.at(definition_span(found.function.__code__), "no-spec", message)
     parameters = dict(arguments.param)
     try:
         bound = inspect.signature(found.spec).bind(**parameters)

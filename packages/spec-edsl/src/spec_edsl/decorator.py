@@ -53,19 +53,20 @@ def _decorate(function: object, keys: Keys, vocabulary: Vocabulary | None) -> ob
             f"another decorator hides the code of `{function.__name__}`",
             "put `@config_spec` last, directly above `def`",
         )
-    defined = function.__globals__.keys()
+    none_defined = function.__globals__.keys().isdisjoint
     linked: Linked | None = None
 
     def spec(*args: object, **kwargs: object) -> Any:
         nonlocal linked
         # Another thread may replace `linked`, so each call keeps to the one that it checked.
         now = linked
-        if not now or not defined.isdisjoint(now.undefined) or (now.holds and not now.holds()):
+        if now is None or not none_defined(now.undefined) or (now.holds and not now.holds()):
             from spec_edsl.python.link import link
 
             now = linked = link(function, keys, vocabulary)
         try:
-            return now.run(*args, **kwargs)
+            # Passing on even an empty `**` would copy it.
+            return now.run(*args, **kwargs) if kwargs else now.run(*args)
         except NameError as error:
             if ours := now.explain(error):
                 raise ours from None

@@ -12,14 +12,16 @@ from dataclasses import dataclass
 from importlib.util import module_from_spec, spec_from_loader
 from inspect import getattr_static
 from pathlib import Path
-from types import FunctionType, MethodType, ModuleType
+from types import CodeType, FunctionType, MethodType, ModuleType
+from typing import Any
 
 from compilerkit_core.cli import report
 from compilerkit_core.diagnostics import Diagnostic, DiagnosticError, did_you_mean
 from compilerkit_core.files import read_source
 from compilerkit_core.source import Source
 from spec_edsl.errors import SpecError, SpecWarning, with_excerpts
-from spec_edsl.keys import Keys, Operations
+from spec_edsl.inner import inner_specs
+from spec_edsl.keys import DEFAULT_KEYS, Keys, Operations
 from spec_edsl.runtime import MARK
 from spec_edsl.vocabulary import Vocabulary, as_vocabulary
 
@@ -27,7 +29,8 @@ from spec_edsl.vocabulary import Vocabulary, as_vocabulary
 @dataclass(frozen=True)
 class Found:
     name: str
-    spec: Callable[..., Operations]
+    spec: Callable[..., Operations] | None
+    """None if it is defined inside a function, and so can only be checked."""
     function: FunctionType
     keys: Keys
     vocabulary: Vocabulary | None
@@ -67,7 +70,7 @@ def _located(error: BaseException, source: Source) -> Diagnostic:
     return Diagnostic.error("exception", f"{type(error).__name__}: {error}", span)
 
 
-def _execute(source: Source) -> ModuleType:
+def _execute(source: Source) -> tuple[ModuleType, CodeType]:
     """Run the file as an import would, so relative imports work and `__main__` blocks don't run."""
     path = Path(source.name).absolute()
     root, parts = path.parent, [path.stem]
@@ -88,12 +91,13 @@ def _execute(source: Source) -> ModuleType:
     sys.modules.setdefault(name, module)
     try:
         with running(source):
-            exec(compile(source.text, source.name, "exec", dont_inherit=True), vars(module))
+            code = compile(source.text, source.name, "exec", dont_inherit=True)
+            exec(code, vars(module))
     finally:
         added = set(sys.modules) - before
         _NEIGHBOURS.clear()
         _NEIGHBOURS.update([n for n in added if (root / f"{n}.py").exists() or (root / n).is_dir()])
-    return module
+    return module, code
 
 
 _NEIGHBOURS: set[str] = set()
@@ -104,30 +108,43 @@ def load_vocabulary(path: str | None) -> Vocabulary | None:
     if path is None:
         return None
     source = read_source(path)
-    if vocabulary := as_vocabulary(_execute(source)):
+    if vocabulary := as_vocabulary(_execute(source)[0]):
         return vocabulary
     raise SpecError.at(source.span(0, 0), "no-vocabulary", "the file declares no `@operation`")
 
 
 def find_specs(source: Source, name: str | None = None, *, required: bool = True) -> list[Found]:
-    """The specs that a file defines at its top level or in its classes, or the one with `name`."""
-    module = _execute(source)
-    values = dict(vars(module))
-    for outer, value in vars(module).items():
-        if issubclass(type(value), type) and value.__module__ == module.__name__:
-            for inner, member in vars(value).items():
-                is_bound = type(member) in (staticmethod, classmethod)
-                values[f"{outer}.{inner}"] = getattr(value, inner) if is_bound else member
+    """The specs that a file defines, or the one with `name`."""
+    module, code = _execute(source)
     specs = {}
-    for key, value in values.items():
+    for key, value in _members(module, module.__name__).items():
         # A static look-up, because a lazy proxy may raise when it is asked for an attribute.
         info = getattr_static(value.__func__ if type(value) is MethodType else value, MARK, None)
         if info and info.function and info.keys:
             specs[key] = Found(key, value, info.function, info.keys, info.vocabulary)
     own = {f.spec: f for f in specs.values() if f.function.__globals__ is vars(module)}
-    if name is None and (own or not required):
-        return list(own.values())
+    found = list(own.values())
+    made = {f.function.__code__ for f in found}
+    for function, vocabulary in inner_specs(source.text, code, vars(module)):
+        if function.__code__ not in made:
+            key = function.__qualname__.replace(".<locals>", "")
+            found.append(Found(key, None, function, DEFAULT_KEYS, vocabulary))
+            specs.setdefault(key, found[-1])
+    if name is None and (found or not required):
+        return found
     if name in specs:
         return [specs[name]]
     message = f"the file has no spec named `{name}`" if name else "the file has no `@config_spec`"
     raise SpecError.at(source.span(0, 0), "no-spec", message, did_you_mean(name or "", specs))
+
+
+def _members(owner: object, module: str, prefix: str = "") -> dict[str, Any]:
+    """The values in a module or class, and in the classes defined there, by dotted name."""
+    values = {}
+    for name, value in list(vars(owner).items()):
+        is_bound = prefix and type(value) in (staticmethod, classmethod)
+        values[prefix + name] = getattr(owner, name) if is_bound else value
+        is_own_class = issubclass(type(value), type) and value.__module__ == module
+        if is_own_class and (not prefix or value.__qualname__ == prefix + name):
+            values |= _members(value, module, f"{prefix}{name}.")
+    return values

@@ -57,7 +57,7 @@ class Statement(Node):
 
 @node
 class Operation(Statement):
-    """`unpacked` stands for arguments whose names are known only at run time."""
+    """`unpacked` stands for further arguments, whose names are known only at run time."""
 
     name: str
     arguments: tuple[Argument, ...] = ()
@@ -74,6 +74,8 @@ class Call(Statement):
 
     callee: str
     site: CallSite = field(compare=False)
+    expected: object = field(default=None, compare=False)
+    """The spec that the callee was while compiling, and most likely will be."""
 
 
 @node

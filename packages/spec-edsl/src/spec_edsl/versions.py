@@ -5,7 +5,7 @@ from __future__ import annotations
 import inspect
 import sys
 from types import CodeType
-from typing import Any
+from typing import Any, Literal
 
 from bytecode.instr import UNSET, Instr, Label
 
@@ -32,6 +32,11 @@ LOCAL_LOADS = ("LOAD_FAST", "LOAD_FAST_CHECK", "LOAD_FAST_BORROW", "LOAD_DEREF")
 ATTRIBUTE_LOADS = ("LOAD_ATTR", "LOAD_METHOD")
 RETURNS = ("RETURN_VALUE", "RETURN_CONST")
 NO_OPS = ("NOP", "NOT_TAKEN")
+CONTAINER_ENDS = (
+    *("BUILD_TUPLE", "BUILD_LIST", "END_FOR", "POP_TOP", "POP_ITER"),
+    *("STORE_FAST", "STORE_FAST_STORE_FAST"),
+)
+"""The last instruction of a display, or of a comprehension that was inlined."""
 
 _NO_RESULT = (
     *("STORE_", "DELETE_", "POP_", "JUMP", "DICT_", "RETURN_VALUE", "RETURN_CONST", "RESUME"),
@@ -122,5 +127,5 @@ def call(count: int) -> list[Op]:
     return [("PRECALL", count - 1), ("CALL", count - 1)] if _MINOR == 11 else [("CALL", count - 1)]
 
 
-def jump_if_none(label: Label) -> Op:
-    return "POP_JUMP_FORWARD_IF_NONE" if _MINOR == 11 else "POP_JUMP_IF_NONE", label
+def jump_if(condition: Literal["NONE", "FALSE"], label: Label) -> Op:
+    return f"POP_JUMP{'_FORWARD' * (_MINOR == 11)}_IF_{condition}", label

@@ -41,7 +41,7 @@ class Linked:
         )
         self.run.__kwdefaults__ = function.__kwdefaults__
         answers = {name: compiled.answers[name] for name in compiled.decisive}
-        self.undefined = frozenset(
+        self.undefined = tuple(
             [
                 name.root
                 for name, found in answers.items()

@@ -11,9 +11,10 @@ from spec_edsl import versions
 from spec_edsl.decorator import config_spec
 from spec_edsl.errors import definition_span
 from spec_edsl.python.calls import CallSite, Name, Scope, Use, find_calls
+from spec_edsl.python.discarding import discarded_comprehensions, discarded_items
 from spec_edsl.python.flow import Flow
 from spec_edsl.python.names import Kind, Names, lookup
-from spec_edsl.runtime import returned_value
+from spec_edsl.runtime import returned_value, spec_info
 from spec_edsl.vocabulary import Declared
 
 _AS_STATEMENT = "call an operation as a statement, or directly after `with`"
@@ -40,9 +41,13 @@ class Misuse:
     def error(self, code: str, message: str, span: Span, help: str | None) -> None:
         self.diagnostics.append(Diagnostic.error(code, message, span, help=help))
 
-    def check(self, flow: Flow, sites: list[CallSite], *, nested: bool = False) -> None:
+    def check(
+        self, flow: Flow, sites: list[CallSite], *, nested: bool = False, unused: bool = False
+    ) -> None:
+        """`nested` is for code inside a spec, and `unused` if what it returns is thrown away."""
         for site in sites:
             self._check_call(flow, site, nested)
+        self._check_discarded(flow, sites, unused)
         callees = {
             index for s in sites if s.callee and not s.callee.attributes for index in s.loads
         }
@@ -55,7 +60,7 @@ class Misuse:
                 value = flow.producer(flow.stacks[index][-1])
                 if value.name in versions.CONSTANT_LOADS and value.arg is not None:
                     self.diagnostics += returned_value(flow.span(index)).diagnostics
-        self._check_nested(flow.code)
+        self._check_nested(flow)
 
     def _check_call(self, flow: Flow, site: CallSite, nested: bool) -> None:
         name, span = site.callee, flow.span(site.step)
@@ -82,12 +87,33 @@ class Misuse:
         elif site.use is Use.STATEMENT and not is_operation:
             self._check_helper(lookup(self.names.function, name))
 
+    def _check_discarded(self, flow: Flow, sites: list[CallSite], unused: bool) -> None:
+        specs = [
+            site
+            for site in sites
+            if site.use is Use.VALUE
+            and site.callee
+            and site.callee.scope is Scope.GLOBAL
+            and self.names.meaning(site.callee) is Kind.SPEC
+        ]
+        lost = discarded_items(flow, returns_nowhere=unused) if specs else ()
+        for site in specs:
+            if site.step in lost:
+                message = f"the operations of `{site.callee}` go into a value that nothing uses"
+                hint = "call it as a statement of its own to splice it in"
+                self.error("spec-not-spliced", message, flow.span(site.step), hint)
+
     def _check_read(self, flow: Flow, index: int) -> None:
         name, span = versions.loaded_name(flow.steps[index].arg), flow.span(index)
         found = self.names.meaning(Name(Scope.GLOBAL, name))
-        if found in (Kind.SPEC, Kind.ORDINARY):
+        if found is Kind.ORDINARY:
             return
-        if flow.next_action(index).name in ("ENTER", "POP_TOP"):
+        is_alone = flow.next_action(index).name in ("ENTER", "POP_TOP")
+        if is_alone and found is Kind.SPEC:
+            self.error(
+                "spec-not-spliced", f"the spec `{name}` is not called", span, f"write `{name}()`"
+            )
+        elif is_alone:
             message = f"the operation `{name}` is not called"
             self.error("operation-not-called", message, span, f"write `{name}()`")
         elif isinstance(found, Declared):
@@ -102,17 +128,19 @@ class Misuse:
                 help=did_you_mean(name, known) or _AS_STATEMENT,
             )
 
-    def _check_nested(self, code: CodeType) -> None:
+    def _check_nested(self, outer: Flow) -> None:
         """Lambdas, comprehensions and inner functions are ordinary Python throughout."""
+        code = outer.code
         inner = [constant for constant in code.co_consts if isinstance(constant, CodeType)]
         may_be_specs = bool(inner) and self._mentions_decorator(code)
+        unused = discarded_comprehensions(outer) if inner else ()
         for nested in inner:
             if nested.co_name == "__annotate__":  # Lazy annotations may name what is never defined.
                 continue
             # An inner spec is checked when it is called.
             if nested.co_name.startswith("<") or not may_be_specs:
                 flow = Flow(nested)
-                self.check(flow, find_calls(flow), nested=True)
+                self.check(flow, find_calls(flow), nested=True, unused=nested in unused)
 
     def _mentions_decorator(self, code: CodeType) -> bool:
         names = [Name(Scope.GLOBAL, name) for name in code.co_names]
@@ -124,15 +152,16 @@ class Misuse:
         return config_spec.__name__ in code.co_names or config_spec.__module__ in modules
 
     def _check_helper(self, helper: object) -> None:
-        """Warn of a plain function that calls a spec and throws the result away."""
-        if type(helper) is not FunctionType:
+        """Warn of a plain function, called as a statement, that drops or returns a spec's list."""
+        if type(helper) is not FunctionType or spec_info(helper):
             return
         names = Names(helper, None)
         used = [Name(Scope.GLOBAL, name) for name in helper.__code__.co_names]
         if specs := [name for name in used if names.meaning(name) is Kind.SPEC]:
             flow = Flow(helper.__code__)
             for site in find_calls(flow):
-                if site.callee and site.callee in specs and site.use is Use.STATEMENT:
+                is_lost = flow.next_action(site.step).name in ("POP_TOP", "RETURN_VALUE")
+                if site.callee and site.callee in specs and is_lost:
                     lost = _outside_spec(site.callee, flow.code, flow.span(site.step))
                     self.diagnostics.append(lost._replace(severity="warning"))
 

@@ -74,6 +74,13 @@ class Names:
         found = self.meaning(name)
         return found if isinstance(found, Declared) else self.vocabulary.get(name.root)
 
+    def plain_spec(self, name: Name) -> FunctionType | None:
+        """The spec that a global is now, unless another decorator wraps it."""
+        value = lookup(self.function, name) if name.scope is Scope.GLOBAL else None
+        if type(value) is FunctionType and (info := spec_info(value)) and info.function:
+            return value if vars(value).get("__wrapped__") is info.function else None
+        return None
+
     def is_operation(self, site: CallSite) -> bool:
         """Whether the call is meant as an operation, even if it is a wrong use of one."""
         if site.callee is None:

@@ -8,18 +8,21 @@ from __future__ import annotations
 
 import dis
 from collections import defaultdict
+from functools import cached_property
 from types import CodeType, FunctionType
 from typing import NamedTuple
 
 from compilerkit_core.diagnostics import Diagnostic
 from compilerkit_core.garbage import collector_paused
+from compilerkit_core.source import Span
 from spec_edsl import versions
 from spec_edsl.check import check
 from spec_edsl.errors import SpecError, definition_span, raise_errors
 from spec_edsl.python.calls import CallSite, Use, find_calls
-from spec_edsl.python.flow import Flow
+from spec_edsl.python.flow import UNKNOWN, Flow
 from spec_edsl.python.misuse import Misuse, not_a_plain_function
 from spec_edsl.python.names import Names
+from spec_edsl.python.unpacking import Unpacking
 from spec_edsl.tree import Argument, Call, Constant, Operation, Python, Spec, Statement, operations
 from spec_edsl.vocabulary import Vocabulary
 
@@ -99,26 +102,41 @@ class _Nesting:
     def body(self, block: int | None) -> tuple[Statement, ...]:
         body: list[Statement] = [self.operation(group) for group in self.operations.get(block, ())]
         for site in self.calls.get(block, ()):
-            body.append(Call(str(site.callee or "…"), site, span=self.flow.span(site.step)))
+            spec = site.callee and self.names.plain_spec(site.callee)
+            body.append(Call(str(site.callee or "…"), site, spec, span=self.flow.span(site.step)))
         return tuple(sorted(body, key=lambda statement: statement.span.start))
 
     def operation(self, sites: list[CallSite]) -> Operation:
         first = sites[0]
         assert first.callee
         declared = self.names.declaration(first.callee)
+        known = [self.keywords(site) for site in sites]
+        keywords, is_whole = known[0]
+        span = self.flow.span(first.step)
         return Operation(
             declared.name if declared else first.callee.root,
-            tuple([self.argument(name, sites) for name in first.keywords or ()]),
+            tuple(
+                [
+                    self.argument(name, {k.get(name, UNKNOWN) for k, _ in known}, span)
+                    for name in keywords
+                ]
+            ),
             tuple([s for site in sites if site.use is Use.WITH for s in self.body(site.step + 1)]),
-            Python() if first.keywords is None else None,
+            None if is_whole else Python(),
             declared,
             tuple(sites),
-            span=self.flow.span(first.step),
+            span=span,
         )
 
-    def argument(self, name: str, sites: list[CallSite]) -> Argument:
-        span = self.flow.span(sites[0].step)
-        slot, *others = {site.keywords[name] for site in sites if site.keywords}
+    @cached_property
+    def unpacking(self) -> Unpacking:
+        return Unpacking(self.flow)
+
+    def keywords(self, site: CallSite) -> tuple[dict[str, int], bool]:
+        return self.unpacking.keywords(site) if site.keywords is None else (site.keywords, True)
+
+    def argument(self, name: str, producers: set[int], span: Span) -> Argument:
+        slot, *others = producers
         step = self.flow.producer(slot)
         if not others and step.name in versions.CONSTANT_LOADS:
             return Argument(name, Constant(step.arg, span=self.flow.span(slot)), span=span)

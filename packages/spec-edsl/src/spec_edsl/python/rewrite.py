@@ -37,7 +37,7 @@ class _Rewriter:
         self.flow = flow
         self.generator = Generator(keys)
         self.replaced: dict[int, Sequence[Op | Instr]] = {}
-        self.splices: dict[int, CallSite] = {}
+        self.splices: dict[int, Call] = {}
         self.growth: dict[int, int] = {}
         """How many more slots than before the values of a step take."""
         self.bypassed: dict[int, Handler | None] = {}
@@ -57,7 +57,8 @@ class _Rewriter:
         if isinstance(statement, Operation):
             self.operation(statement)
         elif isinstance(statement, Call):
-            site = self.splices[statement.site.step] = statement.site
+            site = statement.site
+            self.splices[site.step] = statement
             slot = self.flow.stacks[site.step][site.base]
             step = self.flow.producer(slot)
             if load := versions.bound_method_load(step.name, step.arg):
@@ -82,7 +83,7 @@ class _Rewriter:
                 self.growth[first.keywords[name]] = -1
         for site in operation.sites:
             original = self.flow.steps[site.step].instrs
-            store = original if operation.unpacked else self.generator.store(operation)
+            store = original if site.keywords is None else self.generator.store(operation)
             attach = self.generator.attach(self.distance(site), opens=site.use is Use.WITH)
             rest = (
                 self.open_block(site.step + 1)
@@ -164,13 +165,13 @@ class _Rewriter:
             step = steps[index]
             if step.label:
                 assembly.add([step.label], NOWHERE)
-            if site := self.splices.get(index):
-                failed_calls[index] = self.splicing_call(assembly, site)
+            if call := self.splices.get(index):
+                failed_calls[index] = self.splicing_call(assembly, call)
             elif code := self.replaced.get(index, step.instrs):
                 assembly.add(code, step.location, self.catch(index))
         for index, label in failed_calls.items():
             # The stack ends with the callee, the place of the error, and the error.
-            block = ("COPY", self.distance(self.splices[index]) + 6)
+            block = ("COPY", self.distance(self.splices[index].site) + 6)
             arguments = [("COPY", 2), ("COPY", 5), block, ("LOAD_CONST", self.generator.keys)]
             keep = [("LOAD_CONST", runtime.splice_unfinished), *arguments, *versions.call(4)]
             assembly.add([label, *keep, POP, ("RERAISE", 1)], NOWHERE, self.catch(index))
@@ -181,11 +182,12 @@ class _Rewriter:
         header.argnames = list(original.co_varnames)
         return assembly.finish(header, original.co_stacksize + _EXTRA_STACK)
 
-    def splicing_call(self, assembly: Assembly, site: CallSite) -> Label:
+    def splicing_call(self, assembly: Assembly, call: Call) -> Label:
         """Emit a call that keeps its callee, to see afterwards whether that was a spec.
 
         Returns the label at which an exception from the call arrives.
         """
+        site = call.site
         step, catch = self.flow.steps[site.step], self.catch(site.step)
         failed, done = Label(), Label()
         count = len(self.flow.stacks[site.step]) - site.base
@@ -194,10 +196,20 @@ class _Rewriter:
         assembly.add(
             [*versions.CALL_LEAD, *step.instrs], step.location, Catch(failed, site.base + 2)
         )
+        if (info := runtime.spec_info(call.expected)) and info.keys == self.generator.keys:
+            other = Label()
+            test = [
+                ("COPY", 2),
+                ("LOAD_CONST", call.expected),
+                ("IS_OP", 0),
+                versions.jump_if("FALSE", other),
+            ]
+            extend = [("COPY", 1), ("LIST_EXTEND", self.distance(site) + 2), ("JUMP_FORWARD", done)]
+            assembly.add([*test, *extend, other], step.location, catch)
         block = ("COPY", self.distance(site) + 3)
         operands = [("SWAP", 3), block, ("LOAD_CONST", self.generator.keys)]
         splice = [("LOAD_CONST", runtime.splice), *operands, *versions.call(4), ("COPY", 1)]
         assembly.add(
-            [("COPY", 1), versions.jump_if_none(done), *splice, done, POP], step.location, catch
+            [("COPY", 1), versions.jump_if("NONE", done), *splice, done, POP], step.location, catch
         )
         return failed

@@ -11,7 +11,7 @@ from compilerkit_core.diagnostics import did_you_mean
 from compilerkit_core.nodes import walk
 from spec_edsl.errors import SpecError
 from spec_edsl.sexp.parse import MAX_DEPTH, Definition, Reference, too_deep, twice
-from spec_edsl.tree import Constant, Operation, Statement
+from spec_edsl.tree import Constant, Operation, Statement, operations
 from spec_edsl.vocabulary import Vocabulary
 
 MAX_SIZE = 500_000
@@ -27,6 +27,7 @@ class _Folded(NamedTuple):
 def fold(
     forms: list[Operation | Definition], vocabulary: Vocabulary | None
 ) -> tuple[Statement, ...]:
+    forms = _named_by_operation(forms)
     folder = _Folder(forms, vocabulary)
     folded = [(form, folder.statement(form, 1)) for form in forms]
     roots = [
@@ -41,6 +42,20 @@ def fold(
             message = f"the spec is over the limit of {MAX_SIZE:,} operations and values"
             raise SpecError.at(root.operation.span, "too-large", message)
     return tuple([root.operation for root in roots])
+
+
+def _named_by_operation(forms: list[Operation | Definition]) -> list[Operation | Definition]:
+    """A form without a label goes by the name of its operation, where a reference wants that."""
+    tops = [form.operation if isinstance(form, Definition) else form for form in forms]
+    children = [child for operation in operations(tuple(tops)) for child in operation.body]
+    wanted = {child.name for child in children if isinstance(child, Reference)}
+    wanted -= {form.name for form in forms if isinstance(form, Definition)}
+    return [
+        Definition(form.name, form, span=form.span)
+        if isinstance(form, Operation) and form.name in wanted
+        else form
+        for form in forms
+    ]
 
 
 class _Folder:
@@ -61,7 +76,10 @@ class _Folder:
         if depth > MAX_DEPTH:
             raise too_deep(form.span)
         if isinstance(form, Operation):
-            return self.operation(form, depth)
+            is_bare = not (form.arguments or form.body) and form.span.text == form.name
+            if not (is_bare and form.name in self.definitions):
+                return self.operation(form, depth)
+            form = Reference(form.name, span=form.span)
         assert isinstance(form, Reference | Definition)
         if isinstance(form, Reference):
             self.check(form)
@@ -86,11 +104,6 @@ class _Folder:
             raise SpecError.at(reference.span, "cycle", f"`{name}` contains itself: {cycle}")
 
     def operation(self, old: Operation, depth: int) -> _Folded:
-        namesake = self.definitions.get(old.name)
-        if namesake and namesake.operation.name != old.name and not (old.arguments or old.body):
-            message = f"`{old.name}` names a spec, but in parentheses it would be an operation"
-            hint = f"to refer to the spec, write `{old.name}` alone"
-            raise SpecError.at(old.span, "ambiguous-name", message, hint)
         children = [self.statement(child, depth + 1) for child in old.body]
         body = tuple([child.operation for child in children])
         new = Operation(

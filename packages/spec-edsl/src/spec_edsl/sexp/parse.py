@@ -54,6 +54,8 @@ ATOM: /[^\s()\[\]{}";,=:][^\s()\[\]{}";,=]*/
 %ignore /(?:[\s,]++|;[^\n]*+)++/
 """
 _WORDS = {"true": True, "false": False, "nil": None, "null": None, "#t": True, "#f": False}
+_LIKE_CONSTANTS = {*_WORDS, "none", "nan", "inf", "infinity"}
+_SYMBOL = re.compile(r"[^\W\d][\w./-]*")
 _INTEGER = re.compile(r"[+-]?[0-9]+")
 _FLOAT = re.compile(r"[+-]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][+-]?[0-9]+)?")
 _EXPECTED = [
@@ -120,6 +122,8 @@ class _Builder(threading.local):
             return Constant(_WORDS[text], span=span)
         if text.startswith("$") and text[1:].replace("-", "_").isidentifier():
             return Parameter(text[1:].replace("-", "_"), span=span)
+        if _SYMBOL.fullmatch(text) and text.lower() not in _LIKE_CONSTANTS:
+            return Constant(text, span=span)
         if not _FLOAT.fullmatch(text):
             hint = f'write `"{text}"` for a string, or `$name` for a parameter'
             raise SpecError.at(span, "unknown-value", f"`{text}` is not a value", hint)
@@ -143,10 +147,18 @@ class _Builder(threading.local):
             raise SpecError.at(self.source.span(at, at + 2), "bad-escape", message, hint) from None
 
     def sequence(self, parts: list[Any]) -> ListValue:
+        first = parts[1]
+        if parts[0] == "(" and _is_symbol(first):
+            message = f"`({first.value} ...)` looks like an operation, which is not a value"
+            raise SpecError.at(first.span, "operation-as-value", message, "write a list in `[ ]`")
         return ListValue(tuple(parts[1:-1]), span=self.span(parts[0], parts[-1]))
 
     def mapping(self, parts: list[Any]) -> MapValue:
         return MapValue(_distinct(parts[1:-1]), span=self.span(parts[0], parts[-1]))
+
+
+def _is_symbol(item: object) -> bool:
+    return isinstance(item, Constant) and item.value == item.span.text
 
 
 def _distinct(arguments: Sequence[Argument]) -> tuple[Argument, ...]:
