@@ -45,7 +45,8 @@ def declare_value(env: Env, written: ast.ValueSpec) -> Ident:
     generalize(type)
     primitive = None
     if written.primitive:
-        arity, rest = 0, written.type
+        arity = 0
+        rest = written.type.type if isinstance(written.type, ast.TPoly) else written.type
         while isinstance(rest, ast.TArrow):
             arity, rest = arity + 1, rest.result
         if arity == 0 and not written.primitive[0].startswith("%"):
