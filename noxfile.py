@@ -72,6 +72,13 @@ def integration(session: nox.Session) -> None:
 
 
 @nox.session
+def browser(session: nox.Session) -> None:
+    """Run compiled Python in headless Chromium, and through tsc and esbuild."""
+    session.install(".[test]")
+    session.run("pytest", "-m", "", "integration/test_javascript.py", *session.posargs)
+
+
+@nox.session
 def build(session: nox.Session) -> None:
     """Build wheels in dist/. The core's is always built, since the others need it."""
     folders, _ = selection(session)

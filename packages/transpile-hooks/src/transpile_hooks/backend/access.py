@@ -34,6 +34,7 @@ def _attribute(em: Emitter, node: ir.Attribute) -> Js:
         return em.call("$getattr", owner, name)
     first, again = em.twice(owner)
     helper = "$objectAttr" if node.name in ("name", "length", "prototype") else "$attr"
+    helper = "$floatField" if node.name in em.facts.float_fields else helper
     return em.call(helper, js.member(first, node.name, optional=not is_own), again, name)
 
 
@@ -57,7 +58,9 @@ def store(em: Emitter, target: ir.Expr, value: Js, kind: str = kinds.ANY) -> Non
             value = em.call("$box", value)
         em.add(js.assign(em.variable(target.variable), value))
         return
-    if kind == kinds.FLOAT:
+    if isinstance(target, ir.Attribute) and target.name in em.facts.float_fields:
+        value = value if kind == kinds.FLOAT else em.call("$packField", value)
+    elif kind == kinds.FLOAT:
         value = em.call("$box", value)
     if isinstance(target, ir.Unpack):
         _unpack(em, target, value)

@@ -62,6 +62,9 @@ def bundle(program: ir.Program, facts: Facts, is_commonjs: bool) -> Bundle:
         if can_fail
         else em.call("$run", started, buffered)
     )
+    if facts.float_fields:
+        fields = js.array([js.literal(name) for name in sorted(facts.float_fields)])
+        start = js.sequence([em.call("$enableFloatFields", fields), start])
     if program.uses_slots:
         stored = js.array([js.literal(name) for name in sorted(em.stored_attributes)])
         start = js.sequence([em.call("$enableSlots", stored), start])
@@ -69,18 +72,22 @@ def bundle(program: ir.Program, facts: Facts, is_commonjs: bool) -> Bundle:
 
     head = [js.statement(js.literal("use strict")) | {"directive": "use strict"}] * is_commonjs
     head += [_import(*source, name, is_commonjs) for source, name in em.imports.items()]
-    meta = {"type": "MetaProperty", "meta": js.name("import"), "property": js.name("meta")}
-    head.append(
-        js.declare(
-            "const", [(url, js.name("__filename") if is_commonjs else js.member(meta, "url"))]
-        )
-    )
+    head.append(_own_url(url, is_commonjs))
     if em.names.shared:
         head.append(js.declare("var", [(js.name(name), None) for name in em.names.shared]))
     linker.run()
     runtime = {"type": "Verbatim", "text": "// The Python runtime.\n" + linker.text()}
     tree = js.program([*head, *modules, runtime, *ending], "script" if is_commonjs else "module")
     return Bundle(tree, em.function_spans)
+
+
+def _own_url(url: Js, is_commonjs: bool) -> Js:
+    """In a `try`, where a bundler takes it in silence that other formats have no `import.meta`."""
+    meta = {"type": "MetaProperty", "meta": js.name("import"), "property": js.name("meta")}
+    if is_commonjs:
+        return js.declare("const", [(url, js.name("__filename"))])
+    block = {"type": "BlockStatement", "body": [js.declare("var", [(url, js.member(meta, "url"))])]}
+    return {"type": "TryStatement", "block": block, "handler": None, "finalizer": block | {"body": []}}
 
 
 def _import(module: str, export: str, name: str, is_commonjs: bool) -> Js:

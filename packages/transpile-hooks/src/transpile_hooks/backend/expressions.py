@@ -177,11 +177,16 @@ def _import(em: Emitter, node: ir.JsImport) -> Js:
     return js.name(em.imports.setdefault((node.module, node.name), f"{hint}$js{len(em.imports)}"))
 
 
+_NEVER_UNDEFINED = [f"{kind}Expression" for kind in ("Binary", "Array", "Object", "New")]
+
+
 @emits(ir.Emit)
 def _emit(em: Emitter, node: ir.Emit) -> Js:
     result = filled_template(em, node)
     if node.returns == kinds.ANY:
-        return js.binary("??", result, js.NULL)
+        last = result["expressions"][-1] if result["type"] == "SequenceExpression" else result
+        is_defined = last["type"] in _NEVER_UNDEFINED or last.get("operator") in ("!", "-", "+")
+        return result if is_defined else js.binary("??", result, js.NULL)
     return (
         result if node.boxed or node.returns != kinds.FLOAT else js.call(js.name("Number"), result)
     )

@@ -19,6 +19,7 @@ from transpile_hooks.backend.calls import is_flat
 from transpile_hooks.backend.conditions import negate
 from transpile_hooks.backend.emitter import Activation, Emitter, emits
 from transpile_hooks.backend.estree import Js
+from transpile_hooks.backend.machines import as_machine
 from transpile_hooks.backend.names import identifier
 
 _MAKERS = {
@@ -68,9 +69,11 @@ def function_value(em: Emitter, node: ir.Function, callee: Callee | None = None)
     if label and not is_flat(node):
         body.insert(0, _arity_check(em, label, len(params), len(given)))
 
-    result = js.function(label, params, body, generator=node.kind != "plain")
+    machine = as_machine(body) if node.kind == "generator" else None
+    result = js.function(label, params, machine or body, node.kind != "plain" and not machine)
     if node.kind != "plain":
-        result = em.call(_MAKERS[node.kind], result, js.literal(node.qualname))
+        maker = "$machineFunction" if machine else _MAKERS[node.kind]
+        result = em.call(maker, result, js.literal(node.qualname))
     if is_bare:
         return result
     maker = ("$method" if node.is_method else "$def") + "Flat" * is_flat(node)

@@ -11,7 +11,7 @@ from contextlib import contextmanager
 
 from transpile_hooks import ir
 
-_KEYWORDS = """
+KEYWORDS = """
     arguments case catch const debugger default delete do enum eval export extends false function
     implements instanceof interface let new null package private protected public static super
     switch this throw true typeof undefined var void Array Infinity Math NaN Number
@@ -34,7 +34,7 @@ class Names:
         self.shared: list[str] = []
         """The globals that are declared at the top of the file."""
         self._entry = entry
-        self._reserved = {*_KEYWORDS.split(), *reserved}
+        self._reserved = {*KEYWORDS.split(), *reserved}
         self._host_globals = set(_GLOBALS.split())
         self._entry_globals = set(entry_globals)
         self._visible: dict[str, int] = {}

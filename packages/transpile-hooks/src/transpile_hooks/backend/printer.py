@@ -254,7 +254,7 @@ class Printer:
 
     def _SwitchCase(self, node: Js) -> tuple[str, int]:
         head = f"case {self.text(node['test'])}" if node["test"] else "default"
-        return " ".join([f"{head}:", *[self.text(each) for each in node["consequent"]]]), _ATOM
+        return f"{head}: {self._lines(node['consequent'])}", _ATOM
 
     def _ImportDeclaration(self, node: Js) -> tuple[str, int]:
         [specifier] = node["specifiers"]

@@ -16,7 +16,7 @@ from transpile_hooks.backend.names import identifier
 def _assign(em: Emitter, node: ir.Assign) -> None:
     target, value = node.target, node.value
     if not isinstance(target, ir.Name):
-        store(em, target, em.value(value))
+        store(em, target, em.natural(value), em.kind(value))
     elif isinstance(value, ir.Function):
         store(em, target, function_value(em, value, em.facts.callees.get(target.variable)))
     else:
@@ -26,6 +26,10 @@ def _assign(em: Emitter, node: ir.Assign) -> None:
 @emits(ir.Evaluate)
 def _evaluate(em: Emitter, node: ir.Evaluate) -> None:
     value = node.value
+    if isinstance(value, ir.Delegate) and not value.is_await and em.facts.only_iterates:
+        item = ir.Name(ir.Variable("$item"))
+        em.statements([ir.For(item, value.value, (ir.Evaluate(ir.Yield(item)),))])
+        return
     result = filled_template(em, value) if isinstance(value, ir.Emit) else em.natural(value)
     if result.get("callee", {}).get("name") in ("$list$append",):
         result |= js.method(result["arguments"][0], "push", result["arguments"][1])

@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 from collections.abc import Iterator
 
-from transpile_hooks.backend.names import identifier
+from transpile_hooks.backend.names import KEYWORDS
 from transpile_hooks.exports.interface import (
     ANY,
     NONE,
@@ -48,7 +48,7 @@ def declarations(interface: Interface) -> str | None:
     ]
     listed = []
     for name, described in interface.exports.items():
-        local = identifier(name)
+        local = _local(name)
         if isinstance(described, Function):
             lines += [
                 *_comment(described.doc),
@@ -62,6 +62,10 @@ def declarations(interface: Interface) -> str | None:
     exported = interface.bindings.values()
     listed += [f"type {name}" for binding, name in writer.names.items() if binding not in exported]
     return "\n".join([*lines, f"export {{ {', '.join(listed)} }};\n"])
+
+
+def _local(name: str) -> str:
+    return name + "$" if name in KEYWORDS.split() else name
 
 
 def _comment(doc: str | None) -> list[str]:
@@ -84,7 +88,7 @@ class _Writer:
         self.classes = interface.classes
         self.names: dict[Binding, str] = {}
         for binding, cls in self.classes.items():
-            name = identifier(cls.name)
+            name = _local(cls.name)
             while name in self.names.values() or name in (
                 *_GENERIC.values(),
                 "Map",
@@ -159,7 +163,7 @@ class _Writer:
         named = [each for each in parameters if each.kind == "keyword-only"]
         is_required = not all([each.is_optional for each in named])
         for each in parameters:
-            name, hint = identifier(each.name), self.type(each.hint, True)
+            name, hint = _local(each.name), self.type(each.hint, True)
             if each.kind == "*":
                 return ", ".join([*shown, f"...{name}: Array<{hint}>"])
             if each.kind.startswith("positional"):

@@ -193,7 +193,8 @@ def _members(scope: Scope, body: list[ir.Stmt]) -> tuple[list[ir.Stmt], list[tup
             case ir.Assign(ir.Name(variable), ir.Function(parameters=parameters) as function):
                 binding = scope.bindings.get(variable.name)
                 is_inert = all([isinstance(p.default or NONE, ir.Const) for p in parameters])
-                if binding and binding.only_site and is_inert and variable.name not in read:
+                is_read = variable.name in read or bool({"locals", "vars"} & read)
+                if binding and binding.only_site and is_inert and not is_read:
                     members[variable.name] = function
                     continue
         kept.append(statement)

@@ -8,6 +8,7 @@ from collections.abc import Callable
 from transpile_hooks import ir
 from transpile_hooks.frontend.constants import fold
 from transpile_hooks.frontend.context import NONE, Lowering, lowers, runtime, temporary
+from transpile_hooks.frontend.installed import known_truth
 from transpile_hooks.frontend.modules import SourceModule
 from transpile_hooks.frontend.scopes import Binding, target_names
 
@@ -67,6 +68,8 @@ def _compare(cx: Lowering, node: ast.Compare) -> ir.Expr:
 
 @lowers("IfExp")
 def _conditional(cx: Lowering, node: ast.IfExp) -> ir.Expr:
+    if (truth := known_truth(cx, node.test)) is not None:
+        return cx.expr(node.body if truth else node.orelse)
     test = cx.expr(node.test)
     with cx.maybe_skipped():
         then = cx.expr(node.body)

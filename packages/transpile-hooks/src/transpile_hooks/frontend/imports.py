@@ -8,6 +8,7 @@ from collections.abc import Sequence
 
 from transpile_hooks import ir
 from transpile_hooks.frontend.context import Lowering, lowers, runtime
+from transpile_hooks.frontend.foreign import foreign_value
 from transpile_hooks.frontend.modules import INTRINSIC_MODULES, SourceModule
 from transpile_hooks.frontend.names import missing, static_value
 from transpile_hooks.frontend.scopes import Binding
@@ -64,7 +65,7 @@ def _fails_at_run_time(cx: Lowering, external: External) -> bool:
     top = external.full_name.partition(".")[0]
     is_standard = top in sys.stdlib_module_names and top[0] != "_"
     is_optional = cx.catches_import_errors and top not in INTRINSIC_MODULES
-    return is_optional and (not is_standard or top != external.full_name)
+    return is_optional and (not is_standard or top != external.full_name or cx.module.is_installed)
 
 
 def _not_found(name: str) -> ir.Stmt:
@@ -93,5 +94,8 @@ def _bind(cx: Lowering, name: str, value: Static, node: ast.alias | ast.stmt) ->
     binding = cx.scope.lookup(name)
     if binding and cx.resolver.follow(binding) is not binding:
         return []
+    if isinstance(value, External) and cx.module.is_installed and not foreign_value(value.full_name):
+        # One of several ways in which the package tries to get this name.
+        return [_not_found(value.full_name)]
     source = cx.use(value) if isinstance(value, Binding) else static_value(cx, value, node)
     return [ir.Assign(cx.store(name), source)]

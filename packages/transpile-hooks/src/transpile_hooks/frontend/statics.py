@@ -7,6 +7,7 @@ so the output needs no module object, and no other part of `math`.
 from __future__ import annotations
 
 import ast
+import builtins
 from typing import NamedTuple
 
 from transpile_hooks.frontend.modules import Finder, SourceModule
@@ -65,7 +66,10 @@ class Resolver:
             if binding.scope.kind != "class" and not binding.deleted:
                 targets = {self.imported(binding, site) for site in binding.sites}
                 if len(targets) == 1 and (target := targets.pop()) and self._is_fixed(target):
-                    self._followed[binding] = target
+                    # An old package may replace a builtin on Python 2 alone.
+                    is_doubtful = binding.scope.module.is_installed and isinstance(target, External)
+                    if not (is_doubtful and hasattr(builtins, binding.variable.name)):
+                        self._followed[binding] = target
         return self._followed[binding]
 
     def imported(self, binding: Binding, site: ast.AST) -> Static | None:

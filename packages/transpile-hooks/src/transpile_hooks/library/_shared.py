@@ -4,6 +4,18 @@ from __future__ import annotations
 
 from typing import Any
 
+from transpile_hooks import emit
+
+
+@emit("new $0.$Instance()")
+def blank(cls: Any) -> Any:
+    """`object.__new__(cls)`, without its checks."""
+
+
+@emit("$typeOf($0)")
+def class_of(value: Any) -> Any:
+    """`type(value)`, without bringing the constructors of all the builtin types into the output."""
+
 
 class _Missing:
     def __repr__(self) -> str:

@@ -7,7 +7,7 @@ from operator import index
 from struct import _SIZES, _content, _decode, _encode
 from typing import Any
 
-from _shared import Ordered
+from _shared import Ordered, blank, class_of
 
 from transpile_hooks import js
 
@@ -32,7 +32,7 @@ class array(Ordered):
     def __new__(cls, typecode: str, initializer: Any = (), /) -> Any:
         if len(typecode) != 1 or typecode not in typecodes:
             raise ValueError("bad typecode (must be b, B, u, h, H, i, I, l, L, q, Q, f or d)")
-        self = object.__new__(cls)
+        self = blank(cls)
         self.typecode, self.itemsize = typecode, _SIZES[typecode]
         self._low = -(1 << 8 * self.itemsize - 1) if typecode.islower() else 0
         self._high = self._low + (1 << 8 * self.itemsize)
@@ -94,7 +94,7 @@ class array(Ordered):
         return 0 if self._items == other._items else -1 if self._items < other._items else 1
 
     def __reduce__(self) -> Any:
-        return type(self), (self.typecode, self._items)
+        return class_of(self), (self.typecode, self._items)
 
     def __repr__(self) -> str:
         return (
@@ -159,7 +159,10 @@ class _MemoryView:
         self._places = object._places if is_view else range(len(object))
         self.readonly = object.readonly if is_view else isinstance(object, bytes)
         self.format = getattr(self.obj, "typecode", "B")
-        self.itemsize = _SIZES[self.format]
+
+    @property
+    def itemsize(self) -> int:
+        return _SIZES[self.format]
 
     @property
     def nbytes(self) -> int:

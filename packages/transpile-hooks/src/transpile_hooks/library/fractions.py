@@ -5,7 +5,7 @@ from __future__ import annotations
 from math import _gcd, isfinite
 from typing import Any
 
-from _shared import Ordered, divide_to_even, hash_ratio, read_decimal
+from _shared import Ordered, blank, class_of, divide_to_even, hash_ratio, read_decimal
 
 
 def _read(text: str) -> tuple[int, int]:
@@ -31,7 +31,7 @@ def _reduced(cls: Any, top: int, bottom: int) -> Any:
 
 
 def _made(cls: Any, top: int, bottom: int) -> Any:
-    made = object.__new__(cls)
+    made = blank(cls)
     made._numerator = top
     made._denominator = bottom
     return made
@@ -203,7 +203,7 @@ class Fraction(Ordered):
         return hash_ratio(self._numerator, self._denominator)
 
     def __reduce__(self) -> Any:
-        return type(self), (self._numerator, self._denominator)
+        return class_of(self), (self._numerator, self._denominator)
 
     def __repr__(self) -> str:
         return f"{type(self).__name__}({self._numerator}, {self._denominator})"

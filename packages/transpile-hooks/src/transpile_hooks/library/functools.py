@@ -8,6 +8,8 @@ from typing import Any, Union, get_args, get_origin, get_type_hints
 
 from _shared import MISSING, Ordered, spell_arguments
 
+from transpile_hooks import js
+
 WRAPPER_ASSIGNMENTS = ("__module__", "__name__", "__qualname__", "__doc__", "__annotations__")
 WRAPPER_UPDATES = ("__dict__",)
 
@@ -165,37 +167,15 @@ def cache(user_function: Any, /) -> Any:
 
 def _cached(function: Any, maxsize: int | None, typed: bool) -> Any:
     results: dict[Any, Any] = {}
-    hits = misses = 0
-
-    def wrapper(*args: Any, **kwargs: Any) -> Any:
-        nonlocal hits, misses
-        key: Any = args
-        if kwargs:
-            key = (*args, MISSING, *kwargs.items())
-        if typed:
-            key = (*key, *[type(value) for value in [*args, *kwargs.values()]])
-        elif len(key) == 1 and (type(key[0]) is int or type(key[0]) is str):
-            key = key[0]
-        result = results.get(key, MISSING)
-        if result is not MISSING:
-            hits += 1
-            if maxsize is not None:
-                del results[key]
-                results[key] = result
-            return result
-        misses += 1
-        result = results[key] = function(*args, **kwargs) if kwargs else function(*args)
-        if maxsize is not None and len(results) > maxsize:
-            del results[next(iter(results))]
-        return result
+    counts = [0, 0]
+    wrapper = js("$memoized(...$0)", [function, results, counts, maxsize, bool(typed), MISSING])
 
     def cache_clear() -> None:
-        nonlocal hits, misses
-        hits = misses = 0
+        counts[0] = counts[1] = 0
         results.clear()
 
     update_wrapper(wrapper, function)
-    wrapper.cache_info = lambda: _CacheInfo((hits, misses, maxsize, len(results)))
+    wrapper.cache_info = lambda: _CacheInfo((*counts, maxsize, len(results)))
     wrapper.cache_parameters = lambda: {"maxsize": maxsize, "typed": typed}
     wrapper.cache_clear = cache_clear
     return wrapper

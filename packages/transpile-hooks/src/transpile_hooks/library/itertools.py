@@ -1,4 +1,4 @@
-"""Building blocks for iterators. Each checks its arguments at once, and then yields lazily."""
+"""Building blocks for iterators."""
 
 from __future__ import annotations
 
@@ -6,6 +6,8 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from _shared import MISSING
+
+from transpile_hooks import js
 
 
 class count:
@@ -26,6 +28,10 @@ class count:
     def __repr__(self) -> str:
         step = repr(self._step)
         return f"count({self._next!r})" if step == "1" else f"count({self._next!r}, {step})"
+
+
+# It never stops, so a loop need not guard each step against StopIteration.
+js("($0.prototype.$next = $0.prototype.__next__)", count)
 
 
 def cycle(iterable: Iterable[Any], /) -> Iterator[Any]:
@@ -57,9 +63,7 @@ def accumulate(iterable: Iterable[Any], func: Any = None, *, initial: Any = None
 
 
 def _flatten(iterables: Iterable[Iterable[Any]], /) -> Iterator[Any]:
-    for iterable in iterables:
-        for item in iterable:  # noqa: UP028 - `yield from` would pass `close` on
-            yield item
+    return js("$chained($0)", iterables)
 
 
 def chain(*iterables: Iterable[Any]) -> Iterator[Any]:
@@ -155,20 +159,8 @@ def islice(iterable: Iterable[Any], first: Any, stop: Any = MISSING, step: Any =
     if step is not None and not (isinstance(step, int) and step > 0):
         raise ValueError("Step for islice() must be a positive integer or None.")
     start = start or 0
-    return _sliced(iter(iterable), start, -1 if stop is None else max(start, stop), step or 1)
-
-
-def _sliced(source: Iterator[Any], wanted: int, stop: int, step: int) -> Iterator[Any]:
-    place = 0
-    if stop == 0:
-        return
-    for item in source:
-        if place == wanted:
-            wanted += step
-            yield item
-        place += 1
-        if place == stop:
-            return
+    end = None if stop is None else max(start, stop)
+    return js("$sliced($0, $1, $2 ?? Infinity, $3)", iterable, int(start), end, int(step or 1))
 
 
 def batched(iterable: Iterable[Any], n: int, *, strict: bool = False) -> Iterator[Any]:
@@ -178,7 +170,7 @@ def batched(iterable: Iterable[Any], n: int, *, strict: bool = False) -> Iterato
 
 
 def _batches(source: Iterator[Any], size: int, strict: bool) -> Iterator[Any]:
-    while batch := tuple(_sliced(source, 0, size, 1)):
+    while batch := tuple(islice(source, size)):
         if strict and len(batch) < size:
             raise ValueError("batched(): incomplete batch")
         yield batch
@@ -216,91 +208,23 @@ def zip_longest(*iterables: Iterable[Any], fillvalue: Any = None) -> Iterator[An
 def product(*iterables: Iterable[Any], repeat: int = 1) -> Iterator[Any]:
     if repeat < 0:
         raise ValueError("repeat argument cannot be negative")
-    return _odometer([list(iterable) for iterable in iterables] * repeat)
-
-
-def _odometer(wheels: list[list[Any]]) -> Iterator[Any]:
-    if not all(wheels):
-        return
-    places = [0] * len(wheels)
-    row = [wheel[0] for wheel in wheels]
-    while True:
-        yield tuple(row)
-        at = len(wheels) - 1
-        while at >= 0 and places[at] == len(wheels[at]) - 1:
-            places[at] = 0
-            row[at] = wheels[at][0]
-            at -= 1
-        if at < 0:
-            return
-        places[at] += 1
-        row[at] = wheels[at][places[at]]
+    return js("$productRows($0)", [list(iterable) for iterable in iterables] * repeat)
 
 
 def _length(r: int) -> int:
     if r < 0:
         raise ValueError("r must be non-negative")
-    return r
+    return js("$size($0)", r)
 
 
 def permutations(iterable: Iterable[Any], r: int | None = None) -> Iterator[Any]:
     pool = list(iterable)
-    return _arrangements(pool, len(pool) if r is None else _length(r))
-
-
-def _arrangements(pool: list[Any], size: int) -> Iterator[Any]:
-    """A depth-first search for rows of distinct places."""
-    total = len(pool)
-    if size == 0:
-        yield ()
-    if not 0 < size <= total:
-        return
-    used, places, row = [False] * total, [0] * size, pool[:size]
-    depth = candidate = 0
-    while True:
-        while candidate < total and used[candidate]:
-            candidate += 1
-        if candidate == total:
-            depth -= 1
-            if depth < 0:
-                return
-            used[places[depth]] = False
-            candidate = places[depth] + 1
-            continue
-        row[depth] = pool[candidate]
-        if depth == size - 1:
-            yield tuple(row)
-            candidate += 1
-        else:
-            used[candidate], places[depth] = True, candidate
-            depth += 1
-            candidate = 0
+    return js("$distinctRows($0, $1)", pool, len(pool) if r is None else _length(r))
 
 
 def combinations(iterable: Iterable[Any], r: int) -> Iterator[Any]:
-    return _choices(list(iterable), _length(r), 1)
+    return js("$risingRows($0, $1, 1)", list(iterable), _length(r))
 
 
 def combinations_with_replacement(iterable: Iterable[Any], r: int) -> Iterator[Any]:
-    return _choices(list(iterable), _length(r), 0)
-
-
-def _choices(pool: list[Any], size: int, gap: int) -> Iterator[Any]:
-    """Rows whose places in the pool rise by at least `gap`."""
-    slack = len(pool) - 1 - (size - 1) * gap
-    if size and slack < 0:
-        return
-    places = [at * gap for at in range(size)]
-    row = [pool[place] for place in places]
-    while True:
-        yield tuple(row)
-        at = size - 1
-        while at >= 0 and places[at] == slack + at * gap:
-            at -= 1
-        if at < 0:
-            return
-        place = places[at] + 1
-        while at < size:
-            places[at], row[at] = place, pool[place]
-            place += gap
-            at += 1
+    return js("$risingRows($0, $1, 0)", list(iterable), _length(r))

@@ -239,15 +239,13 @@ def sumprod(p: Iterable[Any], q: Iterable[Any], /) -> Any:
     return fsum(products) if any(isinstance(x, float) for x in products) else sum(products)
 
 
-def _gcd(a: int, b: int) -> int:
-    while b:
-        a, b = b, a % b
-    return abs(a)
+@emit("$gcd($0, $1)")
+def _gcd(a: int, b: int) -> int: ...
 
 
-def gcd(*integers: int) -> int:
-    result = 0
-    for number in integers:
+def gcd(a: int = 0, b: int = 0, /, *others: int) -> int:
+    result = _gcd(index(a), index(b))
+    for number in others:
         result = _gcd(index(number), result)
     return result
 

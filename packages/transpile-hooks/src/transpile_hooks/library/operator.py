@@ -7,6 +7,8 @@ from typing import Any
 
 from _shared import spell_arguments
 
+from transpile_hooks import emit
+
 
 def lt(a: Any, b: Any, /) -> Any:
     return a < b
@@ -207,12 +209,8 @@ def concat(a: Any, b: Any, /) -> Any:
     return a + b
 
 
-def index(a: Any, /) -> int:
-    if isinstance(a, int):
-        return int(a)
-    if not hasattr(a, "__index__"):
-        raise TypeError(f"'{type(a).__name__}' object cannot be interpreted as an integer")
-    return a.__index__()
+@emit("$index($0)")
+def index(a: Any, /) -> int: ...
 
 
 def countOf(a: Any, b: Any, /) -> int:

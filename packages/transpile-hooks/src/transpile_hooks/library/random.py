@@ -11,6 +11,8 @@ from math import cos, e, exp, isfinite, log, sin, sqrt, tau
 from operator import index
 from typing import Any
 
+from _shared import class_of
+
 from transpile_hooks import emit, js
 
 
@@ -51,7 +53,7 @@ class Random:
         self.gauss_next = state[2]
 
     def __reduce__(self) -> Any:
-        return type(self), (), self.getstate()
+        return class_of(self), (), self.getstate()
 
     def __setstate__(self, state: Any) -> None:
         self.setstate(state)

@@ -58,6 +58,10 @@ def _content(buffer: Any) -> bytes:
 
 class Struct:
     def __init__(self, format: Any) -> None:
+        if not isinstance(format, (str, bytes)):
+            raise TypeError(
+                f"Struct() argument 1 must be a str or bytes object, not {type(format).__name__}"
+            )
         self.format = text = format if isinstance(format, str) else format.decode()
         order = text[0] if text[:1] in ("@", "=", "<", ">", "!") else "@"
         self._is_little = order not in ">!"

@@ -34,7 +34,7 @@ float_info = SimpleNamespace(
 )
 
 
-class _Output(TextIOBase):
+class _Stream(TextIOBase):
     encoding = "utf-8"
 
     def __init__(self, descriptor: int) -> None:
@@ -56,7 +56,7 @@ class _Output(TextIOBase):
         return js('!!$fs && process.getBuiltinModule("tty").isatty($0)', self._descriptor)
 
 
-class _Input(_Output):
+class _Input(_Stream):
     def readline(self) -> str:
         return js("$readLine()")
 
@@ -73,8 +73,8 @@ class _Input(_Output):
 
 
 __stdin__ = _Input(0)
-__stdout__ = _Output(1)
-__stderr__ = _Output(2)
+__stdout__ = _Stream(1)
+__stderr__ = _Stream(2)
 stdin = __stdin__
 stdout = __stdout__
 stderr = __stderr__

@@ -41,7 +41,7 @@ function $into(isPlain, o) {
 let $assignee = null;
 
 // JavaScript evaluates the value after `$into`, so the compiler passes only a finished one.
-const $assigner = new Proxy({}, { set: (_, name, value) => !$py$setattr($assignee, name, value) });
+const $assigner = new Proxy({}, { set: (_, name, value) => !$py$setattr($assignee, name, $fields.read(name, value)) });
 
 function $getattr(o, name) {
   const found = $seekAttr(o, name);
@@ -76,7 +76,7 @@ function $plainAttr(o, cls, name) {
 
 function $ownAttr(o, name) {
   if (o === null || Array.isArray(o) || Object(o) !== o) return undefined;
-  if (typeof o === "object" && Object.hasOwn(o, name)) return o[name];
+  if (typeof o === "object" && Object.hasOwn(o, name)) return $fields.read(name, o[name]);
   return o["$$" + name];
 }
 
@@ -95,7 +95,7 @@ function $classAttr(cls, name) {
       !cls.$cls.$intercepts &&
       (member?.$cls === undefined || member.$func || !$special(member, "__get__"))
     ) {
-      Object.defineProperty(cls, name, { value, writable: true, configurable: true });
+      Object.defineProperty(cls, name, { value: $fields.write(name, value), writable: true, configurable: true });
       cls.$cached.add(name);
     }
   }
@@ -163,6 +163,7 @@ function $storeOwn(o, name, value) {
   const cls = $typeOf(o);
   const isAside = typeof o === "function" || cls.$intercepts || $isSpecial(name);
   const key = isAside || $isDataDescriptor($lookup(cls, name)) ? "$$" + name : name;
+  value = $fields.write(key, value);
   if (Object.hasOwn(o, key) && value !== undefined) o[key] = value;
   else if (value === undefined) delete o[key];
   else

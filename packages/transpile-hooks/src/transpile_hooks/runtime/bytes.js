@@ -190,6 +190,8 @@ function $bytes$isascii(b) {
 }
 
 function $bytes$__eq__(b, other) {
+  // An `array` can be read as bytes, but equals none.
+  if (other?.$isBuffer) return $py$NotImplemented;
   return $onBytes(b, other, (x, y) => x === y);
 }
 

@@ -7,8 +7,8 @@ function $makeType(name, bases, meta, Native = undefined) {
   const cls = function (...args) {
     if (!cls.$simple) return $construct(cls, args, $noNames);
     const self = new Instance();
-    self.__init__(...args);
-    return self;
+    const result = self.__init__(...args);
+    return result === null ? self : $badInit(result);
   };
   const proto = (cls.prototype = Instance.prototype);
   delete proto.constructor;
@@ -103,7 +103,7 @@ function $isSpecial(name) {
 }
 
 function $setMember(cls, name, value) {
-  if (typeof value === "number" && typeof cls.$dict.get(name) === "number" && !cls.$intercepts) {
+  if (typeof value === "number" && typeof cls.$dict.get(name) === "number" && !$fields.names.has(name)) {
     cls.$dict.set(name, value);
     return $recount(cls, name);
   }
@@ -137,7 +137,7 @@ function $mirror(cls, name) {
   else if (value?.$forInstances) property = value.$forInstances(name, isSpecial, cls);
   else if (isDescriptor || $isDataDescriptor(value))
     property = $describedBy(value, name, isSpecial);
-  Object.defineProperty(cls.prototype, name, { ...property, configurable: true });
+  Object.defineProperty(cls.prototype, name, { ...$asField(name, property), configurable: true });
   if (cls.$inherited.size) cls.$inherited.clear();
   if (cls.$cached?.has(name)) cls[name] = undefined;
   if (isSpecial) cls.$review?.();
@@ -205,7 +205,7 @@ function $createClass(meta, name, bases, entries, values, names) {
   if (!bases.length) bases = [$object];
   for (const base of bases) {
     if (!$isClass(base)) $fail($TypeError, "bases must be types");
-    if (base === $bool || base === $NoneType || base === $function) {
+    if ([$bool, $NoneType, $function, $builtinFunction, $boundMethod].includes(base)) {
       $fail($TypeError, `type '${base.$name}' is not an acceptable base type`);
     }
   }
@@ -254,6 +254,9 @@ function $mirrorAll(cls) {
     const isOrdinary =
       !isOwn("__new__") && cls.$cls.prototype.__call__ === $type.prototype.__call__;
     cls.$simple = isOrdinary && !$abstractNames(cls).length;
+    // The `__new__` of a class that has no `__init__`, like a named tuple, is all of a call.
+    const make = cls.$cls === $type && !isOwn("__init__") && $lookup(cls, "__new__");
+    cls.$onlyNew = make?.$sig && !make.$native ? make : null;
     const isPlain = !isOwn("__setattr__") && !cls.$intercepts && !cls.$mro.includes($type);
     const flags = {
       $plain: isPlain,
@@ -295,6 +298,10 @@ function $linearize(bases) {
 }
 
 function $construct(cls, args, names) {
+  if (cls.$onlyNew && !names.length) {
+    const self = cls.$onlyNew(cls, ...args);
+    return self?.$cls === cls ? self : $initialize(cls, self, args, names);
+  }
   if (cls.$cls === $type) return $instantiate(cls, args, names);
   return $callNamed($bind($lookup(cls.$cls, "__call__"), cls, cls.$cls), args, names);
 }
@@ -304,15 +311,21 @@ function $instantiate(cls, args, names) {
   let self;
   if (cls.$simple) self = new cls.$Instance();
   else self = $callNamed($bind($lookup(cls, "__new__"), undefined, cls), [cls, ...args], names);
+  return $initialize(cls, self, args, names);
+}
+
+function $initialize(cls, self, args, names) {
   const actual = $typeOf(self);
   if (!actual.$mro.includes(cls)) return self;
   const init = actual.prototype.__init__;
   const result = names.length
     ? $callNamed($bind($lookup(actual, "__init__"), self, actual), args, names)
     : init.apply(self, args);
-  if (result !== null)
-    $fail($TypeError, `__init__() should return None, not '${$typeName(result)}'`);
-  return self;
+  return result === null ? self : $badInit(result);
+}
+
+function $badInit(result) {
+  $fail($TypeError, `__init__() should return None, not '${$typeName(result)}'`);
 }
 
 // Gives a builtin type its constructor, and its subclasses a `__new__`.

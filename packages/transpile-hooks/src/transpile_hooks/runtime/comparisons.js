@@ -140,6 +140,7 @@ function $hash(x) {
 }
 
 function $hashOther(x) {
+  if (x?.$v?.$a && x.__hash__ === $tuple.prototype.__hash__) return $hashTuple(x.$v);
   if (x?.$hashesByIdentity) return $hash($identity(x));
   if (typeof x === "string") return $hashText(x);
   const method = $special(x, "__hash__") ?? $fail($TypeError, `unhashable type: '${$typeName(x)}'`);

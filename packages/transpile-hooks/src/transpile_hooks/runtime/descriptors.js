@@ -227,6 +227,6 @@ function $applySlots(cls, storedNames) {
     const get = function () {
       return $plainAttr(this, this.$cls, name);
     };
-    Object.defineProperty(proto, name, { get, set, configurable: true });
+    Object.defineProperty(proto, name, { ...$asField(name, { get, set }), configurable: true });
   }
 }

@@ -248,6 +248,7 @@ function $interpolate(template, values, toText, toKey) {
     const [width, precision] = [wide, precise].map((x) =>
       x === "*" ? $size(take()) : x === undefined ? x : Number(x),
     );
+    if (key !== undefined) next = args.length;
     const value = key === undefined ? take() : $item(values, toKey(key));
     const isLeft = flags.includes("-") || width < 0;
     const spec = { fill: " ", align: isLeft ? "<" : ">", width: Math.abs(width), precision, type };

@@ -85,10 +85,11 @@ function $define(owner, code, signature) {
     };
     const f = $builtin(checked, `${cls.$name}.${signature.replace(/\(\w+/, "$&,/")}`);
     const count = signature.includes("*") ? -1 : code.length - 1;
+    const most = signature.split(",").length - 1;
     f.$owner = cls;
     f.$onThis = function (...args) {
       if (takesAny) return code(unwrap(this), args);
-      return args.length === count ? code(unwrap(this), ...args) : f(this, ...args);
+      return count >= 0 && args.length >= count && args.length <= most ? code(unwrap(this), ...args) : f(this, ...args);
     };
     f.$onThis.$unbound = f;
     $setMember(cls, name, f);

@@ -8,7 +8,21 @@ class $Generator {
     return $generator;
   }
   $next() {
-    return $resume(this, null, false);
+    const step = this.$step;
+    if (step === null) return $resume(this, null, false);
+    // While it runs, and once it has ended, only `$resume` may answer.
+    this.$step = null;
+    this.$isRunning = this.$isStarted = true;
+    let item;
+    try {
+      item = step();
+    } catch (thrown) {
+      throw $leaving(this, thrown);
+    }
+    this.$isRunning = false;
+    if (item === undefined) this.$body = null;
+    else this.$step = step;
+    return item;
   }
   $takeResult() {
     return $takeResult(this);
@@ -31,6 +45,8 @@ const $coroutine = $builtinType("coroutine", $Coroutine, $resumable);
 
 function $suspendable(g, body, name) {
   g.$body = body;
+  // A generator that is compiled as a closure can skip most of `$resume`.
+  g.$step = body.step ?? null;
   g.$name = name;
   g.$isStarted = false;
   g.$isRunning = false;
@@ -60,18 +76,18 @@ function $resume(g, value, isError) {
   try {
     step = isError ? body.throw(value) : body.next(value);
   } catch (thrown) {
-    g.$isRunning = false;
-    g.$body = null;
     throw $leaving(g, thrown);
   }
   g.$isRunning = false;
   g.$saved = $handling.length > base ? $handling.splice(base) : null;
   if (!step.done) return step.value;
-  g.$body = null;
+  g.$body = g.$step = null;
   g.$result = step.value ?? null;
 }
 
 function $leaving(g, thrown) {
+  g.$isRunning = false;
+  g.$body = g.$step = null;
   if (!thrown?.$cls?.$mro.includes($StopIteration)) return thrown;
   const error = $raise($error($RuntimeError, `${$typeName(g)} raised StopIteration`), thrown);
   error.$context = thrown;
@@ -91,6 +107,13 @@ function $generatorFunction(body, name) {
   return $makerOf($Generator, body, name);
 }
 
+function $machineFunction(start, name) {
+  const maker = function (...args) {
+    return new $Generator(new $Steps(start.apply(this, args)), name);
+  };
+  return Object.assign(maker, { $body: start, $makes: $Generator });
+}
+
 function $coroutineFunction(body, name) {
   return $makerOf($Coroutine, body, name);
 }
@@ -99,7 +122,7 @@ function $asyncGeneratorFunction(body, name) {
   return $makerOf($AsyncGenerator, body, name);
 }
 
-// The body of a generator expression, with the interface of a JavaScript generator.
+// A closure that gives each item and then undefined, with the interface of a JavaScript generator.
 class $Steps {
   constructor(step) {
     this.step = step;

@@ -135,6 +135,11 @@ function $py$enumerate(iterable, start = 0) {
 
 // The next item of each iterator, or as many as came before one ended.
 function $nextOfEach(iterators) {
+  if (iterators.length === 2) {
+    const first = iterators[0].$next();
+    const second = first === undefined ? first : iterators[1].$next();
+    return second !== undefined ? [first, second] : first !== undefined ? [first] : [];
+  }
   const items = [];
   for (let i = 0, item; i < iterators.length && (item = iterators[i].$next()) !== undefined; i++)
     items.push(item);

@@ -60,7 +60,7 @@ function $ownEntries(o) {
   const slots = o.$cls?.$slots;
   return Object.keys(o)
     .filter((key) => (key[0] !== "$" || key[1] === "$") && o[key] !== undefined && !slots?.has(key))
-    .map((key) => [key.replace("$$", ""), o[key]]);
+    .map((key) => [key.replace("$$", ""), $fields.read(key, o[key])]);
 }
 
 // `obj.__dict__`. It passes for an instance of a subclass of dict, whose `$v` is a fresh copy of

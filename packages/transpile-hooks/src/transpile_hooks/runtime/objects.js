@@ -1,6 +1,7 @@
 // The members of `object` and `type`, and the builtin singletons.
 
 function $object$static$__new__(cls, args, kwargs) {
+  if (!$isClass(cls)) $fail($TypeError, "object.__new__(X): X is not a type object");
   const abstract = $abstractNames(cls).sort();
   if (abstract.length) {
     const methods = `method${abstract.length > 1 ? "s" : ""} ${abstract.join(", ")}`;
@@ -65,12 +66,12 @@ function $object$__getattribute__(self, name) {
 }
 
 function $object$__setattr__(self, name, value) {
-  $storeAttr(self, name, value);
+  $storeAttr(self, $attributeName(name), value);
   return null;
 }
 
 function $object$__delattr__(self, name) {
-  $storeAttr(self, name, undefined);
+  $storeAttr(self, $attributeName(name), undefined);
   return null;
 }
 

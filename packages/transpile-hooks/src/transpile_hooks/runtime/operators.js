@@ -90,7 +90,7 @@ function $opAdd(a, b) {
 
 function $slowAdd(a, b) {
   if (typeof a === "string" && typeof b === "string") return a + b;
-  if (a?.$plain !== undefined && a.__add__ && (typeof b !== "object" || b?.$cls === a.$cls)) {
+  if (a?.$plain !== undefined && a.__add__ && (b?.$cls === a.$cls || b?.__radd__ === undefined)) {
     return $orReflected(a.__add__(b), a, b, "__radd__", "+");
   }
   if (Array.isArray(a) && Array.isArray(b)) return $joined(a, b);
@@ -109,7 +109,7 @@ function $opSub(a, b) {
 }
 
 function $slowSub(a, b) {
-  if (a?.$plain !== undefined && a.__sub__ && (typeof b !== "object" || b?.$cls === a.$cls)) {
+  if (a?.$plain !== undefined && a.__sub__ && (b?.$cls === a.$cls || b?.__rsub__ === undefined)) {
     return $orReflected(a.__sub__(b), a, b, "__rsub__", "-");
   }
   if ($isInt(a) && $isInt(b)) return $intSub(a, b);
@@ -127,7 +127,7 @@ function $opMul(a, b) {
 }
 
 function $slowMul(a, b) {
-  if (a?.$plain !== undefined && a.__mul__ && (typeof b !== "object" || b?.$cls === a.$cls)) {
+  if (a?.$plain !== undefined && a.__mul__ && (b?.$cls === a.$cls || b?.__rmul__ === undefined)) {
     return $orReflected(a.__mul__(b), a, b, "__rmul__", "*");
   }
   if ($isInt(a) && $isInt(b)) return $intMul(a, b);

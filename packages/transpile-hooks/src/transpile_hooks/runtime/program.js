@@ -92,9 +92,10 @@ function $pathOf(url) {
   return url.startsWith("file:") ? process.getBuiltinModule("url").fileURLToPath(url) : url;
 }
 
-// A module that another imports is not `__main__`. In a browser, nothing can tell.
+// A module that another imports is not `__main__`. In a page, one that a script tag names is.
 function $isMain(url) {
-  if (!$fs || !url) return true;
+  if (!url) return true;
+  if (!$fs) return [...(globalThis.document?.scripts ?? [{ src: url }])].some((s) => s.src === url);
   const script = process.argv[1];
   return (
     !!script &&

@@ -30,6 +30,7 @@ function $unpack(value, count) {
 }
 
 function $unpackSlowly(value, count) {
+  if (value?.$v?.$a?.length === count && value.__iter__ === $tuple.prototype.__iter__) return value.$v.$a;
   const iterator = $iterToUnpack(value);
   const items = [];
   for (let item; (item = iterator.$next()) !== undefined; items.push(item)) {
@@ -121,7 +122,7 @@ function $matchClass(value, cls, count, names) {
   const found = [];
   for (let i = 0; i < count + names.length; i++) {
     const name = i < count ? declared?.[i] : names[i - count];
-    let item = name === undefined ? value : value?.$plain ? value[name] : undefined;
+    let item = name === undefined ? value : value?.$plain ? $fields.read(name, value[name]) : undefined;
     if (name !== undefined && (item === undefined || typeof item === "function"))
       item = $findAttr(value, name);
     if (item === undefined) return null;

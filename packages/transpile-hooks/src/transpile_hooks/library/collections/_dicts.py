@@ -5,6 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Any
 
+from _shared import class_of
+
+from transpile_hooks import js
+
 
 class defaultdict(dict):
     __module__ = "collections"
@@ -25,17 +29,17 @@ class defaultdict(dict):
         return value
 
     def copy(self) -> defaultdict:
-        return type(self)(self.default_factory, self)
+        return class_of(self)(self.default_factory, self)
 
     def __or__(self, other: Any) -> Any:
         if not isinstance(other, dict):
             return NotImplemented
-        return type(self)(self.default_factory, {**self, **other})
+        return class_of(self)(self.default_factory, {**self, **other})
 
     def __ror__(self, other: Any) -> Any:
         if not isinstance(other, dict):
             return NotImplemented
-        return type(self)(self.default_factory, {**other, **self})
+        return class_of(self)(self.default_factory, {**other, **self})
 
     def __repr__(self) -> str:
         return f"{type(self).__name__}({self.default_factory!r}, {dict.__repr__(self)})"
@@ -52,24 +56,22 @@ class OrderedDict(dict):
             self[key] = value
 
     def move_to_end(self, key: Any, last: bool = True) -> None:
-        value = dict.pop(self, key)
+        value = js("$dict$pop($0.$v, $1)", self, key)
         if last:
-            dict.__setitem__(self, key, value)
+            js("$dictSet($0.$v, $1, $2)", self, key, value)
         else:
             others = list(dict.items(self))
             dict.clear(self)
             dict.update(self, [(key, value), *others])
 
     def popitem(self, last: bool = True) -> tuple[Any, Any]:
-        if not self:
+        if len(self) == 0:
             raise KeyError("dictionary is empty")
-        if last:
-            return dict.popitem(self)
-        key = next(iter(self))
-        return key, dict.pop(self, key)
+        key = js("$0.$v.$keys.at($1 ? -1 : $0.$v.$first)", self, bool(last))
+        return key, js("$dict$pop($0.$v, $1)", self, key)
 
     def copy(self) -> OrderedDict:
-        return type(self)(self)
+        return class_of(self)(self)
 
     def __eq__(self, other: object) -> Any:
         if not isinstance(other, dict):
@@ -82,10 +84,10 @@ class OrderedDict(dict):
         return not self == other
 
     def __or__(self, other: Any) -> Any:
-        return type(self)({**self, **other}) if isinstance(other, dict) else NotImplemented
+        return class_of(self)({**self, **other}) if isinstance(other, dict) else NotImplemented
 
     def __ror__(self, other: Any) -> Any:
-        return type(self)({**other, **self}) if isinstance(other, dict) else NotImplemented
+        return class_of(self)({**other, **self}) if isinstance(other, dict) else NotImplemented
 
     def __repr__(self) -> str:
         return f"{type(self).__name__}({list(self.items()) or ''})"
@@ -110,6 +112,8 @@ class Counter(dict):
             was_empty = not self
             for key, count in iterable.items():
                 self[key] = count if was_empty else count + self.get(key, 0)
+        elif iterable is not None and js("$0.$readsDict && $0.$writesDict", self):
+            js("$tally($0.$v, $1)", self, iterable)
         elif iterable is not None:
             for key in iterable:
                 self[key] = self.get(key, 0) + 1
@@ -137,7 +141,7 @@ class Counter(dict):
         )
 
     def copy(self) -> Counter:
-        return type(self)(self)
+        return class_of(self)(self)
 
     def _merged(self, other: Any, choose: Any) -> Any:
         if not isinstance(other, Counter):

@@ -6,6 +6,8 @@ from collections.abc import Iterable
 from keyword import iskeyword
 from typing import Any
 
+from _shared import class_of
+
 from transpile_hooks import js
 
 
@@ -42,7 +44,7 @@ def _replace(self: Any, /, **changes: Any) -> Any:
     items = [changes.pop(name, self[place]) for place, name in enumerate(self._fields)]
     if changes:
         raise ValueError(f"Got unexpected field names: {list(changes)!r}")
-    return _make(type(self), items)
+    return _make(class_of(self), items)
 
 
 def _asdict(self: Any) -> dict[str, Any]:

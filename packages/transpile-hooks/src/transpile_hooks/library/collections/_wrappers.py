@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, MutableMapping, MutableSequence, Sequence
 from typing import Any
 
-from _shared import MISSING, Ordered
+from _shared import MISSING, Ordered, class_of
 
 
 class ChainMap(MutableMapping):
@@ -58,16 +58,16 @@ class ChainMap(MutableMapping):
         self.maps[0].clear()
 
     def new_child(self, m: Any = None, **kwargs: Any) -> ChainMap:
-        child = type(self)({} if m is None else m, *self.maps)
+        child = class_of(self)({} if m is None else m, *self.maps)
         child.maps[0].update(kwargs)
         return child
 
     @property
     def parents(self) -> ChainMap:
-        return type(self)(*self.maps[1:])
+        return class_of(self)(*self.maps[1:])
 
     def copy(self) -> ChainMap:
-        return type(self)(self.maps[0].copy(), *self.maps[1:])
+        return class_of(self)(self.maps[0].copy(), *self.maps[1:])
 
     __copy__ = copy
 
@@ -95,7 +95,7 @@ class _Holder:
         return repr(self.data)
 
     def __copy__(self) -> Any:
-        twin = object.__new__(type(self))
+        twin = object.__new__(class_of(self))
         for name, value in vars(self).items():
             setattr(twin, name, value)
         twin.data = type(self.data)(self.data)
@@ -130,10 +130,10 @@ class UserDict(_MutableHolder, MutableMapping):
         return iter(self.data)
 
     def __or__(self, other: Any) -> Any:
-        return type(self)({**self.data, **other})
+        return class_of(self)({**self.data, **other})
 
     def __ror__(self, other: Any) -> Any:
-        return type(self)({**other, **self.data})
+        return class_of(self)({**other, **self.data})
 
     def __ior__(self, other: Any) -> Any:
         self.data.update(other)
@@ -155,13 +155,13 @@ class _SequenceHolder(Ordered, _Holder):
         )
 
     def __add__(self, other: Any) -> Any:
-        return type(self)(self.data + type(self.data)(other))
+        return class_of(self)(self.data + type(self.data)(other))
 
     def __radd__(self, other: Any) -> Any:
-        return type(self)(type(self.data)(other) + self.data)
+        return class_of(self)(type(self.data)(other) + self.data)
 
     def __mul__(self, times: int) -> Any:
-        return type(self)(self.data * times)
+        return class_of(self)(self.data * times)
 
     __rmul__ = __mul__
 
@@ -173,7 +173,7 @@ class UserList(_SequenceHolder, _MutableHolder, MutableSequence):
         self.data = [] if initlist is None else list(initlist)
 
     def __getitem__(self, i: Any) -> Any:
-        return type(self)(self.data[i]) if isinstance(i, slice) else self.data[i]
+        return class_of(self)(self.data[i]) if isinstance(i, slice) else self.data[i]
 
     def append(self, item: Any) -> None:
         self.data.append(item)
@@ -216,10 +216,10 @@ class UserString(_SequenceHolder, Sequence):
         return _bare(item) in self.data
 
     def __getitem__(self, index: Any) -> Any:
-        return type(self)(self.data[index])
+        return class_of(self)(self.data[index])
 
     def __mod__(self, args: Any) -> Any:
-        return type(self)(self.data % args)
+        return class_of(self)(self.data % args)
 
     def count(self, sub: Any, *bounds: int) -> int:
         return self.data.count(_bare(sub), *bounds)
@@ -235,6 +235,6 @@ class UserString(_SequenceHolder, Sequence):
         def forward(*args: Any, **kwargs: Any) -> Any:
             result = method(*[_bare(arg) for arg in args], **kwargs)
             is_wrapped = isinstance(result, str) and name not in ("join", "format", "format_map")
-            return type(self)(result) if is_wrapped else result
+            return class_of(self)(result) if is_wrapped else result
 
         return forward

@@ -17,7 +17,7 @@ from _calendar import (
     ordinal,
     struct_time,
 )
-from _shared import Ordered
+from _shared import Ordered, blank, class_of
 
 from transpile_hooks import js
 
@@ -65,7 +65,7 @@ class date(Formatted):
             raise ValueError("month must be in 1..12")
         if index(day) < 1 or (day > 28 and day > month_length(year, month)):
             raise ValueError("day is out of range for month")
-        self = object.__new__(cls)
+        self = blank(cls)
         self.year, self.month, self.day = year, month, day
         self._ordinal = ordinal(year, month, day)
         return self
@@ -122,7 +122,7 @@ class date(Formatted):
 
     def replace(self, year: Any = None, month: Any = None, day: Any = None) -> Any:
         old = self.year, self.month, self.day
-        return type(self)(
+        return class_of(self)(
             *[old[at] if new is None else new for at, new in enumerate((year, month, day))]
         )
 
@@ -143,14 +143,14 @@ class date(Formatted):
     def __add__(self, other: Any) -> Any:
         if not isinstance(other, timedelta):
             return NotImplemented
-        return type(self)(*checked_day(self._ordinal + other.days))
+        return class_of(self)(*checked_day(self._ordinal + other.days))
 
     def __radd__(self, other: Any) -> Any:
         return self.__add__(other)
 
     def __sub__(self, other: Any) -> Any:
         if isinstance(other, timedelta):
-            return type(self)(*checked_day(self._ordinal - other.days))
+            return class_of(self)(*checked_day(self._ordinal - other.days))
         if not isinstance(other, date) or other._has_clock:
             return NotImplemented
         return span((self._ordinal - other._ordinal) * 86400000000)
@@ -166,7 +166,7 @@ class date(Formatted):
         return self._ordinal
 
     def __reduce__(self) -> Any:
-        return type(self), (self.year, self.month, self.day)
+        return class_of(self), (self.year, self.month, self.day)
 
     def __repr__(self) -> str:
         return f"{type_name(self)}({self.year}, {self.month}, {self.day})"

@@ -18,6 +18,7 @@ from operator import index
 from typing import Any
 
 from _calendar import EPOCH, format_time, local_moment, local_name, local_offset, parse_time
+from _shared import blank, class_of
 
 from transpile_hooks import js
 
@@ -63,7 +64,7 @@ class _Clock(Formatted):
 
     def replace(self, *args: Any, **changes: Any) -> Any:
         fields = self._fields()
-        return type(self)(**{**fields, **dict(zip(fields, args, strict=False)), **changes})
+        return class_of(self)(**{**fields, **dict(zip(fields, args, strict=False)), **changes})
 
     def utcoffset(self) -> Any:
         return self.tzinfo and self.tzinfo.utcoffset(self if self._ordinal else None)
@@ -128,7 +129,7 @@ class time(_Clock):
         *,
         fold: int = 0,
     ) -> Any:
-        return object.__new__(cls)._set(hour, minute, second, microsecond, tzinfo, fold)
+        return blank(cls)._set(hour, minute, second, microsecond, tzinfo, fold)
 
     @classmethod
     def fromisoformat(cls, text: str, /) -> Any:

@@ -4,19 +4,19 @@ from __future__ import annotations
 
 from typing import Any
 
-from _shared import Ordered, divide_to_even
+from _shared import Ordered, blank, class_of, divide_to_even
 
 DAY = 86400000000
 """In microseconds, the unit of every count here."""
 
 
 def type_name(value: Any) -> str:
-    cls = type(value)
+    cls = class_of(value)
     return ("datetime." if cls.__module__ == "datetime" else "") + cls.__name__
 
 
 def span(micros: int, cls: Any = None) -> Any:
-    made = object.__new__(cls or timedelta)
+    made = blank(cls or timedelta)
     made._micros = micros
     made.days = micros // DAY
     made.seconds = micros % DAY // 1000000

@@ -18,7 +18,7 @@ from decimal._digits import digit_count, fixed_exp, fixed_log, natural_exponent,
 from math import isqrt
 from typing import Any
 
-from _shared import Ordered, hash_ratio, read_decimal
+from _shared import Ordered, blank, hash_ratio, read_decimal
 
 from transpile_hooks import js
 
@@ -28,7 +28,7 @@ _CODES = {"Infinity": "F", "NaN": "n", "sNaN": "N"}
 
 
 def _made(sign: int, digits: int, exponent: int, special: str = "", cls: Any = None) -> Any:
-    made = js("new $0.$Instance()", cls or Decimal)
+    made = blank(cls or Decimal)
     made._set(sign, digits, exponent, special)
     return made
 

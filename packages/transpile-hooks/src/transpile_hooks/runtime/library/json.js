@@ -124,3 +124,72 @@ class $JsonReader {
     return hook ? hook(made) : made;
   }
 }
+
+// The options are read from a JSONEncoder, whose `default` takes any other type.
+class $JsonWriter {
+  constructor(encoder) {
+    this.encoder = encoder;
+    this.isAscii = $truth(encoder.ensure_ascii);
+    this.isSorted = $truth(encoder.sort_keys);
+    this.indent =
+      typeof encoder.indent === "number"
+        ? " ".repeat(Math.max(encoder.indent, 0))
+        : (encoder.indent ?? "");
+    this.around = [];
+  }
+  scalar(value) {
+    if (value === null || typeof value === "boolean" || $isInt(value)) return "" + value;
+    const number = typeof value === "number" ? value : value.$f;
+    if (number === undefined || Number.isFinite(number))
+      return number === undefined ? number : $floatText(number);
+    return $truth(this.encoder.allow_nan)
+      ? "" + number
+      : $fail($ValueError, "Out of range float values are not JSON compliant");
+  }
+  text(given, margin) {
+    const value = $raw(given);
+    return typeof value === "string"
+      ? $jsonQuote(value, this.isAscii)
+      : (this.scalar(value) ?? this.nested(given, value, margin));
+  }
+  nested(given, value, margin) {
+    // A cycle shows soon enough below this depth, which keeps the search off the usual path.
+    if (this.around.length > 32 && this.around.includes(given))
+      $fail($ValueError, "Circular reference detected");
+    this.around.push(given);
+    const items = value.$a ?? value;
+    const inner = margin + this.indent;
+    let text = "";
+    if (Array.isArray(items)) {
+      for (let i = 0; i < items.length; i++)
+        text += (i ? this.encoder.item_separator : "[") + inner + this.text(items[i], inner);
+      text = text ? text + margin + "]" : "[]";
+    } else if (value instanceof $Dict) {
+      text = this.members(value, inner);
+      text = text ? text + margin + "}" : "{}";
+    } else text = this.text($fn($getattr(this.encoder, "default"))(given), margin);
+    this.around.pop();
+    return text;
+  }
+  members(d, margin) {
+    const { item_separator, key_separator, skipkeys } = this.encoder;
+    const keys = this.isSorted ? $py$sorted(d) : d.$keys;
+    let text = "";
+    for (let i = 0; i < keys.length; i++) {
+      if (keys[i] === undefined) continue;
+      const key = $raw(keys[i]);
+      const name = typeof key === "string" ? key : this.scalar(key);
+      if (name !== undefined) {
+        const value = this.text(this.isSorted ? $dictItem(d, keys[i]) : d.$values[i], margin);
+        text +=
+          (text ? item_separator : "{") +
+          margin +
+          $jsonQuote(name, this.isAscii) +
+          key_separator +
+          value;
+      } else if (!$truth(skipkeys))
+        $fail($TypeError, `keys must be str, int, float, bool or None, not ${$typeName(keys[i])}`);
+    }
+    return text;
+  }
+}

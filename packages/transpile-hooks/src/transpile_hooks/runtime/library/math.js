@@ -114,3 +114,8 @@ function $neighbour(x, toward) /* float */ {
   new BigInt64Array(cell.buffer)[0] += x < toward === x > 0 ? 1n : -1n;
   return cell[0];
 }
+
+function $gcd(a, b) /* int */ {
+  while (b !== 0) [a, b] = [b, $intMod(a, b)];
+  return a < 0 ? -a : a;
+}

@@ -21,6 +21,7 @@ function $actsAsBytes(cls, read) {
       return read(this).$s;
     },
   });
+  cls.prototype.$isBuffer = true;
   cls.prototype.$decode = function (encoding, errors) {
     return $bytes$decode(this, encoding, errors);
   };

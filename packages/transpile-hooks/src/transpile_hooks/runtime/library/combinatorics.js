@@ -1,0 +1,88 @@
+// The hot iterators of `itertools`.
+
+const $itertool = $iteratorType("iterator");
+
+// Rows of `pools[i][places[i]]`. `advance` moves to the next places, and says if there were any.
+function $rows(pools, places, hasFirst, advance) {
+  let isFirst = true;
+  let isLive = hasFirst;
+  return new $Iterator($itertool, () => {
+    isLive &&= isFirst || advance();
+    isFirst = false;
+    if (!isLive) return undefined;
+    const row = new Array(places.length);
+    for (let i = 0; i < places.length; i++) row[i] = pools[i][places[i]];
+    return new $Tuple(row);
+  });
+}
+
+function $productRows(pools) {
+  const places = pools.map(() => 0);
+  return $rows(
+    pools,
+    places,
+    pools.every((pool) => pool.length),
+    () => {
+      for (let i = places.length - 1; i >= 0; places[i--] = 0)
+        if (++places[i] < pools[i].length) return true;
+      return false;
+    },
+  );
+}
+
+// Each place is at least `gap` past the one before.
+function $risingRows(pool, size, gap) {
+  const slack = pool.length - 1 - (size - 1) * gap;
+  const places = Array.from({ length: size }, (_, i) => i * gap);
+  return $rows(Array(size).fill(pool), places, !size || slack >= 0, () => {
+    let i = size - 1;
+    while (i >= 0 && places[i] === slack + i * gap) i--;
+    if (i < 0) return false;
+    for (places[i++]++; i < size; i++) places[i] = places[i - 1] + gap;
+    return true;
+  });
+}
+
+// The last place that can takes the next free one, and those after it the lowest.
+function $distinctRows(pool, size) {
+  const places = Array.from({ length: size }, (_, i) => i);
+  const used = new Uint8Array(pool.length + 1).fill(1, 0, size);
+  const claim = (i, place) => {
+    while (used[place]) place++;
+    if (place < pool.length) used[(places[i] = place)] = 1;
+    return place < pool.length;
+  };
+  return $rows(Array(size).fill(pool), places, size <= pool.length, () => {
+    for (let i = size - 1; i >= 0; i--) {
+      used[places[i]] = 0;
+      if (!claim(i, places[i] + 1)) continue;
+      while (++i < size) claim(i, 0);
+      return true;
+    }
+    return false;
+  });
+}
+
+function $chained(iterables) {
+  const outer = $iter(iterables);
+  let inner = $iter([]);
+  return new $Iterator($itertool, () => {
+    for (;;) {
+      const item = inner.$next();
+      const following = item === undefined ? outer.$next() : undefined;
+      if (following === undefined) return item;
+      inner = $iter(following);
+    }
+  });
+}
+
+function $sliced(iterable, wanted, stop, step) {
+  const source = $iter(iterable);
+  let place = 0;
+  return new $Iterator($itertool, () => {
+    for (let item; place < stop && (item = source.$next()) !== undefined;) {
+      if (place++ === wanted) return ((wanted += step), item);
+    }
+    stop = 0;
+  });
+}
