@@ -45,6 +45,7 @@ GLUE_FILE = "<lua-embed glue>"
 _FILES = ("boot", "guard", "boundary", "sandbox", "matcher", "strings", "environments")
 _MARGIN = 128 * 1024
 _BATCH = 4096
+_LONGEST_MESSAGE = 16 * 1024
 _SHALLOW = 16
 _STOPPED = -1.0
 _SAME: Any = object()
@@ -186,7 +187,7 @@ class Runtime:
         with suppress(Mismatch, Passed, lua54.LuaError):
             converted = self.describe_value(value)
         if type(shown) is bytes:
-            message = text(shown)
+            message = text(shown[:_LONGEST_MESSAGE])
         elif isinstance(converted, dict) and isinstance(converted.get("message"), str):
             message = converted["message"]
         else:
@@ -362,7 +363,7 @@ class Runtime:
             error.owner = error.owner or function
             self._failure = (str(error).encode(errors="replace"), None)
         else:
-            message = _explain(error, function)[:8192]
+            message = _explain(error, function)[:_LONGEST_MESSAGE]
             self._failure = (message.encode(errors="replace"), error)
         return self.FAILED
 

@@ -23,6 +23,7 @@ from lua_embed.site.problems import problem
 from lua_embed.site.progress import Progress
 from lua_embed.site.site import Site
 from lua_embed.site.sources import Page, extension
+from lua_embed.site.values import encoded
 from lua_embed.site.world import Record, World
 
 
@@ -240,4 +241,4 @@ class Build:
     def _dump_index(self) -> None:
         if path := self._request.dump_index or self.site.index.dump_json:
             text = json.dumps(self.site.index.entries, ensure_ascii=False, indent=2)
-            self._world.write(path, text.encode(errors="surrogateescape"))
+            self._world.write(path, encoded(text))

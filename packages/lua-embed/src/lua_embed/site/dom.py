@@ -46,11 +46,18 @@ def parse_document(html: str) -> Document:
     return turbohtml.parse(html, positions=False, allow_declarative_shadow_roots=False)
 
 
-def parse_fragment(html: str, context: str) -> DocumentFragment:
-    fragment, holder = DocumentFragment(), turbohtml.parse_fragment(html, context, positions=False)
-    fragment.append(holder)
+def parse_into_holder(html: str, context: str) -> Element:
+    return turbohtml.parse_fragment(html, context, positions=False)
+
+
+def unwrapped(holder: Element) -> DocumentFragment:
+    fragment = fragment_of([holder])
     holder.unwrap()
     return fragment
+
+
+def parse_fragment(html: str, context: str) -> DocumentFragment:
+    return unwrapped(parse_into_holder(html, context))
 
 
 def parse(html: str, context: str | None = None) -> Document | DocumentFragment:
@@ -58,7 +65,9 @@ def parse(html: str, context: str | None = None) -> Document | DocumentFragment:
     html = html.removeprefix("\ufeff")
     first = None if context else _FIRST_TAG.match(html)
     if not first:
-        return parse_fragment(html, context or ("svg" if _DRAWING.match(html) else "template"))
+        if context == "svg" or (not context and _DRAWING.match(html)):
+            return fragment_of(list(parse_fragment(f"<svg>{html}", "body")[0].children))
+        return parse_fragment(html, context or "template")
     if is_complete(html):
         return parse_document(html)
     fragment = parse_fragment(html, "html")

@@ -18,6 +18,7 @@ from urllib.parse import quote
 
 from jinja2 import Undefined
 
+from lua_embed.site.regexes import without_empty_ends
 from lua_embed.site.values import PlainText, number_text
 
 
@@ -66,8 +67,7 @@ def _regex(pattern: str) -> re.Pattern[str]:
 
 
 def _split(pattern: str, text: str) -> list[str]:
-    parts = _regex(pattern).split(text)
-    return parts[not parts[0] : len(parts) - (not parts[-1])]
+    return without_empty_ends(_regex(pattern).split(text))
 
 
 def _replace(pattern: str, replacement: str, text: str) -> str:

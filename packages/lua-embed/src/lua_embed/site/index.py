@@ -17,7 +17,7 @@ from lua_embed.site.options import REQUIRED, Table
 from lua_embed.site.problems import problem, start_of
 from lua_embed.site.selectors import all_of, first_of, selector
 from lua_embed.site.sources import Page
-from lua_embed.site.values import PlainText, number_text
+from lua_embed.site.values import PlainText, encoded, number_text
 from lua_embed.site.widgets.base import read_action
 from lua_embed.site.world import digest, output_of
 
@@ -224,9 +224,7 @@ class View:
         if self._way == "index_processor":
             command = self.table.text("index_processor")
             data = json.dumps(entries, ensure_ascii=False, separators=(",", ":"))
-            made = output_of(
-                site.world.run(command, data.encode(errors="surrogateescape")), command
-            )
+            made = output_of(site.world.run(command, encoded(data)), command)
             pieces = [site.decode(command, made)]
         elif self._way == "index_item_template":
             pieces = [self._template(entry) for entry in entries]

@@ -13,6 +13,7 @@ import pyromark
 from pyromark import Options
 
 from lua_embed.site.config import Settings
+from lua_embed.site.values import encoded
 
 _EXTENSIONS = (
     Options.ENABLE_TABLES
@@ -35,7 +36,7 @@ _LEAVES = {"SoftBreak": "\n", "HardBreak": "<br>\n", "Rule": "<hr>\n"}
 
 
 def render_markdown(source: str, settings: Settings) -> str:
-    source = source.encode(errors="surrogateescape").decode(errors="replace")
+    source = encoded(source).decode(errors="replace")
     return _Renderer(source, settings).render()
 
 

@@ -88,13 +88,14 @@ class Output:
         self._undo: list[tuple[str, str | None]] = []
         self._backup: str | None = None
         self._folders_made = 0
+        self._existed = True
 
     @contextmanager
     def transaction(self) -> Iterator[None]:
         """Publish the staged files if the block succeeds, and else put everything back."""
-        existed = os.path.isdir(self.root)
         with ExitStack() as cleanup:
             self._lock(cleanup)
+            self._existed = os.path.isdir(self.root)
             cleanup.callback(shutil.rmtree, self.stage, ignore_errors=True)
             for name in os.listdir(self.stage):
                 _remove(os.path.join(self.stage, name))
@@ -104,10 +105,10 @@ class Output:
                 yield
                 with _uninterrupted():
                     self._publish()
-                    self._undo, self._backup, existed = [], None, True
+                    self._undo, self._backup, self._existed = [], None, True
             except BaseException:
                 with _uninterrupted():
-                    self._roll_back(existed)
+                    self._roll_back()
                 raise
 
     def _lock(self, cleanup: ExitStack) -> None:
@@ -154,7 +155,7 @@ class Output:
     def write_page(self, name: str, data: bytes) -> list[int] | None:
         """Stage a page unless it is already there, and give the stamp that it will have."""
         published, staged = self.root + os.sep + name, self.pages + os.sep + name
-        current = stamp(published)
+        current = stamp(published) if self._existed else None
         if current and current[0] == len(data) and not os.path.islink(published):
             with suppress(OSError), open(published, "rb") as file:
                 if file.read() == data and self.locate(published) == published:
@@ -270,7 +271,7 @@ class Output:
                     continue
             os.replace(entry.path, path)
 
-    def _roll_back(self, existed: bool) -> None:
+    def _roll_back(self) -> None:
         for path, kept in reversed(self._undo):
             with suppress(OSError):
                 if kept is None or os.path.isdir(path):
@@ -279,7 +280,7 @@ class Output:
                     os.replace(kept, path)
         if self._backup:
             self.merge(self._backup, self.root)
-        self.prune(self.folders - {""} if existed else self.folders)
+        self.prune(self.folders - {""} if self._existed else self.folders)
 
     def prune(self, folders: set[str]) -> None:
         """Remove those of these folders that are empty."""

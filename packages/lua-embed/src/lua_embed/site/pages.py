@@ -16,6 +16,7 @@ from lua_embed.site.output import write_file
 from lua_embed.site.problems import blamed, problem, start_of
 from lua_embed.site.site import Site
 from lua_embed.site.sources import Page, extension
+from lua_embed.site.values import encoded
 from lua_embed.site.widgets import Widget
 from lua_embed.site.world import digest
 
@@ -105,11 +106,19 @@ class Pipeline:
 
     def _assemble(self, page: Page, source: str) -> None:
         site, generates = self._site, self._settings.generator_mode
-        whole = not generates or dom.is_complete(source)
-        page.tree = dom.parse_document(source) if whole else dom.parse_fragment(source, "body")
-        if env := self._plugins.hook(
-            "pre-process", page, target_dir=page.target_dir, target_file=page.target_file
-        ):
+        if not generates or dom.is_complete(source):
+            page.tree = dom.parse_document(source)
+        else:
+            # Moving the nodes into a fragment is only worth its time if a hook will see them.
+            holder = page.tree = dom.parse_into_holder(source, "body")
+            if "pre-process" not in self._plugins.hooks and site.complete.first(holder) is None:
+                page.tree = site.in_template(page.file, holder)
+                if holder.parent:
+                    holder.unwrap()
+                return
+            page.tree = dom.unwrapped(holder)
+        place = {"target_dir": page.target_dir, "target_file": page.target_file}
+        if env := self._plugins.hook("pre-process", page, **place):
             page.target_dir, page.target_file = env.text("target_dir"), env.text("target_file")
             page.url = site.sources.moved_url(page.file, page.target_dir)
         if generates and site.complete.first(page.tree) is None:
@@ -165,7 +174,7 @@ class Pipeline:
             return None  # The build refuses the page when it sees the target.
         if self._plugins.hook("save", page, page_source=source):
             return None
-        data = source.encode(errors="surrogateescape")
+        data = encoded(source)
         try:
             if self._plugins.hook_applies("post-save", page):
                 world.write(page.target_file, data)

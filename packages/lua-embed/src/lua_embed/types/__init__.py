@@ -15,7 +15,18 @@ from lua_embed.types.derive import register, signature_of
 from lua_embed.types.dynamic import ANY, FUNCTION, TABLE, VALUE, Dynamic
 from lua_embed.types.functions import Function, Varargs
 from lua_embed.types.records import Record
-from lua_embed.types.scalars import BOOL, BYTES, FLOAT, INT, STR, TRUTHY, UNIT, Presence, String
+from lua_embed.types.scalars import (
+    BOOL,
+    BYTES,
+    FLOAT,
+    INT,
+    STR,
+    TRUTHY,
+    UNIT,
+    Bytes,
+    Presence,
+    String,
+)
 from lua_embed.types.userdata import Field, Members, Method, Userdata
 
 if TYPE_CHECKING:
@@ -23,7 +34,7 @@ if TYPE_CHECKING:
 
 __all__ = [
     "ANY", "BOOL", "BYTES", "FLOAT", "FUNCTION", "INT", "STR", "TABLE", "TRUTHY", "UNIT", "VALUE",
-    "Default", "Dict", "Dynamic", "Enum", "Field", "Function", "List", "Members", "Method",
+    "Bytes", "Default", "Dict", "Dynamic", "Enum", "Field", "Function", "List", "Members", "Method",
     "Option", "Presence", "Record", "Recursive", "String", "Tuple", "Type", "Union", "Userdata",
     "Varargs", "of", "register", "signature_of",
 ]  # fmt: skip

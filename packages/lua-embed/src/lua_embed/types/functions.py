@@ -11,7 +11,7 @@ from lua_embed.runtime import Raw, Runtime, lua_type
 from lua_embed.types.base import Lane, Type, reject
 from lua_embed.types.containers import List, Tuple
 from lua_embed.types.glue import Glue, Place, commas
-from lua_embed.types.scalars import UNIT, String
+from lua_embed.types.scalars import UNIT, Bytes, String
 
 T = TypeVar("T")
 
@@ -99,7 +99,7 @@ def _send(glue: Glue, values: Sequence[_Value], names: Sequence[str]) -> list[st
             slots.append(glue.let(slot) if is_string else slot)
             if is_string:
                 size = f"len({slots[-1]})"
-                certain = isinstance(lane.type, String)
+                certain = isinstance(lane.type, String | Bytes)
                 sizes.append(size if certain else f"({size} if type({slots[-1]}) is bytes else 0)")
     if sizes:
         size = " + ".join(sizes)

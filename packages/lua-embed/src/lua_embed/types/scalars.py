@@ -125,10 +125,17 @@ class _Float(Type[float]):
         return _NativeLane(self)
 
 
-class _Bytes(Type[bytes]):
+class Bytes(Type[bytes]):
+    """Any string. `numbers`, if given, prints a number that stands in its place."""
+
     name, native = "string", bytes
 
+    def __init__(self, numbers: Callable[[float], str] | None = None) -> None:
+        self.numbers = numbers
+
     def project(self, raw: Raw, runtime: Runtime) -> bytes:
+        if self.numbers and type(raw) in (int, float):
+            return self.numbers(raw).encode()
         return raw if type(raw) is bytes else runtime.mismatch(self.name, raw)
 
     def embed(self, value: bytes, runtime: Runtime) -> Raw:
@@ -153,22 +160,20 @@ class _TextLane(Lane):
 
 
 class String(Type[str]):
-    """Text in UTF-8. `errors` is as for `bytes.decode`; `numbers`, if given, prints a number."""
+    """Text in UTF-8. `errors` is as for `bytes.decode`; `numbers` as for `Bytes`."""
 
     name = "string"
 
     def __init__(
         self, errors: str = "strict", numbers: Callable[[float], str] | None = None
     ) -> None:
-        self.errors, self.numbers = errors, numbers
+        self.errors, self._bytes = errors, Bytes(numbers)
 
     def project(self, raw: Raw, runtime: Runtime) -> str:
         if type(raw) is not bytes:
-            if self.numbers and type(raw) in (int, float):
-                return self.numbers(raw)
-            runtime.mismatch(self.name, raw)
+            raw = self._bytes.project(raw, runtime)
         try:
-            return raw.decode("utf-8", self.errors)
+            return bytes.decode(raw, "utf-8", self.errors)
         except UnicodeDecodeError as error:
             found = f"a string whose byte {error.start + 1} (0x{raw[error.start]:02x}) is not UTF-8"
             raise Mismatch("UTF-8 text", found) from None
@@ -217,5 +222,5 @@ TRUTHY: Type[bool] = _Truthy()
 INT: Type[int] = _Int()
 FLOAT: Type[float] = _Float()
 STR: Type[str] = String()
-BYTES: Type[bytes] = _Bytes()
+BYTES: Type[bytes] = Bytes()
 UNIT: Type[None] = _Unit()

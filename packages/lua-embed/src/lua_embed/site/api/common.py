@@ -5,18 +5,13 @@ from dataclasses import dataclass, field
 from typing import Annotated, Any
 
 from lua_embed import Halt, types
-from lua_embed.site.values import number_text
+from lua_embed.site.values import decoded, encoded, number_text
 from lua_embed.site.world import World
 
 TEXT = types.String("surrogateescape", numbers=number_text)
 Str = Annotated[str, TEXT]
 """Any bytes; a number stands for its text."""
-Bytes = Annotated[
-    bytes,
-    TEXT.map(
-        lambda s: s.encode(errors="surrogateescape"), lambda b: b.decode(errors="surrogateescape")
-    ),
-]
+Bytes = Annotated[bytes, types.Bytes(numbers=number_text)]
 
 
 def _from_lua(value: Any) -> Any:
@@ -33,7 +28,7 @@ def _from_lua(value: Any) -> Any:
     if isinstance(value, list):
         return [_from_lua(item) for item in value]
     if isinstance(value, bytes):
-        return value.decode(errors="surrogateescape")
+        return decoded(value)
     if isinstance(value, float):
         return int(value) if value.is_integer() and abs(value) < 2**63 else value
     if value is None or isinstance(value, str | int):
@@ -57,7 +52,7 @@ def to_lua(value: Any, booleans: bool) -> Any:
     if isinstance(value, list):
         return [to_lua(item, booleans) for item in value]
     if isinstance(value, str):
-        return value.encode(errors="surrogateescape")
+        return encoded(value)
     if isinstance(value, bool):
         return value if booleans else b"t" if value else None
     return float(value) if isinstance(value, int) and abs(value) >= 2**63 else value

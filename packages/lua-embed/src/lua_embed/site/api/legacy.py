@@ -12,6 +12,7 @@ from lua_embed import Library, userdata
 from lua_embed.site import shell
 from lua_embed.site.api.common import Bytes, Host, Str
 from lua_embed.site.problems import problem
+from lua_embed.site.values import decoded
 
 
 @userdata(name="channel")
@@ -70,7 +71,7 @@ class Streams:
         channel = parts[0] if parts and isinstance(parts[0], Channel) else self._output
         data = b"".join([part for part in parts if isinstance(part, bytes)])
         if channel.path is None:
-            self._world.log("print", data.decode(errors="surrogateescape"))
+            self._world.log("print", decoded(data))
         else:
             channel.content.write(data)
             self._world.write(channel.path, channel.content.getvalue())

@@ -14,7 +14,8 @@ from lua_embed import Library
 from lua_embed.site.api.common import Bytes, Data, Host, Str
 from lua_embed.site.dates import format_date, parse_date
 from lua_embed.site.dom import WHITESPACE
-from lua_embed.site.regexes import Regex, ascii_slug
+from lua_embed.site.regexes import Regex, ascii_slug, without_empty_ends
+from lua_embed.site.values import decoded
 
 
 def _characters(data: bytes) -> str | bytes:
@@ -149,14 +150,14 @@ def strings(host: Host) -> Library:
     return library
 
 
-class _Compiled(dict[str, Regex]):
+class _Compiled(dict[bytes, Regex]):
     def __init__(self, seconds: Callable[[], float]) -> None:
         self._seconds = seconds
 
-    def __missing__(self, pattern: str) -> Regex:
+    def __missing__(self, pattern: bytes) -> Regex:
         if len(self) > 512:
             self.clear()
-        return self.setdefault(pattern, Regex(pattern, self._seconds))
+        return self.setdefault(pattern, Regex(decoded(pattern), self._seconds))
 
 
 def regexes(host: Host) -> Library:
@@ -167,29 +168,30 @@ def regexes(host: Host) -> Library:
     compiled = _Compiled(host.time_left)
 
     @function
-    def match(text: Str, pattern: Str) -> bool:
+    def match(text: Bytes, pattern: Bytes) -> bool:
         """Whether the pattern matches anywhere."""
-        return compiled[pattern].found_in(text)
+        return compiled[pattern].search(text) is not None
 
     @function
-    def find_all(text: Str, pattern: Str) -> list[Str]:
+    def find_all(text: Bytes, pattern: Bytes) -> list[Bytes]:
         """The text of every match."""
         return compiled[pattern].find_all(text)
 
     @function
-    def replace(text: Str, pattern: Str, replacement: Str) -> Str:
+    def replace(text: Bytes, pattern: Bytes, replacement: Bytes) -> Bytes:
         """Replaces the first match."""
-        return compiled[pattern].replace(text, replacement)
+        found = compiled[pattern].search(text)
+        return text[: found.start()] + replacement + text[found.end() :] if found else text
 
     @function
-    def replace_all(text: Str, pattern: Str, replacement: Str) -> Str:
+    def replace_all(text: Bytes, pattern: Bytes, replacement: Bytes) -> Bytes:
         """Replaces every match."""
-        return compiled[pattern].replace_all(text, replacement)
+        return replacement.join(compiled[pattern].between(text))
 
     @function
-    def split(text: Str, pattern: Str) -> list[Str]:
+    def split(text: Bytes, pattern: Bytes) -> list[Bytes]:
         """The parts between matches. A match at either end makes no empty part."""
-        return compiled[pattern].split(text)
+        return without_empty_ends(compiled[pattern].between(text))
 
     return library
 

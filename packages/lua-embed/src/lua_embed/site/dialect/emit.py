@@ -27,6 +27,7 @@ from lua_embed.site.dialect.syntax import (
     Return,
     Statement,
 )
+from lua_embed.site.values import encoded
 
 _HELPERS = ("__text", "__remainder", "__less", "__at_most", "__own")
 _RESERVED = {"break", "false", "for", "goto", "in", "true", "_ENV", *_HELPERS}
@@ -43,7 +44,7 @@ def emit(chunk: Block) -> str:
 
 
 def _quoted(text: str) -> str:
-    data = text.encode(errors="surrogateescape")
+    data = encoded(text)
     return (
         '"'
         + "".join([chr(b) if 32 <= b < 127 and b not in b'"\\' else f"\\{b:03}" for b in data])

@@ -14,7 +14,7 @@ from lua_embed.site.options import REQUIRED, Table
 from lua_embed.site.regexes import Regex, ascii_lower, ascii_slug
 from lua_embed.site.selectors import all_of, first_of, selector
 from lua_embed.site.sources import Page
-from lua_embed.site.values import PlainText
+from lua_embed.site.values import PlainText, decoded, encoded
 from lua_embed.site.widgets.base import Run, inserting, read_action
 
 if TYPE_CHECKING:
@@ -102,7 +102,7 @@ def _id_maker(table: Table) -> Callable[[str], str] | None:
         return ascii_slug
     regex = Regex(r"\s+") if soft else unwanted or Regex(r"[^a-zA-Z0-9\-]")
     case = ascii_lower if lower and not soft else str
-    return lambda text: case(regex.replace_all(text, filler))
+    return lambda text: case(decoded(encoded(filler).join(regex.between(encoded(text)))))
 
 
 class _Contents:
