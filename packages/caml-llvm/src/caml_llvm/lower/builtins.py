@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Callable
 from functools import partial
 
@@ -10,6 +9,7 @@ from caml_llvm.ir import nodes as ir
 from caml_llvm.ir.nodes import Expr
 from caml_llvm.lower import code, comparisons, hashing, kinds, shapes
 from caml_llvm.lower.code import prim, with_atoms
+from caml_llvm.lower.locations import location_values
 from caml_llvm.lower.sites import Builtin, Site, box_word, primitive
 
 BUILTINS: dict[str, Builtin] = {}
@@ -48,6 +48,13 @@ _add("sequand", 2, lambda site, left, right: ir.If(left, right, ir.FALSE))
 _add("sequor", 2, lambda site, left, right: ir.If(left, ir.TRUE, right))
 _add("lazy_force", 1, _library("CamlinternalLazy.force"))
 _add("perform", 1, _library("Effect.perform"))
+for _name, _function in {
+    "load": "get",
+    "exchange": "exchange",
+    "cas": "compare_and_set",
+    "fetch_add": "fetch_and_add",
+}.items():
+    _add("atomic_" + _name, None, _library("Atomic." + _function))
 _add("sys_argv", 0, _library("Sys.argv"))
 _same_as("opaque", "opaque")
 
@@ -197,6 +204,14 @@ for _verb, _arity, _operation in (("get", 2, code.array_get), ("set", 3, code.ar
             _length = partial(_room, int(_bits or 8) // 8)
             _add(_safe, _arity, _checked(_length, BUILTINS["%" + _unsafe].build))
 
+for _verb, _its_name in (("get", "ref"), ("set", "set")):
+    for _bits in ("16", "32", "64"):
+        _name = f"caml_bigstring_{_verb}{_bits}"
+        _add(f"{_name} {_name}u", None, _library(f"CamlinternalBigstring.{_verb}{_bits}"))
+    for _rank in (1, 2, 3):
+        _name = f"caml_ba_{_its_name}_{_rank} caml_ba_unsafe_{_its_name}_{_rank}"
+        _add(_name, None, _library(f"Bigarray.Array{_rank}.{_verb}"))
+
 # Comparison and hashing
 
 
@@ -230,19 +245,8 @@ _add("hash", 1, _hash)
 
 
 def _location(what: str, site: Site, *value: Expr) -> Expr:
-    span = site.use.span
-    file, (line, start) = span.source.name, code.byte_position(span)
-    end = start + len(code.text(span.text).value)
-    module = os.path.splitext(os.path.basename(file))[0]
-    answers: dict[str, Expr] = {
-        "FILE": code.text(file),
-        "LINE": ir.Int(line),
-        "MODULE": code.text(module[:1].upper() + module[1:]),
-        "FUNCTION": code.text(site.use.scope.name),
-        "LOC": code.text(f'File "{file}", line {line}, characters {start}-{end}'),
-        "POS": code.allocate(0, [code.text(file), *[ir.Int(n) for n in (line, start, end)]]),
-    }
-    return code.allocate(0, [answers[what], *value]) if value else answers[what]
+    found = location_values(site.use.span, site.use.scope.name)[what]
+    return code.allocate(0, [found, *value]) if value else found
 
 
 for _name in ("FILE", "LINE", "MODULE", "FUNCTION", "LOC", "POS"):

@@ -7,7 +7,6 @@ from collections.abc import Callable, Sequence
 from caml_llvm.ir import nodes as ir
 from caml_llvm.ir.nodes import Expr
 from caml_llvm.ir.traverse import CONSTANTS
-from compilerkit_core.source import Span
 
 ATOMS = CONSTANTS | {ir.Var, ir.GetGlobal}
 """These cost nothing and never change, so they may be repeated or moved."""
@@ -82,16 +81,3 @@ def array_get(kind: str, array: Expr, index: Expr) -> Expr:
 def array_set(kind: str, array: Expr, index: Expr, value: Expr) -> Expr:
     value = unbox(kind, value) if kind == "float" else value
     return prim(_ARRAYS.get(kind, "value") + "_array_set", array, index, value)
-
-
-def byte_position(span: Span) -> tuple[int, int]:
-    """The line, and the offset in it in bytes, as OCaml's locations count them."""
-    line, column = span.source.position(span.start)
-    return line, len(text(span.source.text[span.start - column + 1 : span.start]).value)
-
-
-def raise_at(exception: str, span: Span) -> ir.Raise:
-    """Raise one of the predefined exceptions that carry a place in the source."""
-    line, column = byte_position(span)
-    place = ir.Data(0, (text(span.source.name), ir.Int(line), ir.Int(column)))
-    return ir.Raise(ir.Data(0, (ir.PREDEFINED_EXCEPTIONS[exception], place)))

@@ -9,6 +9,7 @@ from caml_llvm.ir.nodes import Expr
 from caml_llvm.lower import code
 from caml_llvm.lower.blocks import Block
 from caml_llvm.lower.kinds import held_as
+from caml_llvm.lower.locations import raise_at
 from caml_llvm.lower.matching import extension_identity, lower_match
 from caml_llvm.lower.scope import Known, Scope, rule
 from caml_llvm.typer import tree
@@ -38,7 +39,7 @@ def _for(expr: tree.For, scope: Scope) -> Expr:
 
 @rule(tree.Assert)
 def _assert(expr: tree.Assert, scope: Scope) -> Expr:
-    condition, failure = scope.lower(expr.condition), code.raise_at("Assert_failure", expr.span)
+    condition, failure = scope.lower(expr.condition), raise_at("Assert_failure", expr.span)
     is_false = isinstance(condition, ir.Int) and not condition.value
     return failure if is_false else ir.If(condition, ir.UNIT, failure)
 
@@ -53,7 +54,7 @@ def _match(expr: tree.Match, scope: Scope) -> Expr:
     def failure() -> Expr:
         # A guard may change a mutable field, and so defeat the check that the match is total.
         total = expr.total and all([case.guard is None for case in expr.cases])
-        return ir.Unreachable() if total else code.raise_at("Match_failure", expr.span)
+        return ir.Unreachable() if total else raise_at("Match_failure", expr.span)
 
     def match(subject: Expr | list[Expr]) -> Expr:
         return lower_match(subject, expr.cases, scope, failure)

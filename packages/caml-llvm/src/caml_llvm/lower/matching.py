@@ -10,6 +10,7 @@ from caml_llvm.ir.nodes import Expr
 from caml_llvm.lower import code, decisions, dispatch, kinds
 from caml_llvm.lower.blocks import Block
 from caml_llvm.lower.decisions import Branch, Capture, Decision, Place, Step
+from caml_llvm.lower.locations import raise_at
 from caml_llvm.lower.packages import unpack
 from caml_llvm.lower.scope import Known, Scope, Use
 from caml_llvm.typer import tree
@@ -65,7 +66,7 @@ def destructure(pattern: tree.Pattern, value: Expr, scope: Scope, block: Block, 
         scope.names[pattern.ident] = Known(block.define(pattern.ident.name, value, held))
         return
     subject = block.let("matched", value)
-    matcher = _Matcher(subject, [pattern], scope, lambda: code.raise_at("Match_failure", span))
+    matcher = _Matcher(subject, [pattern], scope, lambda: raise_at("Match_failure", span))
     decision = matcher.decide()
     values: dict[Ident, Expr] = {}
     if isinstance(decision, decisions.Leaf):

@@ -14,6 +14,7 @@ from caml_llvm.ir import layout
 from caml_llvm.ir import nodes as ir
 from caml_llvm.lower import code
 from caml_llvm.lower.blocks import Block, Mode
+from caml_llvm.lower.locations import raise_at
 from caml_llvm.lower.scope import Known, Module, Scope, Use, rule
 from caml_llvm.typer import tree
 from caml_llvm.typer.declarations import ModuleType, Signature
@@ -65,7 +66,7 @@ class _Future(Module):
             call("CamlinternalLazy.force", current) if is_lazy else code.apply(current, [argument])
         )
         is_undefined = code.prim("eq", current, ir.Field(cell, 1, mutable=True))
-        body = ir.If(is_undefined, code.raise_at("Undefined_recursive_module", self.span), forward)
+        body = ir.If(is_undefined, raise_at("Undefined_recursive_module", self.span), forward)
         function = ir.Lambda(f"{self.scope.name}.{item.name}", (argument,), body)
         stand_in = ir.Alloc(layout.LAZY_TAG, (function,), True) if is_lazy else function
         self.before.run(ir.SetField(cell, 0, stand_in))

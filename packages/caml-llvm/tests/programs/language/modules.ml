@@ -76,3 +76,6 @@ let () =
 open struct let hidden = __MODULE__ end
 module Where = struct let am_i () = __FUNCTION__ end
 let () = say "%s %s %d %s\n" hidden (Where.am_i ()) __LINE__ __LOC__
+
+# 40 "generated.mll"
+let () = try ignore "é"; assert false with Assert_failure (file, line, column) -> say "%s %d %d %s\n" file line column __LOC__
