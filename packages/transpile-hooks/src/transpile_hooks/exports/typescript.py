@@ -143,7 +143,8 @@ class _Writer:
     def callable(self, hint: Hint, is_input: bool) -> str:
         taken, result = hint.args if len(hint.args) == 2 else (ANY, ANY)
         listed = [f"arg{i}: {self.type(arg, not is_input)}" for i, arg in enumerate(taken.args)]
-        return f"(({', '.join(listed) if taken.kind == 'tuple' else '...args: any[]'}) => {self.result(result)})"
+        parameters = ", ".join(listed) if taken.kind == "tuple" else "...args: any[]"
+        return f"(({parameters}) => {self.result(result)})"
 
     def instance(self, binding: Binding, args: list[str], is_input: bool) -> str:
         cls = self.classes[binding]
@@ -182,9 +183,9 @@ class _Writer:
         mentioned = [name for each in function.parameters for name in _variables(each.hint)]
         own = [name for name in dict.fromkeys(mentioned) if name not in outer]
         self.in_scope = outer.union(own)
-        text = f"{_angled(own)}({self.parameters(function.parameters)}): {self.result(function.result)}"
+        parameters, result = self.parameters(function.parameters), self.result(function.result)
         self.in_scope = outer
-        return text
+        return f"{_angled(own)}({parameters}): {result}"
 
     def cls(self, binding: Binding, cls: Class) -> list[str]:
         name = self.names[binding]
@@ -239,7 +240,8 @@ class _Writer:
                 yield f"static {each.name}: {self.type(each.hint)};"
         for name, method in methods.items():
             if name == "__iter__":
-                yield f"[Symbol.iterator](): IterableIterator<{self.type((*method.result.args, ANY)[0])}>;"
+                item = self.type((*method.result.args, ANY)[0])
+                yield f"[Symbol.iterator](): IterableIterator<{item}>;"
             if name[0] == "_":
                 continue
             yield from _comment(method.doc)

@@ -74,7 +74,7 @@ def local_offset(moment: int) -> int:
 
 def local_name(moment: int) -> str:
     return js(
-        'new Date($0 * 1000).toLocaleTimeString("en-US", { timeZoneName: "short" }).split(" ").pop()',
+        'new Date($0 * 1000).toLocaleString("en", { timeZoneName: "short" }).split(" ").pop()',
         moment,
     )
 
@@ -239,7 +239,8 @@ class struct_time(tuple):
         return self[_TIME_FIELDS.index(name)]
 
     def __repr__(self) -> str:
-        return f"time.struct_time({', '.join([f'{name}={self[at]}' for at, name in enumerate(_TIME_FIELDS)])})"
+        fields = [f"{name}={self[at]}" for at, name in enumerate(_TIME_FIELDS)]
+        return f"time.struct_time({', '.join(fields)})"
 
 
 _TIME_FIELDS = (

@@ -17,6 +17,11 @@ def class_of(value: Any) -> Any:
     """`type(value)`, without bringing the constructors of all the builtin types into the output."""
 
 
+@emit('new RegExp($0, "su").exec($1)?.map((group) => group ?? "")')
+def groups_of(pattern: str, text: str) -> Any:
+    """The match of a JavaScript pattern and its groups, as a list of texts, or None."""
+
+
 class _Missing:
     def __repr__(self) -> str:
         return "<missing>"

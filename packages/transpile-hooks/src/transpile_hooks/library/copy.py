@@ -5,15 +5,20 @@ from __future__ import annotations
 from types import BuiltinFunctionType, FunctionType, MethodType
 from typing import Any
 
+from transpile_hooks import js
+
 
 class Error(Exception):
     pass
 
 
 def _is_atom(x: Any) -> bool:
-    if x is None or x is ... or x is NotImplemented or type(x) in (int, str, float, bool, bytes):
+    if js("Object($0) !== $0 || $0.$f !== undefined", x):
         return True
-    return isinstance(x, (type, FunctionType, BuiltinFunctionType, range, complex, property))
+    if js("Array.isArray($0) || $0 instanceof $Dict", x):
+        return False
+    kinds = type, FunctionType, BuiltinFunctionType, bytes, range, complex, property
+    return x is ... or x is NotImplemented or isinstance(x, kinds)
 
 
 def copy(x: Any) -> Any:

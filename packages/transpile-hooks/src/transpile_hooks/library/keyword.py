@@ -1,6 +1,6 @@
 """Python's keywords."""
 
-kwlist = (  # noqa: SIM905 - one string is smaller in the output
+kwlist = (
     "False None True and as assert async await break class continue def del elif else except "
     "finally for from global if import in is lambda nonlocal not or pass raise return try while "
     "with yield"

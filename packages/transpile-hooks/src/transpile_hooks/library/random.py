@@ -106,7 +106,7 @@ class Random:
         return [population[bisect_right(ends, place)] for place in self._places(ends[-1], k)]
 
     def _places(self, size: int, count: int) -> list[int]:
-        """Distinct numbers below `size`: by a partial shuffle if it is small, or else by retrying."""
+        """Distinct numbers below `size`: by a partial shuffle if it is small, else by retries."""
         if not 0 <= count <= size:
             raise ValueError("Sample larger than population or is negative")
         table = 0 if count <= 5 else 4

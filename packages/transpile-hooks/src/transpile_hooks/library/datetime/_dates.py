@@ -17,7 +17,7 @@ from _calendar import (
     ordinal,
     struct_time,
 )
-from _shared import Ordered, blank, class_of
+from _shared import Ordered, blank, class_of, groups_of
 
 from transpile_hooks import js
 
@@ -26,9 +26,7 @@ _IsoDate = namedtuple("IsoCalendarDate", "year week weekday")
 
 def read_date(text: str) -> tuple[list[int], str]:
     """The date that starts an ISO 8601 text, and the rest."""
-    found = js(
-        r"/^(\d{4})(-?)(?:(\d\d)\2(\d\d)|W(\d\d)(?:\2(\d))?)/.exec($0)?.map((x) => x ?? '')", text
-    )
+    found = groups_of(r"^(\d{4})(-?)(?:(\d\d)\2(\d\d)|W(\d\d)(?:\2(\d))?)", text)
     if found is None:
         raise ValueError(f"Invalid isoformat string: {text!r}")
     whole, year, _, month, day, week, weekday = found

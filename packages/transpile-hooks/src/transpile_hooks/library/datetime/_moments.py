@@ -18,20 +18,24 @@ from operator import index
 from typing import Any
 
 from _calendar import EPOCH, format_time, local_moment, local_name, local_offset, parse_time
-from _shared import blank, class_of
+from _shared import blank, class_of, groups_of
 
 from transpile_hooks import js
 
+_TIME = r"^(\d\d)(?:(:?)(\d\d)(?:\2(\d\d)(?:[.,](\d+))?)?)?(Z|[-+]\d\d(?::?\d\d){0,2})?$"
+
 
 def _read_clock(text: str, whole: str) -> list[Any]:
-    found = js(
-        r"/^(\d\d)(?:(:?)(\d\d)(?:\2(\d\d)(?:[.,](\d+))?)?)?(Z|[-+]\d\d(?::?\d\d){0,2})?$/.exec($0)?.map((x) => x ?? '')",
-        text,
-    )
+    found = groups_of(_TIME, text)
     if found is None:
         raise ValueError(f"Invalid isoformat string: {whole!r}")
     digits = found[1], found[3], found[4], found[5][:6].ljust(6, "0")
     return [*[int(part or "0") for part in digits], read_zone(found[6])]
+
+
+def _check(name: str, value: int, most: int) -> None:
+    if not 0 <= index(value) <= most:
+        raise ValueError(f"{name} must be in 0..{most}")
 
 
 class _Clock(Formatted):
@@ -42,14 +46,10 @@ class _Clock(Formatted):
     def _set(
         self, hour: int, minute: int, second: int, microsecond: int, zone: Any, fold: int
     ) -> Any:
-        for name, value, most in (
-            ("hour", hour, 23),
-            ("minute", minute, 59),
-            ("second", second, 59),
-            ("microsecond", microsecond, 999999),
-        ):
-            if not 0 <= index(value) <= most:
-                raise ValueError(f"{name} must be in 0..{most}")
+        _check("hour", hour, 23)
+        _check("minute", minute, 59)
+        _check("second", second, 59)
+        _check("microsecond", microsecond, 999999)
         self.hour, self.minute, self.second, self.microsecond = hour, minute, second, microsecond
         self.tzinfo, self.fold = zone, fold
         self._micros = ((hour * 60 + minute) * 60 + second) * 1000000 + microsecond

@@ -127,20 +127,16 @@ timedelta.max = span(1000000000 * DAY - 1)
 timedelta.resolution = span(1)
 
 
+_TEXT_SIZES = {"hours": 2, "minutes": 5, "seconds": 8, "milliseconds": 12, "microseconds": 15}
+
+
 def clock_text(micros: int, timespec: str) -> str:
     seconds, fraction = divmod(micros, 1000000)
-    sizes = {
-        "auto": 15 if fraction else 8,
-        "hours": 2,
-        "minutes": 5,
-        "seconds": 8,
-        "milliseconds": 12,
-        "microseconds": 15,
-    }
-    if timespec not in sizes:
+    size = (15 if fraction else 8) if timespec == "auto" else _TEXT_SIZES.get(timespec)
+    if size is None:
         raise ValueError("Unknown timespec value")
     parts = [str(part).zfill(2) for part in (seconds // 3600, seconds // 60 % 60, seconds % 60)]
-    return f"{':'.join(parts)}.{str(fraction).zfill(6)}"[: sizes[timespec]]
+    return f"{':'.join(parts)}.{str(fraction).zfill(6)}"[:size]
 
 
 def offset_text(offset: timedelta | None) -> str:

@@ -137,7 +137,8 @@ class Context:
             for table in (self.flags, self.traps)
         ]
         limits = f"Emin={self.Emin}, Emax={self.Emax}, capitals={self.capitals}, clamp={self.clamp}"
-        return f"Context(prec={self.prec}, rounding={self.rounding}, {limits}, flags=[{flags}], traps=[{traps}])"
+        signals = f"flags=[{flags}], traps=[{traps}]"
+        return f"Context(prec={self.prec}, rounding={self.rounding}, {limits}, {signals})"
 
 
 DefaultContext = Context()

@@ -18,12 +18,11 @@ from decimal._digits import digit_count, fixed_exp, fixed_log, natural_exponent,
 from math import isqrt
 from typing import Any
 
-from _shared import Ordered, blank, hash_ratio, read_decimal
-
-from transpile_hooks import js
+from _shared import Ordered, blank, groups_of, hash_ratio, read_decimal
 
 DecimalTuple = namedtuple("DecimalTuple", "sign digits exponent")
 _SPECIALS = {"inf": "Infinity", "infinity": "Infinity", "nan": "NaN", "snan": "sNaN"}
+_FORMAT = r"^((?:.?[<>=^])?)([-+ ]?)(z?)(0?)(\d*)(,?)(?:\.(\d+))?([eEfFgGn%]?)$"
 _CODES = {"Infinity": "F", "NaN": "n", "sNaN": "N"}
 
 
@@ -106,8 +105,11 @@ def _sum(a: Any, b: Any) -> Any:
             if a._special
             else b
         )
-    x, y, exponent = _aligned(a, b)
-    total = x + y
+    if a._exponent == b._exponent:
+        total, exponent = a._signed() + b._signed(), a._exponent
+    else:
+        x, y, exponent = _aligned(a, b)
+        total = x + y
     if total == 0:
         return _fitted(
             a._sign if a._sign == b._sign else int(getcontext().rounding == "ROUND_FLOOR"),
@@ -490,10 +492,7 @@ class Decimal(Ordered):
         return spell(value._digits, value._exponent, shown, "E" if kind in "EG" else "e")
 
     def __format__(self, spec: str) -> str:
-        found = js(
-            r"/^((?:.?[<>=^])?)([-+ ]?)(z?)(0?)(\d*)(,?)(?:\.(\d+))?([eEfFgGn%]?)$/su.exec($0)?.map((x) => x ?? '')",
-            spec,
-        )
+        found = groups_of(_FORMAT, spec)
         if found is None:
             raise ValueError("invalid format string")
         _, align, plus, unsigned_zero, zero, width, comma, places, kind = found

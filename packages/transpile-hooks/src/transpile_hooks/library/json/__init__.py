@@ -6,9 +6,14 @@ from json.decoder import JSONDecodeError, JSONDecoder
 from json.encoder import JSONEncoder
 from typing import Any
 
+from transpile_hooks import js
+
+_ENCODER = JSONEncoder()
+_DECODER = JSONDecoder()
+
 
 def dumps(obj: Any, *, cls: Any = None, **options: Any) -> str:
-    return (cls or JSONEncoder)(**options).encode(obj)
+    return ((cls or JSONEncoder)(**options) if cls or options else _ENCODER).encode(obj)
 
 
 def dump(obj: Any, fp: Any, **options: Any) -> None:
@@ -22,9 +27,9 @@ def loads(s: Any, *, cls: Any = None, **options: Any) -> Any:
                 f"the JSON object must be str, bytes or bytearray, not {type(s).__name__}"
             )
         s = s.decode().removeprefix("\ufeff")
-    if s.startswith("\ufeff"):
+    if js("$raw($0).charCodeAt(0) === 0xfeff", s):
         raise JSONDecodeError("Unexpected UTF-8 BOM (decode using utf-8-sig)", s, 0)
-    return (cls or JSONDecoder)(**options).decode(s)
+    return ((cls or JSONDecoder)(**options) if cls or options else _DECODER).decode(s)
 
 
 def load(fp: Any, **options: Any) -> Any:

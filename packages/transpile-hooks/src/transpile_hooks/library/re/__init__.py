@@ -51,14 +51,14 @@ def _native(pattern: Any, steps: list[Any]) -> Pattern:
     return Pattern(pattern, steps[0], steps[1], steps[2], engine)
 
 
-_literals: dict[int, Pattern] = {}
+_literals: list[Pattern] = []
 
 
 def _planned(key: int, describe: Any) -> Pattern:
     """A literal pattern, which the compiler has translated and numbered."""
-    made = _literals.get(key)
+    made = js("$0[$1]", _literals, key)
     if made is None:
-        made = _literals[key] = _native(*describe())
+        made = js("($0[$1] = $2)", _literals, key, _native(*describe()))
     return made
 
 

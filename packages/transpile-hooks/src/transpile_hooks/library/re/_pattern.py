@@ -7,7 +7,7 @@ from re._reader import read_template
 from types import GenericAlias
 from typing import Any
 
-from transpile_hooks import js
+from transpile_hooks import emit, js
 
 FLAG_NAMES = {
     256: "ASCII",
@@ -18,6 +18,10 @@ FLAG_NAMES = {
     16: "DOTALL",
     64: "VERBOSE",
 }
+
+
+@emit('typeof $0 === "string"')
+def _is_text(value: Any) -> bool: ...
 
 
 def as_text(value: Any) -> Any:
@@ -41,6 +45,8 @@ class Pattern:
         self._template: list[Any] = []
 
     def _subject(self, string: Any, end: int | None) -> str:
+        if end is None and not self._is_binary and _is_text(string):
+            return string
         text = as_text(string)
         if text is None:
             raise TypeError(f"expected string or bytes-like object, got '{type(string).__name__}'")
@@ -92,32 +98,40 @@ class Pattern:
 
     def _parts(self, replacement: Any) -> list[Any]:
         text = self._subject(replacement, None)
-        if "\\" not in text:
-            return [text]
         if text != self._replacement:
-            self._template = read_template(text, self.groups, self.groupindex)
+            self._template = (
+                read_template(text, self.groups, self.groupindex) if "\\" in text else [text]
+            )
             self._replacement = text
         return self._template
 
-    def subn(self, repl: Any, string: Any, count: int = 0) -> tuple[Any, int]:
+    def _pieces(self, repl: Any, string: Any, count: int) -> list[str]:
+        """The texts between the matches, and the replacements between those."""
         text = self._subject(string, None)
+        template = (
+            self._computed(repl, string, text)
+            if not _is_text(repl) and callable(repl)
+            else self._parts(repl)
+        )
+        return js("$replaceMatches($0, $1, $size($2), $3)", self._engine, text, count, template)
 
-        def computed(found: Any) -> str:
-            result = repl(Match(self, string, text, 0, found))
+    def _computed(self, function: Any, string: Any, text: str) -> Any:
+        def replacement(found: Any) -> str:
+            result = function(Match(self, string, text, 0, found))
             if result is not None and as_text(result) is None:
                 raise TypeError(
                     f"sequence item 0: expected str instance, {type(result).__name__} found"
                 )
             return as_text(result) or ""
 
-        template = computed if callable(repl) else self._parts(repl)
-        pieces = js(
-            "$replaceMatches($0, $1, Number($2), $3)", self._engine, text, int(count), template
-        )
-        return self._wrap(js('$0.join("")', pieces)), len(pieces) // 2
+        return replacement
 
     def sub(self, repl: Any, string: Any, count: int = 0) -> Any:
-        return self.subn(repl, string, count)[0]
+        return self._wrap(js('$0.join("")', self._pieces(repl, string, count)))
+
+    def subn(self, repl: Any, string: Any, count: int = 0) -> tuple[Any, int]:
+        pieces = self._pieces(repl, string, count)
+        return self._wrap(js('$0.join("")', pieces)), len(pieces) // 2
 
     def __eq__(self, other: object) -> bool:
         return (
@@ -151,10 +165,10 @@ class Match:
         self._found = found
 
     def _number(self, group: Any) -> int:
-        number = self.re.groupindex.get(group) if isinstance(group, str) else group
-        if not isinstance(number, int) or not 0 <= number <= self.re.groups:
+        number = js("$groupNumber($0, $1, $2)", group, self.re.groupindex, self.re.groups)
+        if number is None:
             raise IndexError("no such group")
-        return int(number)
+        return number
 
     def _get(self, group: Any, default: Any) -> Any:
         text = js("$0[$1]", self._found, self._number(group))
@@ -163,10 +177,10 @@ class Match:
     def __getitem__(self, group: Any) -> Any:
         return self._get(group, None)
 
-    def group(self, *groups: Any) -> Any:
-        if len(groups) > 1:
-            return tuple([self._get(group, None) for group in groups])
-        return self._get(groups[0] if groups else 0, None)
+    def group(self, first: Any = 0, /, *others: Any) -> Any:
+        if len(others):
+            return tuple([self._get(group, None) for group in (first, *others)])
+        return self._get(first, None)
 
     def groups(self, default: Any = None) -> tuple[Any, ...]:
         return tuple([self._get(number, default) for number in range(1, self.re.groups + 1)])

@@ -169,6 +169,8 @@ class $JsonWriter {
       text = text ? text + margin + "}" : "{}";
     } else text = this.text($fn($getattr(this.encoder, "default"))(given), margin);
     this.around.pop();
+    // Reading a character flattens the text, whose many parts would otherwise burden the collector.
+    if (text.length < 4096) text.charCodeAt(0);
     return text;
   }
   members(d, margin) {

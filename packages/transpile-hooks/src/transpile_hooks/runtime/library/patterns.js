@@ -129,3 +129,8 @@ function $expandTemplate(template, found) /* str */ {
   for (const part of template) text += typeof part === "string" ? part : (found[part] ?? "");
   return text;
 }
+
+function $groupNumber(group, names, count) {
+  const number = typeof group === "string" ? $dict$get(names, group) : $intIn(group);
+  return number !== null && number >= 0 && number <= count ? number : null;
+}
