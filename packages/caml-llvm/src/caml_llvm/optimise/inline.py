@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 from caml_llvm.ir import nodes as ir
 from caml_llvm.ir.nodes import Expr, Function, Global, Type, Var
+from caml_llvm.ir.traverse import subexpressions
 from caml_llvm.optimise.flat import BLOCKS, leaves
 from caml_llvm.optimise.fold import definition
 from caml_llvm.optimise.index import Index
@@ -32,8 +33,9 @@ _HELPFUL = 60
 """Inlined for the sake of a closure or a ref that it receives, or a closure that it gives."""
 _ASKED = 400
 """Inlined if marked `[@inline]`."""
-_GROWTH = 1500
-"""What inlining of all but tiny functions may add to one function."""
+_FREE_WORK = 1500
+_WORK_PER_NODE = 6
+"""What may be copied into a function, at first and for each node of its own."""
 
 
 def inline(program: ir.Program, index: Index) -> ir.Program:
@@ -69,6 +71,7 @@ class _World:
             self.versions.charge(function, source.size)
             inliner = _Inliner(self, function, version)
             inliner.define(function, source.code)
+            self.versions.charge(function, inliner.work)
             results = leaves(function.body)
             shape = either([inliner.shape(result) for result in results])
             loop_tail_calls(function)
@@ -98,7 +101,10 @@ class _Inliner(Simplifier):
         """The functions that have been expanded here whatever their size."""
         self.escaped: set[Var] = set()
         self.runs_once = function is world.main
-        self.growth = 0
+        self.work = 0
+        self.own: set[Function] = set()
+        """The functions whose only use is here, which add to the allowance."""
+        self.allowance = _FREE_WORK + _WORK_PER_NODE * world.sources[version.origin].size
 
     # Shapes
 
@@ -136,9 +142,9 @@ class _Inliner(Simplifier):
     def loop(self, expr: ir.Loop) -> Expr:
         """Guesses that each parameter keeps its first shape, and starts again if one doesn't."""
         args = self.atoms(expr.args)
-        guesses = [self.shape(arg) or None for arg in args]
+        guesses = [self.shape(arg) or None if self.has_room() else None for arg in args]
         while True:
-            consumed, growth = set(self.consumed) if any(guesses) else self.consumed, self.growth
+            consumed = set(self.consumed) if any(guesses) else self.consumed
             label, params = self.relabel(expr.label), self.renew(expr.params)
             self.shapes.update(zip(params, guesses, strict=True))
             body = self.repeated(expr.body)
@@ -149,7 +155,8 @@ class _Inliner(Simplifier):
             if found == guesses:
                 return ir.Loop(label, params, args, body)
             guesses = [old if old == new else None for old, new in zip(guesses, found, strict=True)]
-            self.consumed, self.growth = consumed, growth
+            self.consumed = consumed
+            self.work += len(subexpressions(body))
 
     # Globals
 
@@ -203,7 +210,7 @@ class _Inliner(Simplifier):
             self.out.append(((), call))
             return ir.Unreachable()
         if allowed and summary and summary.size <= self.limit(origin, summary, frees):
-            self.growth += summary.size * (summary.size > _TINY)
+            self.work += summary.size
             return self.expand_once(function, args, closure, self.active | {origin})
         self.escaped.update([arg for arg in args if type(arg) is Var])
         return call
@@ -212,14 +219,17 @@ class _Inliner(Simplifier):
         if summary.recursive:
             return -1
         repeats = self.loops or not self.runs_once
-        if origin.inline and repeats:
-            return _ASKED
-        if self.growth < _GROWTH:
+        if self.has_room():
+            if origin.inline and repeats:
+                return _ASKED
             if frees or summary.shape:
                 return _HELPFUL
             if repeats and (summary.is_leaf or summary.allocates):
                 return _SMALL
         return _TINY if repeats else _TRIVIAL
+
+    def has_room(self) -> bool:
+        return self.work < self.allowance
 
     def frees_operand(self, origin: Function, args: Sequence[Expr], closure: Expr | None) -> bool:
         """Whether inlining might make a closure or a mutable block needless."""
@@ -252,13 +262,18 @@ class _Inliner(Simplifier):
         """
         sources = self.world.sources
         source = sources[origin]
-        if source.recursive:
+        if source.recursive or not self.has_room():
             return None
         if origin not in self.consumed and sources.mentions[origin] <= 1 and not origin.inline:
             self.consumed.add(origin)
+            self.work += source.size
+            if origin not in self.own:
+                self.own.add(origin)
+                self.allowance += _WORK_PER_NODE * source.size
             # This happens once for each function, so the iterators around it may be used again.
             return self.expand_once(source.code, args, closure, {origin})
         if source.size <= _HELPFUL and (origin.inline or self.iterates(origin, args)):
+            self.work += source.size
             return self.expand_once(source.code, args, closure, self.active | {origin})
         return None
 

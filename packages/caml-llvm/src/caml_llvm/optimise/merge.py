@@ -30,6 +30,7 @@ _GROWTH = 600
 class _Candidate(NamedTuple):
     size: int
     only_in_loops: bool
+    is_copied: bool
 
 
 def merge_functions(program: ir.Program, index: Index) -> ir.Program:
@@ -39,7 +40,7 @@ def merge_functions(program: ir.Program, index: Index) -> ir.Program:
     first_class = index.first_class(program)
     candidates: dict[Function, _Candidate] = {}
 
-    def consider(function: Function) -> None:
+    def consider(function: Function, *, may_copy: bool) -> None:
         listing = index[function]
         candidates.pop(function, None)
         # LLVM works hard on any function with a counted loop, so those stay small.
@@ -47,34 +48,37 @@ def merge_functions(program: ir.Program, index: Index) -> ir.Program:
         if counts or function.inline is False or function in listing.called:
             return
         cost, is_only = size(listing), sites[function] == 1
-        copied = _COPIED_LEAF if is_leaf(listing) else _COPIED
+        copied = (_COPIED_LEAF if is_leaf(listing) else _COPIED) * may_copy
         if is_only and cost <= _MOVED_ANYWHERE:
-            candidates[function] = _Candidate(cost, only_in_loops=False)
+            candidates[function] = _Candidate(cost, only_in_loops=False, is_copied=False)
         elif cost <= (_MOVED if is_only and function not in first_class else copied):
-            candidates[function] = _Candidate(cost, only_in_loops=True)
+            candidates[function] = _Candidate(cost, only_in_loops=True, is_copied=not is_only)
 
     for cycle in strong_components(program.functions, lambda function: index[function].called):
         for function in cycle:
-            consider(function)
+            consider(function, may_copy=False)
         recurs = len(cycle) > 1 or cycle[0] in index[cycle[0]].called
         moved: set[Function] = set()
         for function in cycle:
             if function not in moved and not candidates.keys().isdisjoint(index[function].called):
-                merger = _Merger(candidates, function, recurs)
+                merger = _Merger(candidates, function, size(index[function]), recurs)
                 merger.define(function, function)
                 loop_tail_calls(function)
-                consider(function)
+                consider(function, may_copy=False)
                 moved.update([f for f in merger.inlined if sites[f] == 1 and f not in first_class])
+        for function in cycle:
+            consider(function, may_copy=True)
     return index.prune(program)
 
 
 class _Merger(Simplifier):
     def __init__(
-        self, candidates: dict[Function, _Candidate], function: Function, recurs: bool
+        self, candidates: dict[Function, _Candidate], function: Function, size: int, recurs: bool
     ) -> None:
         super().__init__()
         self.candidates = candidates
         self.growth = 0
+        self.room_for_copies = _COPIED_LEAF + 2 * size
         self.loops = int(recurs)
         self.active = {function}
         self.inlined: set[Function] = set()
@@ -86,9 +90,11 @@ class _Merger(Simplifier):
             or function in self.active
             or (candidate.only_in_loops and not self.loops)
             or self.growth + candidate.size > _GROWTH
+            or (candidate.is_copied and candidate.size > self.room_for_copies)
         ):
             return ir.Call(function, args, closure)
         self.growth += candidate.size
+        self.room_for_copies -= candidate.size * candidate.is_copied
         self.inlined.add(function)
         self.active.add(function)
         try:

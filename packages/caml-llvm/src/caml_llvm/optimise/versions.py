@@ -23,8 +23,8 @@ _MAX_NESTING = 6
 """How deep versions may be made of versions."""
 _MAX_REPEATS = 2
 """How often one origin may occur in such a nest: continuations would nest for ever."""
-_FREE_SIZE = 6000
-"""All versions together may be as large as the program, and this much more."""
+_FREE_SIZE = 12_000
+"""All versions together may be twice as large as the program, and this much more."""
 
 Shapes = tuple[tuple[int, Shape], ...]
 """The known shapes, by position."""
@@ -43,7 +43,7 @@ class Versions:
         self.versions: dict[Function, Version] = {}
         self.nests: dict[Function, tuple[int, Counter[Function]]] = {}
         self.partials: dict[tuple[Function, int], Function] = {}
-        self.budget = _FREE_SIZE + sum([source.size for source in sources.sources.values()])
+        self.budget = _FREE_SIZE + 2 * sum([source.size for source in sources.sources.values()])
 
     def __getitem__(self, function: Function) -> Version:
         return self.versions.get(function) or Version(function)
