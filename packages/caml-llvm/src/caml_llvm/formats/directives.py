@@ -141,7 +141,8 @@ class _Parser:
             raise self._error(f"it ends within `{found[0]}`", "write `%%` for a percent sign")
         kind = _SIZED_KINDS[found["size"]] if found["size"] else _KINDS.get(letter)
         if kind is None or kind == "end":
-            raise self._error(f"`{found[0]}` is not a conversion", "write `%%` for a percent sign")
+            shown = found[0].encode("unicode_escape").decode()
+            raise self._error(f"`{shown}` is not a conversion", "write `%%` for a percent sign")
         misfit = _misfit(found, kind)
         if misfit:
             raise self._error(f"`{found[0]}` can't have {misfit}")

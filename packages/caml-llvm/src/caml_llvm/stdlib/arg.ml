@@ -1,5 +1,7 @@
 (* Command lines. *)
 
+open CamlinternalMessage
+
 type spec =
     Unit of (unit -> unit)
   | Bool of (bool -> unit)

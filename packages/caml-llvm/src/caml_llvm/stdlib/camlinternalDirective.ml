@@ -4,6 +4,7 @@
 
 open Stdlib
 open CamlinternalRaw
+open CamlinternalMessage
 module Convert = CamlinternalConvert
 
 type conversion = {
@@ -26,7 +27,7 @@ let reject format at problem =
     ("invalid format " ^ Convert.quoted '"' format ^ ": at character number " ^ string_of_int at
    ^ ", " ^ problem)
 
-let char_at format i =
+let[@inline never] char_at format i =
   if i < string_length format then string_at format i
   else reject format (string_length format) "unexpected end of format"
 

@@ -2,6 +2,7 @@
 
 open Stdlib
 open CamlinternalRaw
+open CamlinternalMessage
 
 let object_tag = 248
 let string_tag = 252

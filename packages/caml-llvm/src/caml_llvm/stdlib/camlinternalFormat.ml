@@ -38,7 +38,7 @@ let show ({ letter; flags; _ } as c : Directive.conversion) (value : any) =
 let rec reverse onto = function [] -> onto | piece :: rest -> reverse (piece :: onto) rest
 
 (* With [wanted] false, nothing is converted and the pieces are of no use. *)
-let rec gather wanted (finish : (any, any) piece list -> any) pieces directives : any =
+let[@inline never] rec gather wanted (finish : (any, any) piece list -> any) pieces directives =
   let[@inline] next piece rest = gather wanted finish (piece :: pieces) rest in
   match (directives : Directive.t list) with
   | [] -> finish (reverse [] pieces)

@@ -1,6 +1,7 @@
 (* The "@" directives in the literal text of a format, as Format reads them. *)
 
 open Stdlib
+open CamlinternalMessage
 
 type t =
   | Literal of string
@@ -17,7 +18,7 @@ type t =
 let rec skip_while test text i =
   if i < String.length text && test text.[i] then skip_while test text (i + 1) else i
 
-let skip_spaces text i = skip_while (fun c -> c = ' ' || c = '\t') text i
+let[@inline never] skip_spaces text i = skip_while (fun c -> c = ' ' || c = '\t') text i
 let is_at text i c = i < String.length text && text.[i] = c
 
 (* The integers in "<...>" at [i], and the index after it. *)
@@ -34,7 +35,7 @@ let bracketed_numbers text i =
   if is_at text i '<' then from (i + 1) [] else ([], i)
 
 (* The directive whose "@" is just before [i], and the index after it. *)
-let read text i =
+let[@inline never] read text i =
   let opening make =
     match if is_at text (i + 1) '<' then String.index_from_opt text i '>' else None with
     | Some stop -> (make (Some (String.sub text (i + 2) (stop - i - 2))), stop + 1)
@@ -62,7 +63,7 @@ let read text i =
       | _ -> (Literal (String.sub text (i - 1) 2), i + 1))
 
 (* The indentation and style that a description such as "hov 2" asks for. *)
-let box description : int * CamlinternalLayout.style =
+let[@inline never] box description : int * CamlinternalLayout.style =
   let invalid () =
     failwith ("invalid box description " ^ CamlinternalConvert.quoted '"' description)
   in

@@ -64,7 +64,7 @@ let put_text page size text start count =
   page.device.out_string text start count;
   page.fresh_line <- false
 
-let put_edge page text =
+let[@inline never] put_edge page text =
   let size = String.length text in
   if size > 0 then put_text page size text 0 size
 
@@ -74,7 +74,7 @@ let stay_on_line page (before, spaces, after) =
   page.device.out_spaces spaces;
   put_edge page after
 
-let start_line page width (before, offset, after) =
+let[@inline never] start_line page width (before, offset, after) =
   put_edge page before;
   page.device.out_newline ();
   page.fresh_line <- true;
@@ -133,7 +133,7 @@ let emit page extent = function
         page.room <- page.room + skipped.extent
       end
 
-let rec send page =
+let[@inline never] rec send page =
   match Queue.peek_opt page.waiting with
   | Some token when token.extent >= 0 || page.received - page.sent >= page.room ->
       Queue.drop page.waiting;
@@ -146,21 +146,21 @@ let rec send page =
 
 let[@inline] visible page = page.depth < page.max_boxes
 
-let hold page token =
+let[@inline never] hold page token =
   page.received <- page.received + token.length;
   Queue.add token page.waiting
 
 let hold_marker page kind = hold page { kind; length = 0; extent = 0 }
-let send_marker page kind = if visible page then (hold_marker page kind; send page)
+let[@inline never] send_marker page kind = if visible page then (hold_marker page kind; send page)
 
-let send_text page size text start count =
+let[@inline never] send_text page size text start count =
   hold page { kind = Text (text, start, count); length = size; extent = size };
   send page
 
 let text page size text start count = if visible page then send_text page size text start count
 
 (* Fixes the extent of the latest unmeasured token, if it is of the sort asked for. *)
-let measure page ~box =
+let[@inline never] measure page ~box =
   match page.unmeasured with
   | (mark, _) :: _ when mark < page.sent -> page.unmeasured <- []
   | (_, token) :: earlier when box = match token.kind with Open _ -> true | _ -> false ->
@@ -168,7 +168,7 @@ let measure page ~box =
       page.unmeasured <- earlier
   | _ -> ()
 
-let hold_unmeasured page ~ends_break kind length =
+let[@inline never] hold_unmeasured page ~ends_break kind length =
   let token = { kind; length; extent = -page.received } in
   hold page token;
   if ends_break then measure page ~box:false;
@@ -176,14 +176,14 @@ let hold_unmeasured page ~ends_break kind length =
 
 let break page kind length = if visible page then hold_unmeasured page ~ends_break:true kind length
 
-let open_box page indent style =
+let[@inline never] open_box page indent style =
   page.depth <- page.depth + 1;
   if visible page then hold_unmeasured page ~ends_break:false (Open { indent; style }) 0
   else if page.depth = page.max_boxes then
     let size = String.length page.ellipsis in
     send_text page size page.ellipsis 0 size
 
-let close_box page =
+let[@inline never] close_box page =
   if page.depth > 1 then begin
     if visible page then begin
       hold_marker page Close;
@@ -213,7 +213,7 @@ let set_tab page =
 
 (* The whole page *)
 
-let restart page =
+let[@inline never] restart page =
   Queue.clear page.waiting;
   page.unmeasured <- [];
   page.boxes <- [];

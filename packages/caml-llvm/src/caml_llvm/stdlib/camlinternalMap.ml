@@ -18,7 +18,7 @@ let[@inline] singleton key value = Fork { left = Leaf; key; value; right = Leaf;
    while the keys are compared. *)
 let[@inline] descend leftward left right = prefetch left; prefetch right; choose leftward left right
 
-let fork left key value right =
+let[@inline never] fork left key value right =
   Fork { left; key; value; right; height = taller (height left) (height right) + 1 }
 
 (* For sides whose heights differ by at most three. *)

@@ -1,6 +1,7 @@
 (* A source of characters with one of lookahead, and the tokens that Scanf reads from it. *)
 
 open Stdlib
+open CamlinternalMessage
 module Token = CamlinternalBuffer
 
 type t = {

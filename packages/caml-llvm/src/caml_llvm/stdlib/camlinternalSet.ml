@@ -10,7 +10,7 @@ let taller = CamlinternalMap.taller
 let descend = CamlinternalMap.descend
 let[@inline] singleton item = Fork { left = Leaf; item; right = Leaf; height = 1 }
 
-let fork left item right =
+let[@inline never] fork left item right =
   Fork { left; item; right; height = taller (height left) (height right) + 1 }
 
 let[@inline never] balance left item right =

@@ -2,6 +2,7 @@
 
 open CamlinternalCore
 open CamlinternalRaw
+open CamlinternalMessage
 
 external errno : unit -> int = "%c int caml_errno()"
 external strerror : int -> int = "%c long strerror(int)"

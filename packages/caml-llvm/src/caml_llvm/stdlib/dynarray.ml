@@ -1,6 +1,7 @@
 (* Arrays that grow and shrink. Slots past [count] hold nothing, and keep nothing alive. *)
 
 open CamlinternalRaw
+open CamlinternalMessage
 
 (* [slots] is made when an element first shows whether it must be an array of floats; until then
    it may be shorter than [capacity]. *)

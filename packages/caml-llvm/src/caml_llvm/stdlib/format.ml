@@ -55,7 +55,7 @@ let pp_print_custom_break f ~fits ~breaks =
   let before, spaces, after = fits in
   Layout.break f.page (Break { fits; breaks }) (String.length before + spaces + String.length after)
 
-let pp_print_break f spaces offset =
+let[@inline never] pp_print_break f spaces offset =
   pp_print_custom_break f ~fits:("", spaces, "") ~breaks:("", offset, "")
 
 let pp_print_space f () = pp_print_break f 1 0
@@ -70,7 +70,7 @@ let pp_print_tab f () = pp_print_tbreak f 0 0
 
 (* Tags *)
 
-let pp_open_stag f tag =
+let[@inline never] pp_open_stag f tag =
   let mark () =
     Layout.write f.page (f.on_tags.mark_open_stag tag);
     f.marked_tags <- tag :: f.marked_tags
@@ -81,7 +81,7 @@ let pp_open_stag f tag =
   end;
   if f.marks_tags then Layout.hold_marker f.page (Act mark)
 
-let pp_close_stag f () =
+let[@inline never] pp_close_stag f () =
   let mark () =
     match f.marked_tags with
     | [] -> ()
@@ -111,7 +111,7 @@ let restart f =
   f.marked_tags <- [];
   Layout.restart f.page
 
-let finish f ~newline =
+let[@inline never] finish f ~newline =
   List.iter (fun _ -> pp_close_stag f ()) f.printed_tags;
   Layout.send_all f.page;
   if newline then f.page.device.out_newline ();
@@ -329,6 +329,20 @@ let rec split_at_bracket inside : _ piece list -> _ = function
       Some CamlinternalFormat.(List.rev (Literal before :: inside), Literal after :: rest)
   | piece :: rest -> split_at_bracket (piece :: inside) rest
 
+let obey f : Hints.t -> unit = function
+  | Open_box description ->
+      let indent, style = Hints.box (Option.value description ~default:"") in
+      Layout.open_box f.page indent style
+  | Open_tag name -> pp_open_stag f (String_tag (Option.value name ~default:""))
+  | Literal plain -> pp_print_string f plain
+  | Close_box -> pp_close_box f ()
+  | Close_tag -> pp_close_stag f ()
+  | Break (spaces, offset) -> pp_print_break f spaces offset
+  | Flush -> pp_print_flush f ()
+  | Flush_newline -> pp_print_newline f ()
+  | Force_newline -> pp_force_newline f ()
+  | Size _ -> ()
+
 (* [size] is what "@<n>" has said of the next text, or else -1. *)
 let rec play f size : formatter piece list -> unit = function
   | [] -> ()
@@ -352,32 +366,17 @@ and play_literal f size text pos rest =
     | _ -> play f size (Data "@" :: rest)
   else
     let hint, next = Hints.read text (pos + 1) in
-    let go_on () = play_literal f (-1) text next rest in
-    (* What stands in angle brackets may take arguments, and so span several pieces. *)
-    let opening act = function
-      | Some inside -> act inside; go_on ()
-      | None -> (
-          match if Hints.is_at text next '<' then split_at_bracket [] rest else None with
-          | None -> act ""; go_on ()
-          | Some (inside, rest) ->
-              act (text_of (fun g -> play_literal g (-1) text (next + 1) inside));
-              play f (-1) rest)
-    in
-    let open_box description =
-      let indent, style = Hints.box description in
-      Layout.open_box f.page indent style
-    in
     match hint with
-    | Open_box inside -> opening open_box inside
-    | Open_tag inside -> opening (fun name -> pp_open_stag f (String_tag name)) inside
     | Size size -> play_literal f size text next rest
-    | Literal plain -> pp_print_string f plain; go_on ()
-    | Close_box -> pp_close_box f (); go_on ()
-    | Close_tag -> pp_close_stag f (); go_on ()
-    | Break (spaces, offset) -> pp_print_break f spaces offset; go_on ()
-    | Flush -> pp_print_flush f (); go_on ()
-    | Flush_newline -> pp_print_newline f (); go_on ()
-    | Force_newline -> pp_force_newline f (); go_on ()
+    | (Open_box None | Open_tag None) when Hints.is_at text next '<' -> (
+        (* What stands in angle brackets may take arguments, and so span several pieces. *)
+        match split_at_bracket [] rest with
+        | None -> obey f hint; play_literal f (-1) text next rest
+        | Some (inside, rest) ->
+            let inside = Some (text_of (fun g -> play_literal g (-1) text (next + 1) inside)) in
+            obey f (match hint with Open_box _ -> Open_box inside | _ -> Open_tag inside);
+            play f (-1) rest)
+    | _ -> obey f hint; play_literal f (-1) text next rest
 
 let kdprintf finish format =
   CamlinternalFormat.collect (fun pieces -> finish (fun f -> play f (-1) pieces)) format

@@ -1,6 +1,7 @@
 (* Exceptions as text. No backtrace is ever recorded, as in OCaml without debugging information. *)
 
 open CamlinternalRaw
+open CamlinternalMessage
 
 type t = exn = ..
 

@@ -1,6 +1,7 @@
 (* Formatted input. *)
 
 open CamlinternalRaw
+open CamlinternalMessage
 module Scanner = CamlinternalScanner
 module Directive = CamlinternalDirective
 

@@ -1,0 +1,3 @@
+(* Opened by code that builds error messages, where size matters and speed does not. *)
+
+let[@inline never] ( ^ ) first second = CamlinternalCore.(first ^ second)
