@@ -65,6 +65,7 @@ HUNGRY = {
 DEEP = {
     "recursion": "local function f() return 1 + f() end f()",
     "pcall": "local function f() return 1 + f() end pcall(f)",
+    "__call": "local t = {} pcall(setmetatable(t, {__call = t}))",
     "nested pcall": "local function f() pcall(f) end f()",
     "handler": "local function f() return 1 + f() end xpcall(f, function() return 'fine' end)",
     "coroutines": "local function f() coroutine.wrap(f)() end pcall(f)",

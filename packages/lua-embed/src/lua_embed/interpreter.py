@@ -7,6 +7,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import lru_cache, partial
+from math import inf
 from typing import TYPE_CHECKING, Any, TypeVar, overload
 
 from compilerkit_core.diagnostics import DiagnosticError
@@ -22,7 +23,8 @@ from lua_embed.types.containers import key_step
 from lua_embed.types.dynamic import LuaTable, call
 
 if TYPE_CHECKING:
-    from typing_extensions import TypeForm
+    from math import inf
+from typing_extensions import TypeForm
 
 T = TypeVar("T")
 
@@ -200,10 +202,16 @@ class Interpreter:
     def clock_paused(self) -> Iterator[None]:
         """For a host function: time spent in this block does not count against the script."""
         left = self._runtime.time_left()
+        self._runtime.restart_clock(inf)
         try:
             yield
         finally:
             self._runtime.restart_clock(left)
+
+    @property
+    def seconds_overdue(self) -> float:
+        """For a watchdog thread: how long the running call has been stuck past its time limit."""
+        return self._runtime.seconds_overdue()
 
     @property
     def memory_used(self) -> int:

@@ -212,6 +212,10 @@ class Runtime:
             raise Passed
         return self.deadline - monotonic() if self.deadline else self.limits.time or inf
 
+    def seconds_overdue(self) -> float:
+        deadline = self.deadline
+        return max(monotonic() - deadline, 0) if deadline and deadline != _STOPPED else 0
+
     def restart_clock(self, seconds: float) -> None:
         if self.deadline is not None and self.deadline != _STOPPED:
             self.deadline = monotonic() + seconds

@@ -5,14 +5,20 @@ from __future__ import annotations
 import argparse
 import os
 import sys
+import threading
+import time
+from pathlib import Path
 
 from compilerkit_core.cli import report
+from compilerkit_core.diagnostics import Diagnostic
 from lua_embed import stdlib
-from lua_embed.errors import Halt
+from lua_embed.errors import Halt, LimitExceeded
 from lua_embed.interpreter import Interpreter
 from lua_embed.library import Library, LuaCode
 from lua_embed.limits import Limits
 from lua_embed.repl import repl
+
+_GRACE_SECONDS = 8
 
 
 class _Exit(Halt):
@@ -34,81 +40,14 @@ def _write_error(data: bytes) -> None:
     sys.stderr.write(data.decode(errors="backslashreplace"))
 
 
-_STREAMS = r"""
-local pending = ""
-local function take(size)
-  local text = pending
-  if size then
-    text, pending = text:sub(1, size), text:sub(size + 1)
-    return text .. read_input(size - #text)
-  end
-  pending = ""
-  return text ~= "" and text or read_input()
-end
-
-local function read_one(format)
-  if type(format) == "number" then
-    local text = take(format)
-    return (text ~= "" or format == 0) and text or nil
-  end
-  format = tostring(format or "l"):match("^%*?(.?)")
-  if format == "a" then
-    local parts = {}
-    repeat parts[#parts + 1] = take(1 << 20) until parts[#parts] == ""
-    return table.concat(parts)
-  end
-  if not format:find("[lLn]") then error("bad argument to 'read' (invalid format)", 0) end
-  local line = take()
-  while format == "n" and line:find("^%s+$") do line = take() end
-  if line == "" then return nil end
-  if format == "n" then
-    line, pending = line:match("^%s*(%S*)(.*)")
-    return tonumber(line)
-  end
-  return format == "l" and line:byte(-1) == 10 and line:sub(1, -2) or line
-end
-
-local function read(format, ...)
-  local value = read_one(format)
-  if value == nil or select("#", ...) == 0 then return value end
-  return value, read(...)
-end
-
-local function lines(format) return function() return read_one(format) end end
-local function nothing(self) return self end
-
-local function output(write)
-  local function write_all(self, ...)
-    write(table.concat({ ... }))
-    return self
-  end
-  return { write = write_all, flush = nothing, setvbuf = nothing }
-end
-
-return {
-  read = read,
-  flush = nothing,
-  lines = function(path, format)
-    if path then error("io.lines may not open files without --allow-files", 0) end
-    return lines(format)
-  end,
-  stdin = {
-    read = function(_, ...) return read(...) end,
-    lines = function(_, format) return lines(format) end,
-  },
-  stdout = output(io.write),
-  stderr = output(write_error),
-}
-"""
-
-
 def _interpreter(options: argparse.Namespace, folder: str) -> Interpreter:
     def read_input(size: int | None) -> bytes:
         with lua.clock_paused():
             return _read_input(size)
 
     helpers = Library("", {"read_input": read_input, "write_error": _write_error})
-    streams = LuaCode(_STREAMS, stdlib.SAFE + helpers)
+    source = (Path(__file__).with_name("lua") / "streams.lua").read_text(encoding="utf-8")
+    streams = LuaCode(source, stdlib.SAFE + helpers)
     names = ("read", "flush", "lines", "stdin", "stdout", "stderr")
     library = stdlib.SAFE + Library("os", {"exit": _exit})
     library += Library("io", {name: streams[name] for name in names})
@@ -121,8 +60,24 @@ def _interpreter(options: argparse.Namespace, folder: str) -> Interpreter:
     return lua
 
 
+def _watch(lua: Interpreter, options: argparse.Namespace) -> None:
+    """End the process if a single operation, which nothing can interrupt, outlasts the limit."""
+
+    def watch() -> None:
+        while lua.seconds_overdue < min(max(options.time_limit, 1), _GRACE_SECONDS):
+            time.sleep(0.25)
+        report(
+            [Diagnostic.error(LimitExceeded.code, lua.limits.describe("time"))],
+            options.error_format,
+        )
+        os._exit(1)
+
+    threading.Thread(target=watch, daemon=True).start()
+
+
 def run(options: argparse.Namespace) -> int:
     lua = _interpreter(options, os.path.dirname(options.script) or os.curdir)
+    _watch(lua, options)
     arguments = [os.fsencode(argument) for argument in options.args]
     lua.globals["arg"] = dict(enumerate([os.fsencode(options.script), *arguments]))
     try:
