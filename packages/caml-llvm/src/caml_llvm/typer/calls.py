@@ -12,6 +12,7 @@ from caml_llvm.typer.definitions import value_decl
 from caml_llvm.typer.env import Env
 from caml_llvm.typer.errors import Rejected, agree, error, plural
 from caml_llvm.typer.expand import expand_head
+from caml_llvm.typer.paths import Ident
 from caml_llvm.typer.rules import check, infer, rule
 from caml_llvm.typer.state import state
 from caml_llvm.typer.types import Arrow, Con, Type, Var, resolve
@@ -206,4 +207,15 @@ def binding_operators(env: Env, expr: ast.LetOp, expected: Type) -> tree.Expr:
         value = call(other.operator, value, other.value, value.span.to(other.value.span))
     param = ast.Param("", None, pattern, span=pattern.span)
     function = ast.Function((param,), None, expr.body, span=expr.span)
-    return apply(env, call(first.operator, value, function, expr.span), expected)
+    typed = apply(env, call(first.operator, value, function, expr.span), expected)
+    return _left_operands_first(typed, len(expr.bindings)) if others else typed
+
+
+def _left_operands_first(call: tree.Expr, depth: int) -> tree.Expr:
+    """Unlike those of other calls, the operands of `and*` are evaluated from left to right."""
+    if not depth or not isinstance(call, tree.Apply) or call.args[0] is None:
+        return call
+    left, name = _left_operands_first(call.args[0], depth - 1), Ident("value", "left")
+    binding = tree.Binding(tree.PVar(left.type, name), left)
+    args = (tree.Variable(left.type, name), *call.args[1:])
+    return tree.Let(call.type, False, (binding,), tree.Apply(call.type, call.callee, args))
