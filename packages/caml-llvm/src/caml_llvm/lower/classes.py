@@ -33,11 +33,23 @@ class _Class(Value):
     def get(self, use: Use) -> Expr:
         if self.reference is None:
             self.reference = self.place.declare(self.scope.name)
-            params = [ir.Var("argument") for _ in range(_arity(self.expr.type))]
-            body = _instantiate(self.expr, self.scope.child(), [*params])
-            constructor = curried(self.scope.name, params or [ir.Var("unit")], body)
-            self.place.define(self.reference, constructor)
+            self.place.define(self.reference, _constructor(self.expr, self.scope.child()))
         return self.reference
+
+
+def _constructor(expr: tree.ClassExpr, scope: Scope) -> ir.Lambda:
+    block, params = Block(), []
+    while isinstance(expr, tree.ClassFunction):
+        params.append(ir.Var("argument"))
+        bind_parameter(expr.param, params[-1], scope, block, expr.span)
+        expr = expr.body
+    rest = [ir.Var("argument") for _ in range(_arity(expr.type))]
+    if params and rest and isinstance(expr, tree.ClassLet):
+        # This `let` runs as soon as the parameters before it have been given.
+        inner = _constructor(_run_leading_lets(expr, scope, block), scope)
+        return curried(scope.name, params, block.around(inner))
+    body = block.around(_instantiate(expr, scope, [*rest]))
+    return curried(scope.name, params + rest or [ir.Var("unit")], body)
 
 
 def _instantiate(expr: tree.ClassExpr, scope: Scope, args: list[Expr]) -> Expr:
@@ -115,7 +127,7 @@ def _classes(item: tree.Classes, scope: Scope, block: Block) -> None:
 
 
 def _run_leading_lets(expr: tree.ClassExpr, scope: Scope, block: Block) -> tree.ClassExpr:
-    """A `let` before all parameters belongs to the class, and not to each of its objects."""
+    """A `let` before all parameters runs once, and not for each object."""
     while isinstance(expr, tree.ClassLet):
         define_values(expr.recursive, expr.bindings, scope, block)
         expr = expr.body

@@ -55,11 +55,14 @@ def allocate(tag: int, fields: Sequence[Expr], mutable: bool = False) -> Expr:
 
 
 def apply(callee: Expr, args: Sequence[Expr]) -> Expr:
+    """As under ocamlopt, a callee runs before its arguments, unless it is a call itself."""
     if not args:
         return callee
     if type(callee) is ir.Apply:
         return ir.Apply(callee.callee, (*callee.args, *args))
-    return ir.Apply(callee, tuple(args))
+    if type(callee) in ATOMS or type(callee) is ir.Lambda:
+        return ir.Apply(callee, tuple(args))
+    return with_atoms([callee], lambda function: ir.Apply(function, tuple(args)))
 
 
 def with_atoms(values: Sequence[Expr], use: Callable[..., Expr]) -> Expr:

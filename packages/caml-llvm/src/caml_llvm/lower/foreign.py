@@ -79,6 +79,7 @@ _RUNTIME = {
     "caml_string_compare": "String.compare",
     "caml_string_equal": "String.equal",
     "caml_sys_exit": "%c void caml_exit(int)",
+    "caml_sys_getcwd": "Sys.getcwd",
     "caml_sys_getenv": "Sys.getenv",
     "caml_sys_time": "Sys.time",
 }

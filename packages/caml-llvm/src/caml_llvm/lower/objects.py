@@ -157,7 +157,8 @@ def send(expr: tree.Send, scope: Scope, args: Sequence[Expr] = ()) -> Expr:
         params = ir.Var("self"), *[ir.Var("argument") for _ in args]
         dispatchers[key] = ir.Function("#" + expr.method, params, ir.UNIT)
         scope.context.functions.append(dispatchers[key])
-    return ir.Call(dispatchers[key], (scope.lower(expr.receiver), *args))
+    receiver = scope.lower(expr.receiver)
+    return code.with_atoms([receiver], lambda atom: ir.Call(dispatchers[key], (atom, *args)))
 
 
 def write_dispatchers(context: Context) -> None:
