@@ -18,3 +18,15 @@ def collector_paused() -> Iterator[None]:
     finally:
         if pausing:
             gc.enable()
+
+
+@contextmanager
+def lasting_imports() -> Iterator[None]:
+    """For a command's imports: hide all that exists after them from the collector, for good.
+
+    Searching it for cycles, then and again at exit, would take a tenth of a short run.
+    A user's code must run only afterwards, or its open files may never be closed.
+    """
+    with collector_paused():
+        yield
+        gc.freeze()
