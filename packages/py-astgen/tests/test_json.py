@@ -218,3 +218,8 @@ def test_a_bad_value_is_placed_in_the_text(command, text, place, path):
 )
 def test_spellings_of_the_fsharp_libraries(text, source):
     assert to_source(from_json(text)) == source
+
+
+def test_a_string_is_a_tag_only_where_libraries_write_bare_tags():
+    assert from_json('{"_type": "Constant", "value": "NoneLit"}').value == "NoneLit"
+    assert from_json('{"Constant": {"value": "NoneLit"}}').value is None

@@ -7,7 +7,7 @@ import sys
 from collections.abc import Sequence
 
 from compilerkit_core.cli import Command
-from compilerkit_core.garbage import collector_paused
+from compilerkit_core.garbage import collector_paused, lasting_imports
 from py_astgen import __version__
 
 _LANGUAGES = ("fsharp", "ocaml", "rust", "haskell", "typescript", "json-schema")
@@ -86,8 +86,9 @@ def _emit(text: str, arguments: argparse.Namespace) -> None:
 
 
 def _render(arguments: argparse.Namespace) -> int:
-    from compilerkit_core.files import read_source
-    from py_astgen.render import MAX_JSON_BYTES, Options, render, serve
+    with lasting_imports():
+        from compilerkit_core.files import read_source
+        from py_astgen.render import MAX_JSON_BYTES, Options, render, serve
 
     options = Options(arguments.rename, arguments.width, arguments.min_version)
     if arguments.lines:

@@ -184,7 +184,9 @@ def _case(p: Printer, node: n.match_case, margin: str) -> None:
     p.own(first, node)
 
 
-def _definition_head(p: Printer, node: n.FunctionDef | n.ClassDef, margin: str) -> str:
+def _definition_head(
+    p: Printer, node: n.FunctionDef | n.ClassDef, generic: Any, margin: str
+) -> str:
     """Print the decorators, and give the name with its type parameters."""
     for decorator in node.decorator_list:
         text = expression(p, decorator, ARGUMENT)
@@ -194,7 +196,7 @@ def _definition_head(p: Printer, node: n.FunctionDef | n.ClassDef, margin: str) 
                 p.require((3, 9), "a decorator that is not a dotted name or its call", decorator)
         p.lines.append(f"{margin}@{text}")
         p.own(len(p.lines) - 1, decorator)
-    name, generic = p.name(node.name, is_bound=True), getattr(node, "type_params", None)
+    name = p.names.get(node.name) or p.name(node.name, is_bound=True)
     return name + type_parameters(p, generic) if generic else name
 
 
@@ -214,8 +216,9 @@ def _definition_body(p: Printer, node: n.FunctionDef | n.ClassDef, margin: str, 
 
 
 def function(p: Printer, node: n.FunctionDef, margin: str) -> None:
-    head = _definition_head(p, node, margin)
-    p.in_generic = getattr(node, "type_params", None)
+    generic = getattr(node, "type_params", None)
+    head = _definition_head(p, node, generic, margin)
+    p.in_generic = generic
     p.parameter_comments = False
     texts = parameters(p, node.args)
     returns = "" if node.returns is None else f" -> {annotation(p, node.returns)}"
@@ -243,9 +246,10 @@ def _commented(p: Printer, node: n.FunctionDef, texts: list[str], margin: str) -
 def class_(p: Printer, node: n.ClassDef, margin: str) -> None:
     if hasattr(node, "starargs") or hasattr(node, "kwargs"):
         raise TypeError  # An old shape, for the bridge.
-    head = _definition_head(p, node, margin)
+    generic = getattr(node, "type_params", None)
+    head = _definition_head(p, node, generic, margin)
     outer = p.scope
-    if getattr(node, "type_params", None):
+    if generic:
         p.scope = Scope("type definition", node, outer)
     bases = call_arguments(p, node.bases, node.keywords)
     p.scope = outer

@@ -44,7 +44,7 @@ _MAX_BEFORE_STAR = 255
 
 
 def name(p: Printer, node: n.Name, level: int) -> str:
-    return p.names.get(node.id) or p.name(node.id)
+    return p.names.get(text := node.id) or p.name(text)
 
 
 def attribute(p: Printer, node: n.Attribute, level: int) -> str:
@@ -66,7 +66,8 @@ def call(p: Printer, node: n.Call, level: int) -> str:
     names = p.names
     if hasattr(node, "starargs") or hasattr(node, "kwargs"):
         raise TypeError  # An old shape, for the bridge.
-    callee = (type(func) in NAME and names.get(func.id)) or EXPRESSIONS[type(func)](p, func, ATOM)
+    kind = type(func)
+    callee = (kind in NAME and names.get(func.id)) or EXPRESSIONS[kind](p, func, ATOM)
     if node.keywords:
         return f"{callee}{CALL}{call_arguments(p, args, node.keywords)}{END}"
     if len(args) == 1:

@@ -43,10 +43,7 @@ def assign(p: Printer, node: n.Assign, margin: str) -> None:
     targets, value = node.targets, node.value
     if len(targets) == 1:
         only: Any = targets[0]
-        is_name = type(only) in NAME
-        left = (
-            (p.names.get(only.id) or p.name(only.id, is_bound=True)) if is_name else target(p, only)
-        )
+        left = (type(only) in NAME and p.names.get(only.id)) or target(p, only)
     elif targets:
         left = " = ".join([target(p, item) for item in targets])
     else:

@@ -148,9 +148,10 @@ class _JsonReader(Reader):
             raise Mismatch("`Load`, `Store`, `Del` or null", describe(value))
 
     def literal(self, value: Any) -> Any:
-        if type(value) is dict or type(value) is list:
-            return self.tagged_literal(value)
-        return _BARE_LITERALS.get(value, value) if type(value) is str else value
+        return _BARE_LITERALS.get(value, value) if type(value) is str else self.plain_literal(value)
+
+    def plain_literal(self, value: Any) -> Any:
+        return self.tagged_literal(value) if type(value) is dict or type(value) is list else value
 
     def number(self, value: Any) -> Any:
         if type(value) is dict or type(value) is list:
@@ -183,6 +184,9 @@ class _JsonReader(Reader):
 
         def plan(value: Any, key: object, guess: Any) -> tuple[Sequence[Any], Any, list[Read]]:
             shape, values, _, _ = spelling(kind, value)
+            if shape.name == "Constant" and type(value) is dict and "_type" in value:
+                # Here every case is an object, so no string is a tag.
+                return values, shape.build, [self.plain_literal, self.optional(self.string)]
             if id(shape) not in known:
                 known[id(shape)] = self.field_readers(shape)
             is_same = len(guess) == len(values) and all(map(operator.is_, guess, values))
