@@ -152,3 +152,24 @@ def test_specs_inside_functions_and_inner_classes_are_checked(cli):
     report = cli("check", "a.py", files={"a.py": text}, status=1).stderr.splitlines()
     assert sorted([line.split(": ")[0] for line in report]) == ["a.py:11:9", "a.py:17:13"]
     assert "only be checked" in cli("compile", "a.py", "--spec", "make.made", status=1).stderr
+
+
+def test_output_means_the_same_to_every_reader(cli):
+    files = {"a.sexp": '(a :k ["1e3" "0o7" "089" "n" "no" "1x" 1 1.5 1e30])'}
+    items = cli("compile", "a.sexp", "-f", "yaml", files=files).stdout.split("    - ")[1:]
+    expected = ["'1e3'", "'0o7'", "'089'", "'n'", "'no'", "1x", "1", "1.5", "1.0e+30"]
+    assert [item.split()[0] for item in items] == expected
+    text = "from spec_edsl import *\n@config_spec\ndef spec(): a(k={1: 2, '1': 3})"
+    assert "two keys" in cli("compile", "a.py", files={"a.py": text}, status=1).stderr
+
+
+def test_a_file_that_the_module_leaves_open_is_written(cli, tmp_path):
+    text = """
+        from spec_edsl import config_spec
+        log = open("log.txt", "w")
+        @config_spec
+        def spec():
+            log.write("ran")
+    """
+    cli("compile", "a.py", files={"a.py": text})
+    assert (tmp_path / "log.txt").read_text() == "ran"

@@ -1,5 +1,6 @@
 import copy
 import functools
+import gc
 import inspect
 import json
 import pickle
@@ -8,6 +9,7 @@ import sys
 import traceback
 import types
 import warnings
+import weakref
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -349,3 +351,12 @@ def test_a_spliced_name_may_be_rebound(define, op):
     for part, nested in (names["other"], [op("b")]), (lambda: [1], []):
         names["part"] = part
         assert names["spec"]() == [op("c", *nested)]
+
+
+def test_a_module_with_splices_can_be_freed(define):
+    names = define("@config_spec\ndef part(): a()\n@config_spec\ndef spec(): part()")
+    assert names["spec"]()
+    part = weakref.ref(names["part"])
+    del names
+    gc.collect()
+    assert part() is None

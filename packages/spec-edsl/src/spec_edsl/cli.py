@@ -6,12 +6,14 @@ import argparse
 from collections.abc import Sequence
 
 from compilerkit_core.cli import Command, Handler
+from compilerkit_core.garbage import lasting_imports
 from spec_edsl.keys import Keys, checked_keys
 
 
 def _handler(name: str) -> Handler:
     def handle(arguments: argparse.Namespace) -> int | None:
-        from spec_edsl import commands
+        with lasting_imports():
+            from spec_edsl import commands
 
         handler: Handler = getattr(commands, name)
         return handler(arguments)

@@ -6,12 +6,14 @@ import inspect
 import sys
 from argparse import Namespace
 from collections.abc import Iterator
+from importlib import import_module
 from typing import TYPE_CHECKING
 
 from compilerkit_core.cli import report
 from compilerkit_core.depth import deep_recursion
 from compilerkit_core.diagnostics import Diagnostic, DiagnosticError
 from compilerkit_core.files import read_source, write_atomic
+from compilerkit_core.garbage import lasting_imports
 from compilerkit_core.source import Source
 from spec_edsl.errors import SpecError, definition_span, with_excerpts
 from spec_edsl.formats import serialise
@@ -26,6 +28,8 @@ if TYPE_CHECKING:
 
 def compile_file(arguments: Namespace) -> None:
     source = read_source(arguments.file)
+    with lasting_imports():
+        import_module("spec_edsl.python.link" if _is_python(source) else "spec_edsl.sexp.compiler")
     vocabulary = load_vocabulary(arguments.vocabulary)
     if _is_python(source):
         result = _run_python(source, vocabulary, arguments)

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import json
+import re
+from collections import Counter
 from typing import Any
 
 from compilerkit_core.depth import deep_recursion
@@ -12,6 +14,8 @@ from spec_edsl.keys import Operations
 
 # Room for the deepest S-expression. A value that contains itself stops here.
 _FRAMES = 5000
+_NOT_ALWAYS_STRINGS = r"[yYnN]$|[-+]?(0o[0-7]+|(\.[0-9]+|[0-9]+(\.[0-9]*)?)([eE][-+]?[0-9]+)?)$"
+"""What PyYAML would leave unquoted, but other readers take for booleans or numbers."""
 
 
 def serialise(result: Operations, format: str, source: Source) -> str:
@@ -26,7 +30,16 @@ def serialise(result: Operations, format: str, source: Source) -> str:
 
 
 def _json(result: Operations) -> str:
-    return json.dumps(result, indent=2, ensure_ascii=False, allow_nan=False) + "\n"
+    text = json.dumps(result, indent=2, ensure_ascii=False, allow_nan=False)
+    json.loads(text, object_pairs_hook=_check_keys)
+    return text + "\n"
+
+
+def _check_keys(pairs: list[tuple[str, object]]) -> None:
+    """`1` and `"1"` become the same key, and a reader would keep only one."""
+    if len(dict(pairs)) < len(pairs):
+        [(key, _)] = Counter([key for key, _ in pairs]).most_common(1)
+        raise ValueError(f"two keys of a dict are both written as {key!r}")
 
 
 def _yaml(result: Operations) -> str:
@@ -39,5 +52,8 @@ def _yaml(result: Operations) -> str:
         def represent_undefined(self, data: Any) -> Any:
             raise TypeError(f"it holds an object of type {type(data).__name__}")
 
+    Dumper.add_implicit_resolver(
+        "!other", re.compile(_NOT_ALWAYS_STRINGS), list("yYnN+-.0123456789")
+    )
     Dumper.add_representer(None, Dumper.represent_undefined)
     return yaml.dump(result, Dumper=Dumper, sort_keys=False, allow_unicode=True)

@@ -7,6 +7,7 @@ block, including an exception, closes it with no further code.
 
 from __future__ import annotations
 
+import weakref
 from collections.abc import Sequence
 from functools import partial
 from types import CodeType
@@ -198,9 +199,13 @@ class _Rewriter:
         )
         if (info := runtime.spec_info(call.expected)) and info.keys == self.generator.keys:
             other = Label()
+            # The collector doesn't look inside code, so a strong reference would leak the module.
+            expected = weakref.ref(call.expected)
+            hash(expected)  # Keeps the code hashable after the spec has gone.
             test = [
                 ("COPY", 2),
-                ("LOAD_CONST", call.expected),
+                *versions.load_callee(expected),
+                *versions.call(1),
                 ("IS_OP", 0),
                 versions.jump_if("FALSE", other),
             ]
