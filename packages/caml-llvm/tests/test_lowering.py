@@ -111,3 +111,18 @@ def test_an_unknown_external_is_refused_by_name(declaration, words):
         lowered(f"\n{declaration}\nlet _ = f 1")
     assert words in caught.value.diagnostic.message
     assert caught.value.diagnostic.primary.span.line == 2
+
+
+def test_functors_that_double_at_each_step_are_refused():
+    lines = ["module type S = sig val x : int end", "module F0 (X : S) = struct let x = X.x end"]
+    lines += [f"module F{i + 1} (X : S) = F{i} (F{i} (X))" for i in range(40)]
+    with pytest.raises(DiagnosticError) as caught:
+        lowered("\n".join([*lines, "module M = F40 (struct let x = 1 end)"]))
+    assert caught.value.diagnostic.code == "too-large"
+
+
+def test_the_copies_of_nested_functions_do_not_multiply_without_bound():
+    body = "true"
+    for level in range(30):
+        body = f'let f{level} a = a = a && ({body}) in f{level} 1 && f{level} ""'
+    assert size("let _ = " + body) < 100_000

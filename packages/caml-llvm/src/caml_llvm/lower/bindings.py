@@ -17,20 +17,31 @@ from caml_llvm.typer import tree
 class Alias(Value):
     """`let compare = compare` is specialised, or inlined, wherever the original would be."""
 
-    __slots__ = ("is_polymorphic", "original", "scope")
+    __slots__ = ("_found", "original", "scope")
 
     def __init__(self, original: tree.Variable, scope: Scope) -> None:
         self.original = original
         self.scope = scope
-        self.is_polymorphic: bool | None = None
+        self._found: tuple[Value, Use, bool] | None = None
+
+    def _follow(self) -> tuple[Value, Use, bool]:
+        """The end of a chain of aliases, its use here, and whether that use is polymorphic."""
+        if self._found is None:
+            original, scope = self.original, self.scope
+            target = scope.find(original.path)
+            is_polymorphic = True
+            if isinstance(target, Alias):
+                self._found = target, _, is_polymorphic = target._follow()
+            if self._found is None or is_polymorphic:
+                is_polymorphic = bool(generic_variables(original.type, scope))
+                self._found = target, Use(original.type, scope, original.span), is_polymorphic
+        return self._found
 
     def _target(self, use: Use) -> tuple[Value, Use]:
-        original = self.original
-        if self.is_polymorphic is None:
-            self.is_polymorphic = bool(generic_variables(original.type, self.scope))
-        if self.is_polymorphic and use.type is not None:
-            return self.scope.find(original.path), Use(use.type, use.scope, original.span)
-        return self.scope.find(original.path), Use(original.type, self.scope, original.span)
+        target, own, is_polymorphic = self._follow()
+        if is_polymorphic and use.type is not None:
+            return target, Use(use.type, use.scope, own.span)
+        return target, own
 
     def get(self, use: Use) -> ir.Expr:
         target, use = self._target(use)

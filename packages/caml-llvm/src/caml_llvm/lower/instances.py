@@ -25,6 +25,8 @@ from caml_llvm.typer.types import Type
 from compilerkit_core.nodes import replace
 
 MAX_INSTANCES = 24
+_MAX_EXTRA_INSTANCES = 3000
+"""For the whole program: the copies of nested functions multiply."""
 _MAX_SCHEME_NODES = 200
 
 Route = tuple[tuple[object, int], ...]
@@ -104,8 +106,10 @@ class Group:
                 return self.generic
             if instance.suits(member, use):
                 return instance
-        if len(self.instances) == MAX_INSTANCES:
+        context = self.scope.context
+        if len(self.instances) == MAX_INSTANCES or context.extra_instances > _MAX_EXTRA_INSTANCES:
             return self.generic
+        context.extra_instances += bool(self.instances)
         self.instances.append(Instance(self, self.variables))
         return self.instances[-1]
 

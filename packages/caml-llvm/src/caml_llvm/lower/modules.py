@@ -16,7 +16,10 @@ from caml_llvm.lower.scope import Known, Module, Scope, TypeName, rule
 from caml_llvm.typer import tree
 from caml_llvm.typer.declarations import Signature
 from caml_llvm.typer.paths import Kind
+from compilerkit_core.diagnostics import Diagnostic, DiagnosticError
 
+MAX_EXPANDED_ITEMS = 200_000
+"""Each functor in a chain may apply the one before it twice."""
 _FIRST_EXTENSION_ID = 1 << 60
 """Far above the ids that are given out at run time."""
 
@@ -72,6 +75,12 @@ def _apply(expr: tree.ModuleApply, scope: Scope, block: Block, name: str) -> Mod
     argument = scope.evaluate(expr.argument, block) if expr.argument else None
     functor = scope.evaluate(expr.functor, block)
     result = functor.apply(argument, block)
+    scope.context.expanded_items += 1 + (
+        len(result.exports.items) if type(result) is _Structure else 0
+    )
+    if scope.context.expanded_items > MAX_EXPANDED_ITEMS:
+        message = f"functor applications expand to more than {MAX_EXPANDED_ITEMS:,} definitions"
+        raise DiagnosticError(Diagnostic.error("too-large", message, expr.span))
     if argument is not None:
         functor.results.setdefault(argument, result)
     return result

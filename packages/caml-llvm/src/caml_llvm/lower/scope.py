@@ -111,6 +111,10 @@ class Context:
         self.units: dict[Path, Any] = {}
         """Compilation units, and their components."""
         self.extensions = 0
+        self.expanded_items = 0
+        """The size of all the functor bodies that have been copied."""
+        self.extra_instances = 0
+        """The copies of functions, beyond the first of each."""
         self.exceptions: dict[Path, ir.Extension] = {}
         """The extension constructors that the user's modules define, hidden ones too."""
         self.classes = 0
