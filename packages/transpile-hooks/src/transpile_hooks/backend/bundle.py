@@ -87,7 +87,12 @@ def _own_url(url: Js, is_commonjs: bool) -> Js:
     if is_commonjs:
         return js.declare("const", [(url, js.name("__filename"))])
     block = {"type": "BlockStatement", "body": [js.declare("var", [(url, js.member(meta, "url"))])]}
-    return {"type": "TryStatement", "block": block, "handler": None, "finalizer": block | {"body": []}}
+    return {
+        "type": "TryStatement",
+        "block": block,
+        "handler": None,
+        "finalizer": block | {"body": []},
+    }
 
 
 def _import(module: str, export: str, name: str, is_commonjs: bool) -> Js:

@@ -160,7 +160,7 @@ class _Writer:
         return "{ " + "; ".join(shown) + " }"
 
     def parameters(self, parameters: list[Parameter]) -> str:
-        shown = []
+        shown: list[str] = []
         named = [each for each in parameters if each.kind == "keyword-only"]
         is_required = not all([each.is_optional for each in named])
         for each in parameters:

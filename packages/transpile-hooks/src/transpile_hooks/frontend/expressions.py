@@ -32,6 +32,8 @@ def _constant(cx: Lowering, node: ast.Constant) -> ir.Expr:
 
 @lowers("BinOp")
 def _binary(cx: Lowering, node: ast.BinOp) -> ir.Expr:
+    if isinstance(node.op, ast.Pow):
+        cx.program.note_exponent(cx, node.right)
     return fold(ir.Binary(OPERATORS[type(node.op)], cx.expr(node.left), cx.expr(node.right)))
 
 

@@ -18,6 +18,8 @@ def lower_form(cx: Lowering, name: str, node: ast.Call) -> ir.Expr | None:
         return ir.Emit(text, cx.exprs(node.args[1:]), boxed=cx.module.is_library)
     if lowered := lower_foreign_call(cx, name, node) or lower_regex_call(cx, name, node):
         return lowered
+    if name == "builtins.pow" and len(node.args) == 2:
+        cx.program.note_exponent(cx, node.args[1])
     if name == "typing.cast" and len(node.args) == 2:
         return cx.expr(node.args[1])
     if node.args or node.keywords:

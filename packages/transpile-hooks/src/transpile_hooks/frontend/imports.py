@@ -94,7 +94,11 @@ def _bind(cx: Lowering, name: str, value: Static, node: ast.alias | ast.stmt) ->
     binding = cx.scope.lookup(name)
     if binding and cx.resolver.follow(binding) is not binding:
         return []
-    if isinstance(value, External) and cx.module.is_installed and not foreign_value(value.full_name):
+    if (
+        isinstance(value, External)
+        and cx.module.is_installed
+        and not foreign_value(value.full_name)
+    ):
         # One of several ways in which the package tries to get this name.
         return [_not_found(value.full_name)]
     source = cx.use(value) if isinstance(value, Binding) else static_value(cx, value, node)

@@ -192,6 +192,11 @@ class ProgramBuilder:
         value = runtime_index().builtin(name) if module == "builtins" else None
         return ir.Runtime(value) if value else None
 
+    def note_exponent(self, cx: Lowering, node: ast.expr) -> None:
+        """V8's fractional powers are often a bit off, but ours add to the output's size."""
+        if not (isinstance(node, ast.Constant) and (node.value == 0.5 or type(node.value) is int)):
+            self.library_value(cx, "math", "_exact_powers", node)
+
     def library_value(self, cx: Lowering, module: str, name: str, node: Located) -> ir.Expr:
         found = self.resolver.finder.find(module, from_library=True)
         member = found and self.resolver.member(found, name)

@@ -69,6 +69,8 @@ def annotation(cx: Lowering, node: ast.expr) -> ir.Expr:
 @lowers("AugAssign")
 def _augmented(cx: Lowering, node: ast.AugAssign) -> Statements:
     before: list[ir.Stmt] = []
+    if isinstance(node.op, ast.Pow):
+        cx.program.note_exponent(cx, node.value)
 
     def is_steady(name: ir.Name) -> bool:
         """Whether evaluating the right side cannot rebind the name."""

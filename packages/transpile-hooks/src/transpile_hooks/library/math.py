@@ -8,13 +8,16 @@ from typing import Any
 
 from _shared import divide_to_even
 
-from transpile_hooks import emit
+from transpile_hooks import emit, js
 
 pi = 3.141592653589793
 e = 2.718281828459045
 tau = 6.283185307179586
 inf = 1e999
 nan = float("nan")
+
+_exact_powers = js("($powers.fractional = $fractionalPower)")
+"""The compiler asks for this where the exponent of `**` or `pow` may be a fraction."""
 
 
 @emit("$sqrt($0)")

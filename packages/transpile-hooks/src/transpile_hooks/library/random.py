@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from bisect import bisect_right
 from itertools import accumulate
-from math import cos, e, exp, isfinite, log, sin, sqrt, tau
+from math import acos, cos, e, exp, isfinite, log, pi, sin, sqrt, tau
 from operator import index
 from typing import Any
 
@@ -213,6 +213,18 @@ class Random:
             if self.random() <= (exp(-value) if point <= 1 else value ** (shape - 1.0)):
                 return value
 
+    def vonmisesvariate(self, mu: float, kappa: float) -> float:
+        """Best and Fisher's method, by rejection from a wrapped Cauchy distribution."""
+        if kappa <= 1e-6:
+            return tau * self.random()
+        spread = 0.5 / kappa + sqrt(1.0 + (0.5 / kappa) * (0.5 / kappa))
+        while True:
+            cosine = cos(pi * self.random())
+            ratio = cosine / (spread + cosine)
+            if self.random() <= (1.0 - ratio) * exp(ratio):
+                angle = acos((1.0 / spread + cosine) / (1.0 + 1.0 / spread * cosine))
+                return (mu + angle if self.random() > 0.5 else mu - angle) % tau
+
     def betavariate(self, alpha: float, beta: float) -> float:
         part = self.gammavariate(alpha, 1.0)
         return part and part / (part + self.gammavariate(beta, 1.0))
@@ -262,3 +274,4 @@ paretovariate = _shared.paretovariate
 weibullvariate = _shared.weibullvariate
 gammavariate = _shared.gammavariate
 betavariate = _shared.betavariate
+vonmisesvariate = _shared.vonmisesvariate

@@ -118,6 +118,7 @@ function $floatPow(a, b) /* float */ {
 
 // V8's power is often a bit off. For a whole exponent, squaring in twice the precision is not.
 function $power(a, b) {
+  if ($powers.fractional && !Number.isInteger(b)) return $powers.fractional(a, b);
   const rough = a ** b;
   const size = Math.abs(rough);
   if (!Number.isInteger(b) || Math.abs(b) > 1e6 || !(size > 1e-290 && size < 1e290)) return rough;
@@ -411,3 +412,6 @@ function $float$class$fromhex(cls, text) {
   const size = shift < 0n ? $intDiv(digits, 1n << -shift) : $toFloat(digits << shift);
   return $box(sign === "-" ? -size : size);
 }
+
+// Set by `math`, in a program that may take such a power.
+const $powers = { fractional: null };

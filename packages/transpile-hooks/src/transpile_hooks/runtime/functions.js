@@ -70,6 +70,8 @@ function $boxing(code) {
 
 // A method of a builtin type. Unless its first parameter is `self`, it gets the builtin value.
 function $define(owner, code, signature) {
+  // A bundler may put the module in sloppy mode, where `this` could not be a primitive.
+  "use strict";
   const name = signature.slice(0, signature.indexOf("("));
   const takesAny = /\(\w+,\*args/.test(signature);
   const unwrap = signature.includes("(self") ? (self) => self : $raw;

@@ -128,7 +128,7 @@ function $dictView$__reversed__(view) {
 }
 
 function $dictView$__repr__(view) {
-  return `${$typeName(view)}(${$py$repr($items(view))})`;
+  return `${view.$prefix ?? ""}${$typeName(view)}(${$py$repr($items(view))})`;
 }
 
 function $isSetLike(o) {

@@ -55,6 +55,15 @@ class OrderedDict(dict):
         for key, value in dict(other, **kwargs).items():
             self[key] = value
 
+    def keys(self) -> Any:
+        return js('Object.assign($dict$keys($0.$v), { $prefix: "o" })', self)
+
+    def values(self) -> Any:
+        return js('Object.assign($dict$values($0.$v), { $prefix: "o" })', self)
+
+    def items(self) -> Any:
+        return js('Object.assign($dict$items($0.$v), { $prefix: "o" })', self)
+
     def move_to_end(self, key: Any, last: bool = True) -> None:
         value = js("$dict$pop($0.$v, $1)", self, key)
         if last:
@@ -113,7 +122,7 @@ class Counter(dict):
             for key, count in iterable.items():
                 self[key] = count if was_empty else count + self.get(key, 0)
         elif iterable is not None and js("$0.$readsDict && $0.$writesDict", self):
-            js("$tally($0.$v, $1)", self, iterable)
+            js("$countItems($0.$v, $1)", self, iterable)
         elif iterable is not None:
             for key in iterable:
                 self[key] = self.get(key, 0) + 1

@@ -22,6 +22,7 @@ from _shared import Ordered, blank, class_of, groups_of
 from transpile_hooks import js
 
 _IsoDate = namedtuple("IsoCalendarDate", "year week weekday")
+_IsoDate.__name__ = "datetime.IsoCalendarDate"
 
 
 def read_date(text: str) -> tuple[list[int], str]:

@@ -15,14 +15,14 @@ from decimal._context import (
     getcontext,
 )
 from decimal._digits import digit_count, fixed_exp, fixed_log, natural_exponent, shorten, spell, ten
+from decimal._format import format_decimal
 from math import isqrt
 from typing import Any
 
-from _shared import Ordered, blank, groups_of, hash_ratio, read_decimal
+from _shared import Ordered, blank, hash_ratio, read_decimal
 
 DecimalTuple = namedtuple("DecimalTuple", "sign digits exponent")
 _SPECIALS = {"inf": "Infinity", "infinity": "Infinity", "nan": "NaN", "snan": "sNaN"}
-_FORMAT = r"^((?:.?[<>=^])?)([-+ ]?)(z?)(0?)(\d*)(,?)(?:\.(\d+))?([eEfFgGn%]?)$"
 _CODES = {"Infinity": "F", "NaN": "n", "sNaN": "N"}
 
 
@@ -41,8 +41,8 @@ def _fitted(sign: int, digits: int, exponent: int, context: Any = None, mode: st
     """The value within the context's precision and range."""
     context = context or getcontext()
     if not (
-        context.prec < 80
-        and digits < ten(context.prec)
+        digits < 1000000000000000
+        and context.prec >= 15
         and -99 < exponent < 20
         and context.Emax > 200
     ):
@@ -382,6 +382,19 @@ class Decimal(Ordered):
     def min(self, other: Any) -> Any:
         return +min([x for x in (self, Decimal(other)) if not x.is_nan()], default=self)
 
+    def remainder_near(self, other: Any) -> Any:
+        rest, size = self % other, Decimal(other).copy_abs()
+        is_far = (2 * rest.copy_abs(), self // other % 2 != 0) > (size, False)
+        return rest - size.copy_sign(rest) if is_far else rest
+
+    @property
+    def real(self) -> Any:
+        return self
+
+    @property
+    def imag(self) -> Any:
+        return Decimal(0)
+
     def is_nan(self) -> bool:
         return self._special[-3:] == "NaN"
 
@@ -470,40 +483,8 @@ class Decimal(Ordered):
     def __repr__(self) -> str:
         return f"Decimal('{self}')"
 
-    def _body(self, kind: str, places: int | None) -> str:
-        """The unsigned text for a format's type and precision."""
-        value, mode = (
-            _made(self._sign, self._digits, self._exponent + 2 * (kind == "%")),
-            getcontext().rounding,
-        )
-        if kind in "fF%":
-            value = value if places is None else value._rescaled(-places, mode)
-            return spell(value._digits, value._exponent, None, "") + "%" * (kind == "%")
-        size = None if places is None else places + 1 if kind in "eE" else max(places, 1)
-        if size and kind in "eE" and not value:
-            return spell(0, value._exponent, value._exponent + size - 1, kind)
-        if size and (kind in "eE" or digit_count(value._digits) > size):
-            # Twice, since rounding up may add a digit.
-            for _ in range(2):
-                value = value._rescaled(value.adjusted() - size + 1, mode)
-        shown = natural_exponent(value._digits, value._exponent)
-        if kind in "eE":
-            shown = value.adjusted()
-        return spell(value._digits, value._exponent, shown, "E" if kind in "EG" else "e")
+    def _shifted(self, places: int) -> Any:
+        return _made(self._sign, self._digits, self._exponent + places)
 
     def __format__(self, spec: str) -> str:
-        found = groups_of(_FORMAT, spec)
-        if found is None:
-            raise ValueError("invalid format string")
-        _, align, plus, unsigned_zero, zero, width, comma, places, kind = found
-        body = self._special or self._body(kind or "G", int(places) if places else None)
-        sign = (
-            "-" if self._sign and not (unsigned_zero and not body.strip("0.%")) else plus.strip("-")
-        )
-        rest, room = body.lstrip("0123456789"), int(width or "0") - len(sign)
-        if not self._special:
-            padding = f"0{max(room - len(rest), 1)}" if zero else ""
-            body = format(int(body.removesuffix(rest)), padding + comma) + rest
-        if align[-1:] == "=":
-            return sign + body.rjust(room, align[:-1] or " ")
-        return format(sign + body, (align or ">") + width)
+        return format_decimal(self, spec)

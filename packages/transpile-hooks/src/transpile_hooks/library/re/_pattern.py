@@ -209,6 +209,10 @@ class Match:
         return self.re._wrap(js("$expandTemplate($0, $1)", self.re._parts(template), self._found))
 
     @property
+    def regs(self) -> tuple[tuple[int, int], ...]:
+        return tuple([self.span(number) for number in range(self.re.groups + 1)])
+
+    @property
     def endpos(self) -> int:
         return len(self._text)
 

@@ -1,4 +1,4 @@
-// exp, log, sin and cos to about 0.51 units in the last place, as in the C library under CPython.
+// exp, log, powers, sin and cos to about 0.51 units in the last place, as in the C library under CPython.
 // V8's own are off by a bit for one argument in ten or twenty. Each function here starts from
 // the nearest point of a table, whose values have twice the precision, and adds a short series.
 
@@ -35,11 +35,14 @@ function $fillExp(j) {
 }
 
 function $exp(x) /* float */ {
-  if (!(Math.abs(x) < 660)) return $inRange(Math.exp(x), x);
+  return Math.abs(x) < 660 ? $expOfSum(x, 0) : $inRange(Math.exp(x), x);
+}
+
+function $expOfSum(x, low) {
   const k = Math.floor(x * 369.3299304675746 + 0.5);
   const j = (k & 255) << 1;
   if ($expTable[j] === 0) $fillExp(j);
-  const r = x - k * (0.6931471803691238 / 256) - k * (1.9082149292705877e-10 / 256);
+  const r = x - k * (0.6931471803691238 / 256) + (low - k * (1.9082149292705877e-10 / 256));
   const series = r + r * r * (1 / 2 + r * (1 / 6 + r * (1 / 24 + r * (1 / 120))));
   return ($expTable[j] + ($expTable[j + 1] + $expTable[j] * series)) * $twoTo[(k >> 8) + 1000];
 }
@@ -88,6 +91,15 @@ function $scaledLog(x, high, low, rough) /* float */ {
   if (!(x > 1e-290 && x < 1e290)) return x <= 0 ? $domainError() : rough(x);
   const y = $logParts(x);
   return y * high + ($productError(y, high, y * high) + y * low + $lowHalf[0] * high);
+}
+
+function $fractionalPower(a, b) {
+  if (!(a > 1e-290 && a < 1e290 && Math.abs(b) < 1e9)) return a ** b;
+  const log = $logParts(a);
+  const power = log * b;
+  return Math.abs(power) < 660
+    ? $expOfSum(power, $productError(log, b, power) + $lowHalf[0] * b)
+    : a ** b;
 }
 
 const $sineTable = new Float64Array(1024).fill(NaN);

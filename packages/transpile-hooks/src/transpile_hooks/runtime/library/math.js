@@ -39,6 +39,8 @@ function $log10(x) /* float */ {
 function $toWhole(x, round, method) {
   if (typeof x === "number") return $truncate(round(x));
   const own = $special(x, method);
+  if (!own && round === Math.trunc)
+    $fail($TypeError, `type ${$typeName(x)} doesn't define __trunc__ method`);
   return own ? own.call(x) : $truncate(round($toFloat(x)));
 }
 
@@ -46,7 +48,9 @@ function $mathPow(x, y) /* float */ {
   const isFinite = Number.isFinite(x) && Number.isFinite(y);
   if (isFinite && ((x < 0 && !Number.isInteger(y)) || (x === 0 && y < 0))) $domainError();
   if (isFinite) $inRange(x ** y, x);
-  return $floatPow(x, y);
+  return isFinite && x > 0 && !Number.isInteger(y) && y !== 0.5
+    ? $fractionalPower(x, y)
+    : $floatPow(x, y);
 }
 
 function $copysign(x, y) /* float */ {

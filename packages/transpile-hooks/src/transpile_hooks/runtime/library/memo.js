@@ -30,7 +30,7 @@ function $memoized(callable, results, counts, maxsize, isTyped, mark) {
   return $def(wrapper, "wrapper(*args,**kwargs)");
 }
 
-function $tally(counts, iterable) {
+function $countItems(counts, iterable) {
   const source = $iter(iterable);
   for (let key; (key = source.$next()) !== undefined;) {
     const place = $find(counts, key);
