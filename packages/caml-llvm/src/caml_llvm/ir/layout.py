@@ -47,7 +47,7 @@ FLOAT_BIAS = 5 << 59
 FLOAT_ROTATION = 4
 
 MAX_YOUNG_BYTES = 2048
-"""Larger blocks are born in the old space."""
+"""Larger blocks may be born in the old space."""
 
 
 def header(tag: int, size: int, arity: int = 0) -> int:

@@ -4,7 +4,6 @@ from caml_llvm.ir.layout import (
     ABSTRACT_TAG,
     FLOAT_ARRAY_TAG,
     FLOAT_TAG,
-    MAX_YOUNG_BYTES,
     OLD_BIT,
 )
 from caml_llvm.runtime import collector, heap, state
@@ -74,7 +73,7 @@ def _filled(tag: int, size: int, word: int) -> int:
 def array_make(length: int, value: int) -> int:
     if any_tag(value) == FLOAT_TAG:
         return _filled(FLOAT_ARRAY_TAG, _bytes(length), bits_of(unbox_float(value)))
-    if _bytes(length) > MAX_YOUNG_BYTES and heap.is_young(value):
+    if heap.is_young(value) and heap.is_born_old(0, _bytes(length)):
         # Ageing the value is cheaper than remembering every element.
         collector.collect(False)
     return _filled(0, _bytes(length), value)

@@ -1,6 +1,7 @@
 """What running code asks of the collector: new blocks, and the write barrier."""
 
 from caml_llvm.ir.layout import (
+    ABSTRACT_TAG,
     FLOAT_BIAS,
     FLOAT_ROTATION,
     FLOAT_TAG,
@@ -39,17 +40,26 @@ def bump(size: int) -> int:
 def refill(size: int) -> int:
     budget = collector.nursery_budget
     if nursery.filled >= budget or not nursery.open_segment(size, min(budget, nursery.SEGMENT)):
-        collector.collect(False)
+        # Only a major collection can free a nursery that is full of old blocks.
+        collector.collect(nursery.filled < budget)
         if not nursery.open_segment(size, min(budget, nursery.SEGMENT)):
             process.out_of_memory()
     return state.young_next
+
+
+def is_born_old(tag: int, size: int) -> bool:
+    """Even when dead, an old table keeps its young entries alive. So one stays young if it can."""
+    is_table = tag & 255 < ABSTRACT_TAG
+    return size > (
+        max(collector.nursery_budget >> 4, nursery.SEGMENT) if is_table else MAX_YOUNG_BYTES
+    )
 
 
 @inline
 def allocate(tag: int, size: int) -> int:
     """An unfilled block of at least one byte; or 0, with `Out_of_memory` raised."""
     head = size << SIZE_SHIFT | tag
-    if unlikely(size > MAX_YOUNG_BYTES):
+    if unlikely(size > MAX_YOUNG_BYTES) and is_born_old(tag, size):
         return allocate_old(tag, size)
     at = bump(footprint(head))
     store_header(at, head)

@@ -62,7 +62,7 @@ def open_segment(least: int, most: int) -> bool:
     seal()
     start = state.young_next
     while True:
-        if start + SEGMENT > memory.young_stop:
+        if start + max(least, most) > memory.young_stop:
             return False
         stop = bitmap.find(memory.used, start, start + max(least, most), 0)
         obstacles += int(stop < start + most)
