@@ -24,7 +24,8 @@ from caml_llvm.optimise.index import Index
 from caml_llvm.optimise.simplify import simplify
 
 _ORDERINGS = {f"{kind}_{name}" for kind in ("int", "float") for name in ("lt", "le", "gt", "ge")}
-_LOADS = frozenset({"int_array_get", "float_array_get", "value_array_get", "unbox_float"})
+_COMPARISONS = {"bytes_compare", "float_compare"}
+_LOADS = {"int_array_get", "float_array_get", "value_array_get", "unbox_float", *_COMPARISONS}
 _MAX_STATEMENTS = 12
 _MAX_CHOICES = 5
 
@@ -55,7 +56,7 @@ def _merged(branch: ir.If, definitions: dict[Var, Expr]) -> Expr | None:
         return None
     sources = [definitions.get(atom, atom) for atom in test.args if type(atom) is Var]
     loads = [op for op in sources if type(op) is ir.Field or _name(op) in _LOADS]
-    if len(sources) < 2 or not loads:
+    if not loads or (len(sources) < 2 and _name(loads[0]) not in _COMPARISONS):
         return None
     # A block that the test has read from is known to be one, with the constructor in question.
     readable: set[Var] = set()
@@ -65,7 +66,16 @@ def _merged(branch: ir.If, definitions: dict[Var, Expr]) -> Expr | None:
                 if type(op) is ir.Field:
                     readable.add(atom)
                 loads += [x for x in [definitions.get(atom)] if type(x) is ir.Field]
-    return _Zipper(branch.test, readable).zip(branch.then, branch.otherwise)
+    zipper = _Zipper(branch.test, readable)
+    match branch.otherwise:
+        case ir.Let(second, ir.Prim(name, args), ir.If(tested, other, equal)) if (
+            tested is second and args == test.args and {name, test.name} == {"int_lt", "int_gt"}
+        ):
+            # Of three ways, the test for equality is the one that is predictable.
+            unequal = zipper.zip(branch.then, other)
+            three = unequal and ir.If(ir.Prim("eq", args), equal, unequal)
+            return three and ir.Let(second, ir.Prim(name, args), three)
+    return zipper.zip(branch.then, branch.otherwise)
 
 
 def _name(op: Expr) -> str | None:
@@ -93,6 +103,7 @@ class _Zipper:
         self.out: list[Statement] = []
         self.shared: dict[Var, Var] = {}
         """For each result in the second branch, its twin in the first."""
+        self.loaded: set[int] = set()
         self.paired = 0
         self.choices: dict[tuple[int, int], Expr] = {}
 
@@ -131,6 +142,7 @@ class _Zipper:
             elif type(op) is ir.Field:
                 if type(op.block) is not Var or op.block not in self.readable:
                     return
+                self.loaded.update([id(var) for var in bound])
             elif type(op) is not Var and _name(op) not in ("int_add", "int_sub"):
                 return
             self.out.append((pending.pop()[0], op))
@@ -157,6 +169,9 @@ class _Zipper:
         if (id(a), id(b)) not in self.choices:
             kind = common_type([type_of(a), type_of(b)])
             choice = ir.If(self.test, a, b) if kind.is_raw else ir.Prim("choose", (self.test, a, b))
+            if kind is Type.VALUE and self.loaded.issuperset([id(a), id(b)]):
+                # A branch would have had the processor fetch at least one of them early.
+                self.out += [((), ir.Prim("prefetch", (child,))) for child in (a, b)]
             self.choices[id(a), id(b)] = var = Var("chosen", kind)
             self.out.append(((var,), choice))
         return self.choices[id(a), id(b)]

@@ -172,7 +172,9 @@ class Simplifier:
 
     def primitive(self, expr: ir.Prim) -> Expr:
         op = fold(expr.name, self.atoms(expr.args), self.definitions)
-        if type(op) is ir.Prim and self.out and (pair := compared_for_equality(op, self.out[-1])):
+        # Only a result that has no name is sure to have no other use.
+        unnamed = self.out and expr.args and type(expr.args[0]) is not Var
+        if type(op) is ir.Prim and unnamed and (pair := compared_for_equality(op, self.out[-1])):
             equal = ir.Prim("bytes_equal", pair)
             return equal if op.name == "eq" else ir.Prim("not", (self.bind(equal),))
         if type(op) is ir.Prim and op.name in _SHARED:
