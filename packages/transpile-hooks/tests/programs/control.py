@@ -221,3 +221,63 @@ try:
         print("key")
 except ExceptionGroup as rest:
     print(rest, rest.exceptions)
+
+
+def cleaning():
+    try:
+        yield 1
+        yield 2
+    finally:
+        print("closed")
+
+
+for _ in cleaning():
+    break
+
+
+def stages(rows, *extra, limit=5):
+    for row in rows:
+        n = 0
+        while True:
+            n += 1
+            if n == 2:
+                continue
+            try:
+                if n > row:
+                    break
+            except TypeError:
+                return
+            if n % 2:
+                yield [n * k for k in range(2)]
+            else:
+                for k in range(9):
+                    if k == limit:
+                        break
+                yield k
+        for x in extra:
+            if x == row:
+                break
+            yield x
+        else:
+            yield "none"
+
+
+print(list(stages([1, 4, "x", 9], 7, 1)))
+g = stages([9])
+print(next(g), g.send("ignored"), g.close(), list(g))
+g = stages([9])
+try:
+    g.throw(KeyError(1))
+except KeyError:
+    print(next(g, "over"))
+
+
+def selfish():
+    yield next(g)
+
+
+g = selfish()
+try:
+    next(g)
+except ValueError as e:
+    print(e, list(g))

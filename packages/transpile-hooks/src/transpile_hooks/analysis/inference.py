@@ -12,6 +12,7 @@ from typing import Any
 
 from transpile_hooks import ir, signatures
 from transpile_hooks.analysis import kinds
+from transpile_hooks.analysis.fields import float_fields
 from transpile_hooks.analysis.kinds import ANY, BOOL, INT, NEVER, NUMBERS, SMALL, STR
 from transpile_hooks.analysis.overloads import plain_operators
 from transpile_hooks.analysis.survey import CountFrom, ItemOf, Source, Survey, Usage, always_leaves
@@ -34,6 +35,9 @@ class Facts:
         self.bound_calls: dict[int, list[ir.Expr | None]] = {}
         self.survey = Survey(program)
         self.plain_operators = plain_operators(self.survey)
+        spoken = self.survey.attributes | self.survey.defined_names
+        self.only_iterates = spoken.isdisjoint(["send", "throw", "close", "__await__"])
+        """Whether `yield from` has nothing to pass on but items."""
         self._usage = self.survey.usage
         self._kinds: dict[ir.Variable, str] = {}
         self._memo: dict[int, tuple[ir.Expr, str]] = {}
@@ -41,6 +45,7 @@ class Facts:
         self._reader: int | None = None
         self._connect_functions()
         self._solve()
+        self.float_fields = float_fields(self.survey, self.kind)
 
     def variable(self, variable: ir.Variable) -> str:
         if self._reader is not None:

@@ -19,7 +19,9 @@ def loop_parts(
     match iterable:
         case ir.RuntimeCall("$py$enumerate", [ir.Expr() as inner, *start]) if len(targets) == 2:
             return "enumerate", targets, [inner, (start and start[0]) or _ZERO]
-        case ir.RuntimeCall("$py$zip", [ir.Collection(_, inners)]):
+        case ir.RuntimeCall(
+            "$py$zip", [ir.Collection(_, inners)] | [ir.Collection(_, inners), ir.Const(False)]
+        ):
             if inners and len(inners) == len(targets) and not _has_star(inners):
                 return "zip", targets, inners
         case ir.Call(ir.Attribute(owner, "items"), [], []) if len(targets) == 2:

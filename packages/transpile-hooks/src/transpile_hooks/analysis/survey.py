@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
@@ -10,6 +11,8 @@ from compilerkit_core.nodes import Node, children
 from transpile_hooks import ir
 from transpile_hooks.analysis.loops import loop_parts
 
+# Their operators take no number but the int of `*`, so they do not count as overloads.
+_CONTAINERS = re.compile(r"collections[\w.]*:(Counter|deque)")
 _VIEWS = ("keys", "items")
 _CONSUMERS = {
     f"$py${name}"
@@ -65,12 +68,15 @@ class Survey:
         """The powers whose results live on: those of negative numbers may be complex."""
         self.mentions_complex = False
         self.mentions_float = False
+        self.reaches_javascript = False
+        self.field_stores: list[tuple[str, ir.Expr]] = []
+        self.module_members: set[str] = set()
         self.loose_views = 0
         """How many results of `keys()` and `items()` are more than iterated over."""
         self._homes: dict[ir.Variable, ir.Function] = {}
         self._inline: set[ir.Variable] = set()
         self._function: ir.Function | None = None
-        self._in_expression = False
+        self._in_expression = self._in_library = False
         self._rules: dict[type, Callable[[Any], None]] = {
             kind: getattr(self, f"_{kind.__name__}")
             for kind in vars(ir).values()
@@ -96,9 +102,16 @@ class Survey:
         self.mentions_float |= isinstance(node.value, float)
 
     def _Runtime(self, node: ir.Runtime) -> None:
-        self.mentions_complex |= node.name in ("$complex", "$builtin$pow")
+        # The library only tests for the type.
+        self.mentions_complex |= node.name in ("$complex", "$builtin$pow") and not self._in_library
+
+    def _Module(self, node: ir.Module) -> None:
+        self._in_library = node.is_library
+        self._all(node.body)
 
     def _RuntimeCall(self, node: ir.RuntimeCall) -> None:
+        if node.name == "$moduleObject" and isinstance(node.args[0], ir.JsObject):
+            self.module_members.update([name for name, _ in node.args[0].fields])
         if node.name in _CONSUMERS and node.args:
             first = node.args[0]
             is_variadic = node.name in ("$py$min", "$py$max", "$py$dict")
@@ -106,6 +119,13 @@ class Survey:
         is_plain_power = node.name == "$py$pow" and len(node.args) == 2
         self.mentions_complex |= is_plain_power or node.name == "$py$complex"
         match node:
+            case ir.RuntimeCall("$py$isinstance", [value, classes]):
+                options = classes.items if isinstance(classes, ir.Collection) else [classes]
+                self._all([value, *[each for each in options if type(each) is not ir.Runtime]])
+            case ir.RuntimeCall(
+                "$class", [ir.Const(str(name)), bases, ir.JsObject(members), *rest]
+            ) if _CONTAINERS.fullmatch(name):
+                self._all([bases, *[member for _, member in members], *rest])
             case ir.RuntimeCall("$py$int" | "$toFloat", [ir.Binary("**", base, exponent)]):
                 self._all([base, exponent])
             case _:
@@ -132,6 +152,7 @@ class Survey:
 
     def _Emit(self, node: ir.Emit) -> None:
         self.templates.add(node.template)
+        self.reaches_javascript |= not node.boxed
         self._all(node.args)
 
     def _Foreign(self, node: ir.Foreign) -> None:
@@ -201,6 +222,8 @@ class Survey:
         else:
             if isinstance(target, ir.Attribute):
                 self.defined_names.add(target.name)
+                if isinstance(source, ir.Expr):
+                    self.field_stores.append((target.name, source))
             self._all([target])
 
     def _store_items(self, target: ir.Expr, iterable: ir.Expr) -> None:

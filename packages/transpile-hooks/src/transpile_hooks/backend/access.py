@@ -34,7 +34,10 @@ def _attribute(em: Emitter, node: ir.Attribute) -> Js:
         return em.call("$getattr", owner, name)
     first, again = em.twice(owner)
     helper = "$objectAttr" if node.name in ("name", "length", "prototype") else "$attr"
-    helper = "$floatField" if node.name in em.facts.float_fields else helper
+    if node.name in em.facts.float_fields:
+        # With `?.`, V8 would box the number to merge it with undefined.
+        holder = first if is_own else js.binary("??", first, em.runtime("$blank"))
+        return em.call("$floatField", js.member(holder, node.name), again, name)
     return em.call(helper, js.member(first, node.name, optional=not is_own), again, name)
 
 
@@ -77,7 +80,7 @@ def store(em: Emitter, target: ir.Expr, value: Js, kind: str = kinds.ANY) -> Non
     value, *places = em.operands([(part, em.value) for part in parts], before=[value])
     if isinstance(target, ir.Index):
         em.add(em.call(_SETTERS.get(em.kind(target.owner), "$setItem"), *places, value))
-    elif is_special(target.name):
+    elif is_special(target.name) or _looks_like_class(em, target):
         em.needs.attributes.add(target.name)
         em.add(em.call("$py$setattr", places[0], js.literal(target.name), value))
     elif is_self(em, target.owner) and em.function.stores_plainly:
@@ -87,6 +90,12 @@ def store(em: Emitter, target: ir.Expr, value: Js, kind: str = kinds.ANY) -> Non
         first, again = em.twice(places[0])
         holder = em.call("$into", js.member(first, "$plain", optional=True), again)
         em.add(js.assign(js.member(holder, target.name), value))
+
+
+def _looks_like_class(em: Emitter, target: ir.Attribute) -> bool:
+    """A guess that saves a detour. The store is right either way."""
+    name = target.owner.variable.name if isinstance(target.owner, ir.Name) else ""
+    return (name == "cls" or name[:1].isupper()) and target.name not in em.facts.float_fields
 
 
 def _is_fixed(em: Emitter, expr: ir.Expr) -> bool:

@@ -39,7 +39,9 @@ def as_machine(body: list[Js]) -> list[Js] | None:
         return None
     switch = {"type": "SwitchStatement", "discriminant": _AT, "cases": machine.cases}
     loop = {"type": "WhileStatement", "test": js.literal(True), "body": js.block([switch])}
-    step = js.function(None, [], [{"type": "LabeledStatement", "label": js.name(_RUN), "body": loop}])
+    step = js.function(
+        None, [], [{"type": "LabeledStatement", "label": js.name(_RUN), "body": loop}]
+    )
     state = js.declare("let", [(_AT, js.literal(0)), *[(name, None) for name in machine.hoisted]])
     return [*body[:start], state, js.leave("Return", step)]
 
@@ -71,7 +73,9 @@ class _Machine:
                 self.out.append(_redirect(node, targets))
             elif kind == "ExpressionStatement":
                 self.suspend(node)
-            elif kind not in _SPLITTABLE or _yields([node.get(k) for k in ("init", "test", "update")]):
+            elif kind not in _SPLITTABLE or _yields(
+                [node.get(k) for k in ("init", "test", "update")]
+            ):
                 raise _TooHard
             else:
                 self.split(node, targets)
@@ -82,7 +86,10 @@ class _Machine:
             raise _TooHard
         after = js.literal(None)
         place = {"span": node["span"]} if "span" in node else {}
-        self.out += [js.statement(js.assign(_AT, after)), js.leave("Return", value["argument"]) | place]
+        self.out += [
+            js.statement(js.assign(_AT, after)),
+            js.leave("Return", value["argument"]) | place,
+        ]
         self.enter(after)
 
     def split(self, node: Js, targets: _Targets) -> None:

@@ -72,7 +72,16 @@ class SourceModule:
 
     def public_names(self) -> list[str]:
         declared = self.declared_exports()
-        return [n for n in self.scope.bindings if n[0] != "_"] if declared is None else declared
+        if declared is not None:
+            return declared
+        return [n for n, b in self.scope.bindings.items() if n[0] != "_" and self._shows(n, b.sites)]
+
+    def _shows(self, name: str, sites: Sequence[ast.AST]) -> bool:
+        """What a library module imports for its own use is no part of it."""
+        if not self.is_library or not sites or not isinstance(sites[0], ast.Import | ast.ImportFrom):
+            return True
+        is_passed_on = any([a.name == "*" or a.name == a.asname == name for a in sites[0].names])
+        return is_passed_on or (getattr(sites[0], "module", "") or "").startswith(f"{self.name}.")
 
 
 class Finder:

@@ -67,5 +67,5 @@ def _covers(cls: Any, subclass: Any) -> bool:
     return any(issubclass(subclass, each) for each in cls.__abc_registry__ + cls.__subclasses__())
 
 
-class ABC(metaclass=ABCMeta):  # noqa: B024
+class ABC(metaclass=ABCMeta):
     __slots__ = ()

@@ -24,7 +24,7 @@ from transpile_hooks.signatures import Signature, Slot
 RUNTIME = Path(__file__).parent.parent / "runtime"
 
 # The types that these files make are needed to make any other.
-_FIRST = ("classes.js", "functions.js", "exceptions.js")
+_FIRST = ("fields.js", "classes.js", "functions.js", "exceptions.js")
 _START = re.compile(r"^(function|class|const|let) (\$[\w$]+)", re.MULTILINE)
 _COMMENT = re.compile(r"^\s*//.*\n", re.MULTILINE)
 _HEADER = re.compile(r"function [\w$]+\((.*?)\)(?: /\* (\w+) \*/)? \{", re.DOTALL)

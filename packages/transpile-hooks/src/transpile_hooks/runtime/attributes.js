@@ -41,16 +41,26 @@ function $into(isPlain, o) {
 let $assignee = null;
 
 // JavaScript evaluates the value after `$into`, so the compiler passes only a finished one.
-const $assigner = new Proxy({}, { set: (_, name, value) => !$py$setattr($assignee, name, $fields.read(name, value)) });
+const $assigner = new Proxy(
+  {},
+  { set: (_, name, value) => !$py$setattr($assignee, name, $fields.read(name, value)) },
+);
 
 function $getattr(o, name) {
-  const found = $seekAttr(o, name);
+  const found = $storedAttr(o, name) ?? $seekAttr(o, name);
   return found === undefined ? $noAttribute(o, name) : found;
 }
 
 // Undefined if there is no such attribute.
 function $findAttr(o, name) {
-  return $unless($AttributeError, () => $seekAttr(o, name));
+  const isOrdinary = o?.$plain && o.__getattr__ === undefined && name.charCodeAt(0) !== 95;
+  if (isOrdinary && !(name in o)) return undefined;
+  return $storedAttr(o, name) ?? $unless($AttributeError, () => $seekAttr(o, name));
+}
+
+// An attribute of an ordinary instance that is its own, and so needs no look at the class.
+function $storedAttr(o, name) {
+  return o?.$plain && Object.hasOwn(o, name) ? $fields.read(name, o[name]) : undefined;
 }
 
 function $seekAttr(o, name) {
@@ -65,6 +75,8 @@ function $seekAttr(o, name) {
 }
 
 function $plainAttr(o, cls, name) {
+  if (name === "__class__" && o?.$plain && !cls.$dict.has(name)) return cls;
+  if (name === "__name__" && cls === $type) return o.$name;
   if (o?.$find !== undefined) return o.$find(name);
   const member = $lookup(cls, name);
   const isFunction = typeof o === "function" && o.$mro === undefined;
@@ -95,7 +107,11 @@ function $classAttr(cls, name) {
       !cls.$cls.$intercepts &&
       (member?.$cls === undefined || member.$func || !$special(member, "__get__"))
     ) {
-      Object.defineProperty(cls, name, { value: $fields.write(name, value), writable: true, configurable: true });
+      Object.defineProperty(cls, name, {
+        value: $fields.write(name, value),
+        writable: true,
+        configurable: true,
+      });
       cls.$cached.add(name);
     }
   }
@@ -186,7 +202,11 @@ function $py$hasattr(value, name) /* bool */ {
 }
 
 function $py$setattr(target, name, value) {
-  $special(target, "__setattr__").call(target, $attributeName(name), value);
+  const key = $attributeName(name);
+  if (target?.$plain && Object.hasOwn(target, key)) target[key] = $fields.write(key, value);
+  else if (target?.$isUsers && target.$cls.prototype.__setattr__ === $object.prototype.__setattr__)
+    $storeAttr(target, key, value);
+  else $special(target, "__setattr__").call(target, key, value);
   return null;
 }
 

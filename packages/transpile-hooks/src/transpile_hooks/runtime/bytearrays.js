@@ -13,6 +13,11 @@ class $ByteArray {
   $decode(encoding, errors) {
     return $bytes$decode(this, encoding, errors);
   }
+  // Stores and gives true, if the index and the value are plainly in range.
+  $putByte(index, value) {
+    const fits = typeof value === "number" && (value & 255) === value && Number.isInteger(index);
+    return fits && index >= 0 && index < this.$codes.length && (this.$codes[index] = value) >= 0;
+  }
   $like(text) {
     return new $ByteArray($toCodes(text));
   }

@@ -77,7 +77,14 @@ function $isClass(o) {
 }
 
 function $isA(o, cls) {
-  return $typeOf(o).$mro.includes(cls);
+  return $descends($typeOf(o), cls);
+}
+
+// V8 inlines this loop, and would not `includes`.
+function $descends(cls, ancestor) {
+  const mro = cls.$mro;
+  for (let i = 0; i < mro.length; i++) if (mro[i] === ancestor) return true;
+  return false;
 }
 
 // An instance of a subclass of a builtin type keeps the builtin value in `$v`.
@@ -99,11 +106,15 @@ function $special(o, name) {
 }
 
 function $isSpecial(name) {
-  return name.startsWith("__") && name.endsWith("__");
+  return name.charCodeAt(0) === 95 && name.startsWith("__") && name.endsWith("__");
 }
 
 function $setMember(cls, name, value) {
-  if (typeof value === "number" && typeof cls.$dict.get(name) === "number" && !$fields.names.has(name)) {
+  if (
+    typeof value === "number" &&
+    typeof cls.$dict.get(name) === "number" &&
+    !$fields.names.has(name)
+  ) {
     cls.$dict.set(name, value);
     return $recount(cls, name);
   }
@@ -248,8 +259,8 @@ function $mirrorAll(cls) {
       if (isShadowed) Object.defineProperty(cls, name, { value: undefined, writable: true });
     }
   }
-  const isDicts = (name) =>
-    cls.$mro.find((each) => each.$dict.has(name) || each.$call)?.prototype.$isDict === true;
+  const isBuiltins = (name, mark) =>
+    cls.$mro.find((each) => each.$dict.has(name) || each.$call)?.prototype[mark] === true;
   cls.$review = () => {
     const isOrdinary =
       !isOwn("__new__") && cls.$cls.prototype.__call__ === $type.prototype.__call__;
@@ -262,8 +273,9 @@ function $mirrorAll(cls) {
       $plain: isPlain,
       $equalsItself: !isOwn("__eq__"),
       $hashesByIdentity: !isOwn("__hash__"),
-      $readsDict: isDicts("__getitem__") && isDicts("__contains__"),
-      $writesDict: isDicts("__setitem__"),
+      $readsDict: isBuiltins("__getitem__", "$isDict") && isBuiltins("__contains__", "$isDict"),
+      $readsTuple: isBuiltins("__getitem__", "$isTuple") && isBuiltins("__iter__", "$isTuple"),
+      $writesDict: isBuiltins("__setitem__", "$isDict"),
     };
     for (const name in flags)
       Object.defineProperty(cls.prototype, name, { value: flags[name], configurable: true });
@@ -346,7 +358,7 @@ function $constructs(cls, code, signature) {
 function $py$isinstance(value, classes) /* bool */ {
   const own = value?.$cls ?? $typeOf(value);
   if (own === classes) return true;
-  if (classes?.$cls === $type) return own.$mro.includes(classes);
+  if (classes?.$cls === $type) return $descends(own, classes);
   return $checkAgainst(value, classes, $py$isinstance, "__instancecheck__", "isinstance");
 }
 
@@ -355,7 +367,10 @@ function $py$issubclass(cls, classes) /* bool */ {
 }
 
 function $checkAgainst(value, classes, again, hook, caller) {
-  if (classes instanceof $Tuple) return classes.$a.some((each) => again(value, each));
+  if (classes instanceof $Tuple) {
+    for (let i = 0; i < classes.$a.length; i++) if (again(value, classes.$a[i])) return true;
+    return false;
+  }
   const check = $special(classes, hook);
   if (check) return $truth(check.call(classes, value));
   const kinds = caller === "isinstance" ? "type, a tuple of types" : "class, a tuple of classes";

@@ -5,6 +5,8 @@ function $eq(a, b) {
   if (typeof a === "number" && typeof b === "number") return a === b;
   if (typeof a === "string" && typeof b === "string") return a === b;
   if (a instanceof $Tuple && b instanceof $Tuple) return $sameItems(a.$a, b.$a);
+  if ($areAlike(a, b)) return $orMirrored(a.__eq__(b), a, b, "__eq__", "==");
+  if ((a === null || b === null) && !a?.$cls && !b?.$cls) return a === b;
   const result = $dispatch(a, b, "__eq__", "__eq__", true);
   return result === undefined ? a === b : result;
 }
@@ -48,16 +50,19 @@ function $sameItems(a, b) {
 
 function $lt(a, b) {
   if (typeof a === "number" && typeof b === "number") return a < b;
+  if ($areAlike(a, b)) return $orMirrored(a.__lt__(b), a, b, "__gt__", "<");
   const order = $plainOrder(a, b);
   return order === order ? order < 0 : $ordered(a, b, "__lt__", "__gt__", "<");
 }
 
 function $ltTest(a, b) {
-  return typeof a === "number" && typeof b === "number" ? a < b : $truth($lt(a, b));
+  if (typeof a === "number" && typeof b === "number") return a < b;
+  return typeof a === "string" && typeof b === "string" ? $textOrder(a, b) < 0 : $truth($lt(a, b));
 }
 
 function $le(a, b) {
   if (typeof a === "number" && typeof b === "number") return a <= b;
+  if ($areAlike(a, b)) return $orMirrored(a.__le__(b), a, b, "__ge__", "<=");
   const order = $plainOrder(a, b);
   return order === order ? order <= 0 : $ordered(a, b, "__le__", "__ge__", "<=");
 }
@@ -68,6 +73,7 @@ function $leTest(a, b) {
 
 function $gt(a, b) {
   if (typeof a === "number" && typeof b === "number") return a > b;
+  if ($areAlike(a, b)) return $orMirrored(a.__gt__(b), a, b, "__lt__", ">");
   const order = $plainOrder(a, b);
   return order === order ? order > 0 : $ordered(a, b, "__gt__", "__lt__", ">");
 }
@@ -78,6 +84,7 @@ function $gtTest(a, b) {
 
 function $ge(a, b) {
   if (typeof a === "number" && typeof b === "number") return a >= b;
+  if ($areAlike(a, b)) return $orMirrored(a.__ge__(b), a, b, "__le__", ">=");
   const order = $plainOrder(a, b);
   return order === order ? order >= 0 : $ordered(a, b, "__ge__", "__le__", ">=");
 }
@@ -112,7 +119,21 @@ function $textOrder(a, b) {
 
 function $ordered(a, b, name, mirror, symbol) {
   const result = $dispatch(a, b, name, mirror, true);
-  if (result !== undefined) return result;
+  return result !== undefined ? result : $unordered(a, b, symbol);
+}
+
+// Two instances of one class of the user's, whose methods can be called at once.
+function $areAlike(a, b) {
+  return a?.$plain !== undefined && a.$cls === b?.$cls;
+}
+
+function $orMirrored(result, a, b, mirror, symbol) {
+  if (result === $py$NotImplemented) result = b[mirror](a);
+  if (result !== $py$NotImplemented) return result;
+  return symbol === "==" ? a === b : $unordered(a, b, symbol);
+}
+
+function $unordered(a, b, symbol) {
   $fail(
     $TypeError,
     `'${symbol}' not supported between instances of '${$typeName(a)}' and '${$typeName(b)}'`,
@@ -141,6 +162,7 @@ function $hash(x) {
 
 function $hashOther(x) {
   if (x?.$v?.$a && x.__hash__ === $tuple.prototype.__hash__) return $hashTuple(x.$v);
+  if (x?.$v instanceof $Tuple && x.__hash__ === $tuple.prototype.__hash__) return $hashTuple(x.$v);
   if (x?.$hashesByIdentity) return $hash($identity(x));
   if (typeof x === "string") return $hashText(x);
   const method = $special(x, "__hash__") ?? $fail($TypeError, `unhashable type: '${$typeName(x)}'`);

@@ -1,6 +1,6 @@
-// Dicts. The entries are in two arrays, in order; a deleted key leaves undefined. A str key is
-// found by a scan while the dict is small and then through a Map, which uses V8's cached hashes.
-// Any other is found in an open table of pairs: a hash, and the entry's place plus one.
+// Dicts. The entries are in two arrays, in order; a deleted key leaves undefined. A str or a number
+// is found by a scan while the dict is small. Then a str is found through a Map, which uses V8's cached hashes.
+// Any other is found in an open table, whose slots hold a hash, the place plus one, and a mark.
 
 class $Dict {
   // The keys must be different strs.
@@ -10,6 +10,7 @@ class $Dict {
     this.$size = keys.length;
     this.$names = null;
     this.$table = null;
+    this.$mask = 0;
     this.$filled = 0;
     // No live entry comes before this place.
     this.$first = 0;
@@ -47,6 +48,22 @@ function $findUnindexed(d, key) {
   return -1;
 }
 
+// The same loop for numbers, apart so that each compares one kind of value.
+function $scan(keys, key) {
+  for (let i = 0; i < keys.length; i++) if (keys[i] === key) return i;
+  return -1;
+}
+
+// Until a dict has a table, its only keys besides strs are a few plain numbers.
+function $indexNumbers(d) {
+  $rebuildTable(d, null, d.$keys.length <= 9 ? d.$size : 9);
+  for (let place = 0; place < d.$keys.length && place < 9; place++) {
+    const key = d.$keys[place];
+    if (typeof key === "number")
+      $enterHash(d, $hash(key) ^ Math.imul($high, 31), place, $markOf(key));
+  }
+}
+
 function $indexNames(d) {
   d.$names = new Map();
   d.$keys.forEach(
@@ -56,15 +73,24 @@ function $indexNames(d) {
 }
 
 function $findHashed(d, key) {
-  if (typeof key !== "number" && typeof $textKey(key) === "string") return $find(d, key.$v);
+  if (d.$table === null) {
+    if (typeof key === "number" && key === key && d.$keys.length <= 8) return $scan(d.$keys, key);
+    $indexNumbers(d);
+  }
+  if (typeof key?.$v === "string" && $textKey(key) !== key) return $find(d, key.$v);
   const hash = $hash(key) ^ Math.imul($high, 31);
   const table = d.$table;
   $probedHash = hash;
-  if (table === null) return -1;
-  const mask = table.length - 1;
-  for (let slot = (hash << 1) & mask; ; slot = (slot + $stride(hash)) & mask) {
+  const mark = $markOf(key);
+  const mask = d.$mask;
+  for (let i = hash & mask; ; i = (i + $stride(hash)) & mask) {
+    const slot = 3 * i;
     const place = table[slot + 1] - 1;
-    if (place === -1 || (place >= 0 && table[slot] === hash && $same(d.$keys[place], key))) {
+    const isCandidate = place >= 0 && table[slot] === hash;
+    if (
+      place === -1 ||
+      (isCandidate && ((mark !== 0 && table[slot + 2] === mark) || $same(d.$keys[place], key)))
+    ) {
       $probed = slot;
       $probedHash = hash;
       return place;
@@ -72,31 +98,47 @@ function $findHashed(d, key) {
   }
 }
 
-// The first probe keeps neighbouring ints together in memory. The rest scatter.
-function $stride(hash) {
-  return ((Math.imul(hash, 0x9e3779b1) >>> 8) << 1) | 2;
+// A number that, with the hash, proves two keys equal without a visit to the stored one, or 0.
+// Small ints have one, and pairs of them.
+function $markOf(key) {
+  if (typeof key === "number") return key >= 0 && (key | 0) === key ? -1 : 0;
+  if (!(key instanceof $Tuple) || key.$a.length !== 2) return 0;
+  const x = key.$a[0];
+  const y = key.$a[1];
+  const fits =
+    typeof x === "number" &&
+    typeof y === "number" &&
+    (x << 17) >> 17 === x &&
+    (y << 17) >> 17 === y;
+  return fits ? (1 << 30) | ((x & 0x7fff) << 15) | (y & 0x7fff) : 0;
 }
 
-function $enterHash(table, hash, place) {
-  const mask = table.length - 1;
-  let slot = (hash << 1) & mask;
-  while (table[slot + 1] !== 0) slot = (slot + $stride(hash)) & mask;
-  table[slot] = hash;
-  table[slot + 1] = place + 1;
+// The first probe keeps neighbouring ints together in memory. The rest scatter.
+function $stride(hash) {
+  return (Math.imul(hash, 0x9e3779b1) >>> 8) | 1;
+}
+
+function $enterHash(d, hash, place, mark) {
+  const table = d.$table;
+  let i = hash & d.$mask;
+  while (table[3 * i + 1] !== 0) i = (i + $stride(hash)) & d.$mask;
+  table[3 * i] = hash;
+  table[3 * i + 1] = place + 1;
+  table[3 * i + 2] = mark;
+  d.$filled++;
 }
 
 // `moved` gives the new place for each old one, if entries have moved.
-function $rebuildTable(d, moved) {
+function $rebuildTable(d, moved, size = d.$size) {
   const old = d.$table;
-  let length = 16;
-  while (length < d.$size * 6) length *= 2;
-  d.$table = new Int32Array(length);
+  let count = 4;
+  while (count < size * (size < 4096 ? 6 : 3)) count *= 2;
+  d.$table = new Int32Array(3 * count);
+  d.$mask = count - 1;
   d.$filled = 0;
-  for (let slot = 0; old !== null && slot < old.length; slot += 2) {
+  for (let slot = 0; old !== null && slot < old.length; slot += 3) {
     const place = old[slot + 1] - 1;
-    if (place < 0) continue;
-    $enterHash(d.$table, old[slot], moved === null ? place : moved[place]);
-    d.$filled++;
+    if (place >= 0) $enterHash(d, old[slot], moved === null ? place : moved[place], old[slot + 2]);
   }
 }
 
@@ -117,10 +159,9 @@ function $dictAdd(d, key, value) {
   if (typeof key === "string") d.$names?.set(key, place);
   else if (typeof key !== "number" && typeof $textKey(key) === "string")
     (d.$names ?? $indexNames(d)).set(key.$v, place);
-  else {
-    if (d.$table === null || d.$filled * 3 >= d.$table.length) $rebuildTable(d, null);
-    $enterHash(d.$table, $probedHash, place);
-    d.$filled++;
+  else if (d.$table !== null) {
+    if (d.$filled * 3 > d.$mask * 2) $rebuildTable(d, null);
+    $enterHash(d, $probedHash, place, $markOf(key));
   }
   d.$keys.push(key);
   d.$values.push(value);
@@ -133,7 +174,7 @@ function $dictRemove(d, place) {
   const key = $textKey(keys[place]);
   const value = values[place];
   if (typeof key === "string") d.$names?.delete(key);
-  else d.$table[$probed + 1] = -1;
+  else if (d.$table !== null) d.$table[$probed + 1] = -1;
   keys[place] = values[place] = undefined;
   d.$size--;
   while (keys.length && keys[keys.length - 1] === undefined) (keys.pop(), values.pop());
@@ -158,9 +199,16 @@ function $dictOf(flat) /* dict */ {
   const d = new $Dict([], []);
   for (let i = 0; i < flat.length; i += 2) {
     if (flat[i] !== undefined) $dictSet(d, flat[i], flat[i + 1]);
+    else if (flat[i + 1] instanceof $Dict) $mergeInto(d, flat[i + 1]);
     else for (const [key, value] of $entries(flat[i + 1])) $dictSet(d, key, value);
   }
   return d;
+}
+
+function $mergeInto(d, source) {
+  const keys = source.$keys;
+  for (let i = 0; i < keys.length; i++)
+    if (keys[i] !== undefined) $dictSet(d, keys[i], source.$values[i]);
 }
 
 // An array of a mapping's [key, value] pairs.
@@ -179,6 +227,7 @@ function $entries(mapping) {
 
 function $py$dict(args, kwargs) /* dict */ {
   if (args.length === 1 && args[0] instanceof $Dict && !kwargs) return $dict$copy(args[0]);
+  if (!args.length && kwargs) return kwargs;
   const d = new $Dict([], []);
   $dict$update(d, args, kwargs);
   return d;
@@ -191,10 +240,14 @@ function $dict$__init__(d, args, kwargs) {
 function $dict$update(d, args, kwargs) {
   if (args.length > 1) $fail($TypeError, `dict expected at most 1 argument, got ${args.length}`);
   for (const source of kwargs ? [...args, kwargs] : args) {
-    const isMapping =
-      source instanceof $Dict ||
-      (!Array.isArray(source) && $findAttr(source, "keys") !== undefined);
+    if (source instanceof $Dict) {
+      $mergeInto(d, source);
+      continue;
+    }
+    const isMapping = !Array.isArray(source) && $findAttr(source, "keys") !== undefined;
     (isMapping ? $entries(source) : $items(source)).forEach((element, i) => {
+      if (element instanceof $Tuple && element.$a.length === 2)
+        return $dictSet(d, element.$a[0], element.$a[1]);
       const what = "dictionary update sequence element #";
       if (!$isIterable(element)) $fail($TypeError, `cannot convert ${what}${i} to a sequence`);
       const pair = $items(element);
@@ -308,6 +361,7 @@ function $dict$copy(d) /* dict */ {
   const copy = new $Dict(d.$keys.slice(), d.$values.slice());
   copy.$size = d.$size;
   copy.$first = d.$first;
+  copy.$mask = d.$mask;
   copy.$filled = d.$filled;
   copy.$table = d.$table && d.$table.slice();
   copy.$names = d.$names && new Map(d.$names);

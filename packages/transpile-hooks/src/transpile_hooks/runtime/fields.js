@@ -16,12 +16,20 @@ function $packField(value) {
 }
 
 function $unpackField(value) {
-  return typeof value === "number" ? $box(value) : typeof value === "bigint" ? $normal(value) : value;
+  return typeof value === "number"
+    ? $box(value)
+    : typeof value === "bigint"
+      ? $normal(value)
+      : value;
 }
+
+const $blank = Object.create(null);
 
 // In place of `$attr`.
 function $floatField(value, o, name) {
-  return typeof value === "number" && o.$cls !== undefined ? $box(value) : $unpackOther(value, o, name);
+  return typeof value === "number" && o.$cls !== undefined
+    ? $box(value)
+    : $unpackOther(value, o, name);
 }
 
 function $unpackOther(value, o, name) {

@@ -172,8 +172,23 @@ function $scaled(x, places) {
   return places < 0 ? $roundedQuotient(top, bottom * unit) : $roundedQuotient(top * unit, bottom);
 }
 
+const $powersOfTen = [1, 10, 100, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9];
+
+// `x * 10**places` rounded, if that is too far from a tie for the product's error to matter.
+// Otherwise -1.
+function $nearestUnits(x, places) {
+  const scaled = places >= 0 && places < 10 ? x * $powersOfTen[places] : Infinity;
+  const units = Math.round(scaled);
+  return scaled < 1e12 && Math.abs(scaled - units) < 0.499 ? units : -1;
+}
+
 // A finite `x >= 0` with a number of decimals. `toFixed` would round a tie up.
 function $fixed(x, places) {
+  const units = $nearestUnits(x, places);
+  if (units >= 0) {
+    const digits = ("" + units).padStart(places + 1, "0");
+    return places ? digits.slice(0, -places) + "." + digits.slice(-places) : digits;
+  }
   const isTie = (x * 2 ** (places + 1)) % 2 === 1;
   if (x < 1e21 && places <= 100 && !isTie) return x.toFixed(places);
   const digits = String($scaled(x, places)).padStart(places + 1, "0");
@@ -189,9 +204,11 @@ function $float$__round__(x, ndigits = null) {
   const places = Math.max($size(ndigits), -400);
   if (!Number.isFinite(value) || value === 0 || places > 400) return x;
   const size = Math.abs(value);
-  const rounded = Number(
-    places >= 0 ? $fixed(size, places) : `${$scaled(size, places)}e${-places}`,
-  );
+  const units = $nearestUnits(size, places);
+  const rounded =
+    units >= 0
+      ? units / $powersOfTen[places]
+      : Number(places >= 0 ? $fixed(size, places) : `${$scaled(size, places)}e${-places}`);
   return $box(value < 0 ? -rounded : rounded);
 }
 

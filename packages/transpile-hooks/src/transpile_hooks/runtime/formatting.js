@@ -182,10 +182,28 @@ function $str$format_map(s, mapping) /* str */ {
   return $fillFields(s, { args: [], named: mapping, next: 0 });
 }
 
+const $templates = new Map();
+
+// `template.replace(pattern, fill)`, with the matches of a template kept for its next use.
+function $fillIn(template, pattern, fill) {
+  let known = $templates.get(template);
+  if (known?.source !== pattern.source) {
+    known = { source: pattern.source, matches: [...template.matchAll(pattern)] };
+    if ($templates.size < 1000 && template.length < 1000) $templates.set(template, known);
+  }
+  let text = "";
+  let from = 0;
+  for (const match of known.matches) {
+    text += template.slice(from, match.index) + fill(match, match.index);
+    from = match.index + match[0].length;
+  }
+  return text + template.slice(from);
+}
+
 function $fillFields(template, values) {
   const field =
     /\{\{|\}\}|\{((?:\[[^\]]*\]|[^{}:![])*)(?:!([^{}:]*))?(?::((?:[^{}]|\{[^{}]*\})*))?\}|[{}]/g;
-  return template.replace(field, (whole, path, conversion, spec = "", at) => {
+  return $fillIn(template, field, ({ 0: whole, 1: path, 2: conversion, 3: spec = "" }, at) => {
     if (path === undefined && whole.length === 2) return whole[0];
     if (path === undefined) {
       const isCutShort = whole === "{" && at < template.length - 1;
@@ -206,6 +224,10 @@ function $fillFields(template, values) {
 }
 
 function $fieldValue(path, values) {
+  if (path === "" && values.way !== 1 && values.next < values.args.length) {
+    values.way = 0;
+    return values.args[values.next++];
+  }
   const [head] = /^[^.[]*/.exec(path);
   let value;
   if (/^\d*$/.test(head)) {
@@ -241,7 +263,10 @@ function $interpolate(template, values, toText, toKey) {
   const take = () =>
     next < args.length ? args[next++] : $fail($TypeError, "not enough arguments for format string");
   const directive = /%(?:\(([^)]*)\))?([-+ #0]*)(\*|\d*)(?:\.(\*|\d*))?[hlL]?(.?)/gs;
-  const result = template.replace(directive, (whole, key, flags, wide, precise, type, at) => {
+  const result = $fillIn(template, directive, (match, at) => {
+    const { 0: whole, 1: key, 2: flags, 3: wide, 4: precise, 5: type } = match;
+    if (whole === "%s") return toText(take());
+    if (whole === "%d") return "" + $wholeIn(take(), type);
     if (type === "%") return "%";
     if (!type) $fail($ValueError, "incomplete format");
     if (key !== undefined && !isMapping) $fail($TypeError, "format requires a mapping");
@@ -286,6 +311,7 @@ function $characterIn(value, toText) {
 }
 
 function $wholeIn(value, type) {
+  if (Number.isInteger(value)) return value;
   const isDecimal = "diu".includes(type);
   const whole =
     (isDecimal ? $special(value, "__int__")?.call(value) : undefined) ?? $asIndex(value);

@@ -91,7 +91,9 @@ function $define(owner, code, signature) {
     f.$owner = cls;
     f.$onThis = function (...args) {
       if (takesAny) return code(unwrap(this), args);
-      return count >= 0 && args.length >= count && args.length <= most ? code(unwrap(this), ...args) : f(this, ...args);
+      return count >= 0 && args.length >= count && args.length <= most
+        ? code(unwrap(this), ...args)
+        : f(this, ...args);
     };
     f.$onThis.$unbound = f;
     $setMember(cls, name, f);
@@ -256,6 +258,13 @@ function $callWith(f, args, kwargs) {
 
 // A null among `written` stands for `**mapping`.
 function $callUnpacked(f, args, written, values) {
+  const only = values[0];
+  if (written.length === 1 && written[0] === null && only instanceof $Dict) {
+    const keys = only.$keys;
+    if (keys.length === 0) return $fn(f)(...args);
+    if (keys.every((key) => typeof key === "string"))
+      return $callNamed(f, $joined(args, only.$values), keys.slice());
+  }
   const all = [...args];
   const names = [];
   const callee = () => `${$findAttr(f, "__module__")}.${$findAttr(f, "__qualname__")}()`;

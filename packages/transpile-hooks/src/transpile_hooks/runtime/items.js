@@ -12,7 +12,7 @@ function $otherItem(o, key) {
   if (typeof o === "string") return $strItem(o, key);
   if (o instanceof $Dict) return $dictItem(o, key);
   if (Number.isInteger(key)) {
-    const items = o instanceof $Tuple ? o.$a : o;
+    const items = o instanceof $Tuple ? o.$a : Array.isArray(o) ? o : $arrayIn(o);
     const value = Array.isArray(items) ? items[key < 0 ? key + items.length : key] : undefined;
     if (value !== undefined) return value;
   }
@@ -25,6 +25,11 @@ function $otherItem(o, key) {
   return $isClass(o)
     ? $subscriptClass(o, key)
     : $fail($TypeError, `'${$typeName(o)}' object is not subscriptable`);
+}
+
+// The items of a bytearray, or of an instance of a subclass of tuple that reads as a tuple does.
+function $arrayIn(o) {
+  return o?.$readsTuple ? o.$v.$a : o?.$cls?.$isUsers ? undefined : o?.$codes;
 }
 
 // For a key that is a str literal. Comparing only literals, V8 compares addresses.
@@ -60,6 +65,8 @@ function $setListItem(list, key, value) {
 function $setOtherItem(o, key, value) {
   if (o instanceof $Dict) return $dictSet(o, key, value);
   if (o?.$writesDict) return $dictSet(o.$v, key, value);
+  if (Array.isArray(o)) return $list$__setitem__(o, key, value);
+  if (o?.$putByte?.(key, value)) return;
   const method = $special(o, "__setitem__");
   if (!method) $fail($TypeError, `'${$typeName(o)}' object does not support item assignment`);
   method.call(o, key, value);
@@ -132,6 +139,7 @@ function $py$slice(first, stop = undefined, step = null) {
 }
 
 function $sliceIndex(x) {
+  if (Number.isInteger(x)) return x;
   return Number(
     $asIndex(x) ??
       $fail($TypeError, "slice indices must be integers or None or have an __index__ method"),
@@ -149,17 +157,20 @@ function $edge(x, length, otherwise) {
 function $extent(slice, length) {
   const step = slice.$step === null ? 1 : $sliceIndex(slice.$step);
   if (step === 0) $fail($ValueError, "slice step cannot be zero");
-  const backward = (x, otherwise) => {
-    const index = x === null ? otherwise : $sliceIndex(x);
-    return index < 0 ? Math.max(index + length, -1) : Math.min(index, length - 1);
-  };
-  const start = step > 0 ? $edge(slice.$start, length, 0) : backward(slice.$start, length);
-  const stop = step > 0 ? $edge(slice.$stop, length, length) : backward(slice.$stop, -length - 1);
-  return [start, stop, step, Math.max(Math.ceil((stop - start) / step), 0)];
+  const start =
+    step > 0 ? $edge(slice.$start, length, 0) : $backEdge(slice.$start, length, length - 1);
+  const stop = step > 0 ? $edge(slice.$stop, length, length) : $backEdge(slice.$stop, length, -1);
+  return [start, stop, step, Math.max(Math.ceil((stop - start) / step), 0) + 0];
+}
+
+function $backEdge(x, length, otherwise) {
+  if (x === null) return otherwise;
+  const index = $sliceIndex(x);
+  return index < 0 ? Math.max(index + length, -1) : Math.min(index, length - 1);
 }
 
 function $pick(items, slice) {
-  const [start, , step, count] = $extent(slice, items.length);
+  const { 0: start, 2: step, 3: count } = $extent(slice, items.length);
   const picked = [];
   for (let i = 0; i < count; i++) picked.push(items[start + i * step]);
   return picked;
@@ -169,7 +180,10 @@ function $getSlice(o, start, stop, step) {
   if (step === null && (Array.isArray(o) || (typeof o === "string" && $isFlat(o)))) {
     return o.slice($edge(start, o.length, 0), $edge(stop, o.length, o.length));
   }
-  return $otherItem(o, new $Slice(start, stop, step));
+  const slice = new $Slice(start, stop, step);
+  if (Array.isArray(o)) return $pick(o, slice);
+  if (o instanceof $Tuple) return new $Tuple($pick(o.$a, slice));
+  return typeof o === "string" ? $str$__getitem__(o, slice) : $otherItem(o, slice);
 }
 
 function $sliceParts(slice) {

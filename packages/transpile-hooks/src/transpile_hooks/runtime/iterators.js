@@ -117,7 +117,7 @@ function $py$next(iterator, default_ = undefined) {
 function $items(o) {
   if (Array.isArray(o)) return o;
   if (o instanceof $Tuple) return o.$a;
-  if (typeof o === "string") return [...o];
+  if (typeof o === "string") return $isFlat(o) ? o.split("") : [...o];
   const items = [];
   const iterator = $otherIter(o);
   for (let item; (item = iterator.$next()) !== undefined;) items.push(item);
@@ -198,8 +198,12 @@ function $py$reversed(sequence) {
 function $py$sum(iterable, start = 0) {
   if (typeof start === "string")
     $fail($TypeError, "sum() can't sum strings [use ''.join(seq) instead]");
-  const iterator = $iter(iterable);
   let total = start;
+  if (Array.isArray(iterable)) {
+    for (let i = 0; i < iterable.length; i++) total = $opAdd(total, iterable[i]);
+    return total;
+  }
+  const iterator = $iter(iterable);
   for (let item; (item = iterator.$next()) !== undefined;) total = $opAdd(total, item);
   return total;
 }

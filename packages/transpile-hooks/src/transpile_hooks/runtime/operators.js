@@ -151,7 +151,15 @@ function $opFloorDiv(a, b) {
 }
 
 function $opMod(a, b) {
-  return $isInt(a) && $isInt(b) ? $intMod(a, b) : $binary(a, b, "__mod__", "__rmod__", "%");
+  return $isInt(a) && $isInt(b) ? $intMod(a, b) : $slowMod(a, b);
+}
+
+function $slowMod(a, b) {
+  if (typeof a === "string" && !b?.$v) return $str$__mod__(a, b);
+  const isReal = $numberIn(a) + $numberIn(b) < Infinity;
+  return isReal
+    ? $box($floatMod($numberIn(a), $numberIn(b)))
+    : $binary(a, b, "__mod__", "__rmod__", "%");
 }
 
 function $opShl(a, b) {
@@ -175,6 +183,7 @@ function $opXor(a, b) {
 }
 
 function $opPow(a, b) {
+  if ($isInt(a) && $isInt(b)) return $intPow(a, b);
   if (b === 2 && typeof a === "number" && Math.abs(a) < 1e15) return $opMul(a, a);
   if (typeof b === "number" && typeof a === "number" && a > 0 && !Number.isInteger(b))
     return $box($floatPow(a, b));
@@ -319,8 +328,11 @@ function $realSub(a, b, place) {
 }
 
 function $realMul(a, b, place) {
-  const r = $numberIn(a) * $numberIn(b);
-  return r > 0 || r < 0 ? r : +$real($opMul(a, b), place);
+  if (typeof a === "number") {
+    const r = typeof b === "number" ? a * b : b instanceof $Float ? a * b.$f : 0;
+    if (r !== 0) return r;
+  }
+  return +$real($opMul(a, b), place);
 }
 
 function $quotient(a, b) /* float */ {
@@ -362,6 +374,9 @@ function $isCount(x) {
 
 // `c + a * b`. A result with a fraction is surely a float, and needs no box on the way.
 function $plusProduct(c, a, b, add) {
-  const r = $numberIn(c) + $numberIn(a) * $numberIn(b);
-  return r > Math.floor(r) ? r : add(c, $opMul(a, b));
+  if (typeof a === "number" && typeof b === "number" && typeof c === "number") {
+    const r = c + a * b;
+    if (r > Math.floor(r)) return r;
+  }
+  return add(c, $opMul(a, b));
 }

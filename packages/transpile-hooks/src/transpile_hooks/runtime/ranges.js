@@ -15,7 +15,7 @@ class $Range {
 
 const $range = $builtinType("range", $Range);
 
-const $range_iterator = $iteratorType("range_iterator");
+const $range_iterator = $builtinType("range_iterator", $RangeIterator, $iterator);
 
 function $rangeStep(step) {
   return $index(step) || $fail($ValueError, "range() arg 3 must not be zero");
@@ -30,13 +30,26 @@ function $rangeAt(range, index) {
   return $intAdd(range.$start, $intMul(range.$step, index));
 }
 
+class $RangeIterator {
+  constructor(start, step, count) {
+    this.$value = start;
+    this.$step = step;
+    this.$left = count;
+  }
+  get $cls() {
+    return $range_iterator;
+  }
+  $next() {
+    if (this.$left <= 0) return undefined;
+    const value = this.$value;
+    this.$left--;
+    this.$value = $intAdd(value, this.$step);
+    return value;
+  }
+}
+
 function $range$__iter__(range) {
-  const [count, step] = [Number(range.$count), range.$step];
-  let i = 0;
-  let value = $intSub(range.$start, step);
-  return new $Iterator($range_iterator, () =>
-    i++ < count ? (value = $intAdd(value, step)) : undefined,
-  );
+  return new $RangeIterator(range.$start, range.$step, Number(range.$count));
 }
 
 function $range$__reversed__(range) {

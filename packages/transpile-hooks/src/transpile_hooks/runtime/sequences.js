@@ -12,6 +12,9 @@ class $Tuple {
   get $cls() {
     return $tuple;
   }
+  get $isTuple() {
+    return true;
+  }
 }
 
 const $tuple = $builtinType("tuple", $Tuple);
@@ -43,7 +46,11 @@ function $joined(a, b) {
 }
 
 function $indexIn(items, value, start, stop) {
-  for (let i = start; i < stop && i < items.length; i++) if ($same(items[i], value)) return i;
+  const isNumber = typeof value === "number" && value === value;
+  for (let i = start; i < stop && i < items.length; i++) {
+    const item = items[i];
+    if (isNumber && typeof item === "number" ? item === value : $same(item, value)) return i;
+  }
   return -1;
 }
 
@@ -75,7 +82,9 @@ function $showOnce(container, again, show) {
 }
 
 function $showItems(items) {
-  return items.map((item) => $py$repr(item)).join(", ");
+  let text = "";
+  for (let i = 0; i < items.length; i++) text += (i ? ", " : "") + $py$repr(items[i]);
+  return text;
 }
 
 function $list$__init__(list, iterable = undefined) {
@@ -115,10 +124,11 @@ function $list$__getitem__(list, key) {
 function $list$__setitem__(list, key, value) {
   if (!(key instanceof $Slice))
     return ((list[$position(key, list.length, "list", "assignment ")] = value), null);
-  if (!$isIterable(value)) $fail($TypeError, "can only assign an iterable");
-  const items = $py$list(value);
-  const [start, , step, count] = $extent(key, list.length);
-  if (items.length === count) items.forEach((item, i) => (list[start + i * step] = item));
+  if (!Array.isArray(value) && !$isIterable(value))
+    $fail($TypeError, "can only assign an iterable");
+  const items = value === list ? list.slice() : $items(value);
+  const { 0: start, 2: step, 3: count } = $extent(key, list.length);
+  if (items.length === count) for (let i = 0; i < count; i++) list[start + i * step] = items[i];
   else if (step === 1) $list$extend(list, items.concat(list.splice(start).slice(count)));
   else
     $fail(
@@ -182,7 +192,12 @@ function $list$extend(list, iterable) {
 }
 
 function $list$insert(list, index, value) {
-  list.splice($size(index), 0, value);
+  const place = $edge($index(index), list.length, 0);
+  let i = list.length;
+  // `splice` is quick only for long moves.
+  if (i - place > 48) return (list.splice(place, 0, value), null);
+  for (list.push(value); i > place; i--) list[i] = list[i - 1];
+  list[place] = value;
   return null;
 }
 

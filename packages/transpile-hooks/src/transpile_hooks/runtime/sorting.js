@@ -7,6 +7,10 @@ function $py$sorted(iterable, /* * */ key = null, reverse = false) /* list */ {
 
 // May reorder `items`.
 function $sorted(items, key, reverse) {
+  if (key === null && items.length <= 32 && reverse === false) {
+    $insertionSort(items, items, 0, items.length);
+    return items;
+  }
   const size = items.length;
   const isReversed = $truth(reverse);
   if (
@@ -34,7 +38,7 @@ function $sorted(items, key, reverse) {
 // each run of ties by the next: a tuple's next item, or a str's next few characters.
 function $sortPart(keys, order, from, to, column, offset) {
   const size = to - from;
-  if (size <= 8) return $insertionSort(keys, order, from, to);
+  if (size <= 16) return $insertionSort(keys, order, from, to);
   const part = keys.slice(from, to);
   const ranking = size < 48 ? null : $rank(part, column, offset);
   const places = ranking === null ? $mergeSort(part) : $radixSort(ranking.ranks);

@@ -25,12 +25,13 @@ function $exitWith(manager, error = undefined) {
 }
 
 function $unpack(value, count) {
-  const items = value instanceof $Tuple ? value.$a : value;
+  const items = value instanceof $Tuple ? value.$a : value?.$readsTuple ? value.$v.$a : value;
   return Array.isArray(items) && items.length === count ? items : $unpackSlowly(value, count);
 }
 
 function $unpackSlowly(value, count) {
-  if (value?.$v?.$a?.length === count && value.__iter__ === $tuple.prototype.__iter__) return value.$v.$a;
+  if (value?.$v?.$a?.length === count && value.__iter__ === $tuple.prototype.__iter__)
+    return value.$v.$a;
   const iterator = $iterToUnpack(value);
   const items = [];
   for (let item; (item = iterator.$next()) !== undefined; items.push(item)) {
@@ -122,7 +123,8 @@ function $matchClass(value, cls, count, names) {
   const found = [];
   for (let i = 0; i < count + names.length; i++) {
     const name = i < count ? declared?.[i] : names[i - count];
-    let item = name === undefined ? value : value?.$plain ? $fields.read(name, value[name]) : undefined;
+    let item =
+      name === undefined ? value : value?.$plain ? $fields.read(name, value[name]) : undefined;
     if (name !== undefined && (item === undefined || typeof item === "function"))
       item = $findAttr(value, name);
     if (item === undefined) return null;

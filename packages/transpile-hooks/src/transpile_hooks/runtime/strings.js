@@ -134,9 +134,12 @@ function $str$__iter__(s) {
 
 function $str$__getitem__(s, key) {
   const points = $points(s);
-  return key instanceof $Slice
-    ? $pick(points, key).join("")
-    : points[$position(key, points.length, "string")];
+  if (!(key instanceof $Slice)) return points[$position(key, points.length, "string")];
+  if (points !== s || s.length > 4096) return $pick(points, key).join("");
+  const { 0: start, 2: step, 3: count } = $extent(key, s.length);
+  const codes = new Array(count);
+  for (let i = 0; i < count; i++) codes[i] = s.charCodeAt(start + i * step);
+  return String.fromCharCode.apply(null, codes);
 }
 
 function $str$__contains__(s, part) {
@@ -194,7 +197,10 @@ function $str$join(s, iterable) /* str */ {
       )
       .join(s);
   }
-  return items.join(s);
+  if (items.length > 12) return items.join(s);
+  let text = items.length ? items[0] : "";
+  for (let i = 1; i < items.length; i++) text += s + items[i];
+  return text;
 }
 
 // The part between two slice indices, and where it starts. Null if it starts beyond the end.
