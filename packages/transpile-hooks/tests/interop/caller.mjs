@@ -22,7 +22,7 @@ same([shop.corner([1, 60]), shop.corner({ x: 0, y: 1 }).y], [[2, 2n ** 60n], 2])
 same([...shop.apply((x) => x * 2, 2)], ["0.0", "2.0"]);
 const date = new Date();
 equal(shop.echo(date)[1], date);
-throws(() => shop.delete("k"), (error) => error instanceof Error && error.name === "KeyError");
+throws(() => shop.delete("k"), (e) => e instanceof Error && e instanceof shop.Refused && e.name + e.key === "Refusedk");
 throws(() => shop.first(), /missing 1 required positional argument: 'items'/);
 same(await shop.later(0.02, 0), [0.02, 0]);
 class Gift extends Cart {

@@ -89,8 +89,13 @@ def apply(function: Callable[[float], float], times: int) -> Iterator[str]:
         yield repr(function(float(n)))
 
 
+class Refused(KeyError):
+    def __init__(self, key: str) -> None:
+        self.key = key
+
+
 def delete(key: str) -> None:
-    raise KeyError(key)
+    raise Refused(key)
 
 
 async def later(*delays: float) -> list[float]:

@@ -1,6 +1,9 @@
 import math, numbers, random
 from fractions import Fraction
 from show import show
+index = js = "mine"
+from math import *
+print(index, js, floor(pi))
 
 for seed in 0, 42, -7, 2**80, "key", 1.5:
     random.seed(seed)

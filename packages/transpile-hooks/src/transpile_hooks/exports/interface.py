@@ -65,7 +65,7 @@ class Function(NamedTuple):
 class Class(NamedTuple):
     name: str
     kind: str
-    """One of "enum", "TypedDict", "NamedTuple", "dataclass", "Protocol" or "class", by name."""
+    """One of "enum", "exception", "TypedDict", "NamedTuple", "dataclass", "Protocol" or "class"."""
     bases: list[Hint]
     variables: list[Hint]
     fields: list[Parameter]
@@ -117,6 +117,8 @@ class Interface:
                 return hint
             case ast.Assign(value=ast.Constant(value)) if value is not None:
                 return Hint(type(value).__name__)
+            case ast.Assign(value=ast.Call(callee)) if self._name(scope, callee) == "auto":
+                return Hint("union", (Hint("int"), Hint("str")))
             case ast.Assign(value=ast.Name(name)):
                 return known.get(name, ANY)
         return ANY
@@ -154,6 +156,8 @@ class Interface:
             k for k in ("enum", "TypedDict", "NamedTuple", "dataclass", "Protocol") if k in marks
         ]
         kind = "enum" if marks & _ENUMS else kinds[0] if kinds else "class"
+        if any([base.kind.endswith(("Error", "Exception")) for base in written]):
+            kind = "exception"
         variables = [arg for base in written for arg in base.args if arg.kind == "variable"]
         variables += [Hint("variable", (), each.name) for each in getattr(node, "type_params", ())]
         methods = [self._function(scope, s, True) for s in node.body if isinstance(s, FunctionNode)]

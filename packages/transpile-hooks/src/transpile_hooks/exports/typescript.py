@@ -216,9 +216,10 @@ class _Writer:
                 b
                 for b in cls.bases
                 if isinstance(b.value, Binding)
-                and self.classes[b.value].kind in ("class", "dataclass")
+                and self.classes[b.value].kind in ("class", "dataclass", "exception")
             ]
             base = f" extends {self.type(parents[0])}" if parents else ""
+            base = base or " extends Error" * (cls.kind == "exception")
             lines += [
                 f"declare class {head}{base} {{",
                 *["  " + line for line in self.body(cls)],

@@ -74,11 +74,17 @@ class SourceModule:
         declared = self.declared_exports()
         if declared is not None:
             return declared
-        return [n for n, b in self.scope.bindings.items() if n[0] != "_" and self._shows(n, b.sites)]
+        return [
+            n for n, b in self.scope.bindings.items() if n[0] != "_" and self._shows(n, b.sites)
+        ]
 
     def _shows(self, name: str, sites: Sequence[ast.AST]) -> bool:
         """What a library module imports for its own use is no part of it."""
-        if not self.is_library or not sites or not isinstance(sites[0], ast.Import | ast.ImportFrom):
+        if (
+            not self.is_library
+            or not sites
+            or not isinstance(sites[0], ast.Import | ast.ImportFrom)
+        ):
             return True
         is_passed_on = any([a.name == "*" or a.name == a.asname == name for a in sites[0].names])
         return is_passed_on or (getattr(sites[0], "module", "") or "").startswith(f"{self.name}.")

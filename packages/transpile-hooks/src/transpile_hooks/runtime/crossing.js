@@ -72,8 +72,19 @@ function $forJs(action) {
   try {
     return action();
   } catch (thrown) {
-    throw $toJsError($asException(thrown));
+    throw $errorFor(thrown);
   }
+}
+
+function $errorFor(thrown) {
+  const error = $asException(thrown);
+  const made = $toJsError(error);
+  for (const key of $publicFields(error)) if (!(key in made)) made[key] = $toJs(error[key]);
+  return made;
+}
+
+function $publicFields(o) {
+  return Object.keys(o).filter((key) => /^[^$_]/.test(key) && o[key] !== undefined);
 }
 
 // `start` gives a promise of a coroutine's result. `asyncio` puts its own here.
@@ -85,9 +96,7 @@ const $coroutines = {
 };
 
 function $promiseFor(coroutine) {
-  return $coroutines
-    .start(coroutine)
-    .then($toJs, (error) => Promise.reject($toJsError($asException(error))));
+  return $coroutines.start(coroutine).then($toJs, (error) => Promise.reject($errorFor(error)));
 }
 
 // Calls `f` as JavaScript would: spare arguments are dropped, and undefined asks for a default.
@@ -137,15 +146,21 @@ function $classFacade(cls) {
   };
   const base = cls.$bases[0];
   if (base?.$isUsers) Object.setPrototypeOf(Facade.prototype, $toJs(base).prototype);
-  return $objectFacade(cls, Object.defineProperty(Facade, "name", { value: cls.$name }));
+  Object.defineProperty(Facade, "name", { value: cls.$name });
+  if (cls.$mro.includes($BaseException)) {
+    Object.defineProperty(Facade, Symbol.hasInstance, {
+      value: (error) => $isA(error?.$python, cls),
+    });
+  }
+  return (Facade.prototype.constructor = $objectFacade(cls, Facade));
 }
 
 // Reads and writes go to the Python object, unless a JavaScript subclass has the property.
 function $objectFacade(o, target) {
   const cls = o.$mro ? o : o.$cls;
-  const fields = () => Object.keys(o).filter((key) => /^[^$_]/.test(key) && o[key] !== undefined);
   const methods = new Map();
   const protocols = {
+    toJSON: /^(datetime|decimal|fractions)$/.test(cls.$module) ? () => $toStr(o) : undefined,
     toString: () => $forJs(() => $toStr(o)),
     [Symbol.for("nodejs.util.inspect.custom")]: () => $forJs(() => $py$repr(o)),
     [Symbol.iterator]: $special(o, "__iter__") && (() => $generated($forJs(() => $iter(o)))),
@@ -160,13 +175,13 @@ function $objectFacade(o, target) {
     if (!methods.has(key)) methods.set(key, $functionFacade(value, $shapesOf(cls, key)));
     return methods.get(key);
   };
-  const isField = (key) => o !== cls && fields().includes(key);
+  const isField = (key) => o !== cls && $publicFields(o).includes(key);
   return new Proxy(target, {
     get: (_, key, receiver) => (key in target ? Reflect.get(target, key, receiver) : read(key)),
     has: (_, key) => read(key) !== undefined,
     set: (_, key, value) =>
       !$forJs(() => $py$setattr(o, key, ($shapesOf(cls, "__init__")[key] ?? $plainFromJs)(value))),
-    ownKeys: () => (o === cls ? Reflect.ownKeys(target) : fields()),
+    ownKeys: () => (o === cls ? Reflect.ownKeys(target) : $publicFields(o)),
     getOwnPropertyDescriptor: (_, key) =>
       isField(key)
         ? { value: read(key), writable: true, enumerable: true, configurable: true }

@@ -35,6 +35,12 @@ async def _until(signal: Future, timeout: float | None) -> None:
             timer.cancel()
 
 
+def _outcome(future: Future) -> Any:
+    if future.cancelled():
+        return CancelledError(*(future._error.args or [""]))
+    return future._value if future._error is None else future._error
+
+
 class _Gathering(Future):
     def __init__(self, children: list[Future], keeps_errors: bool) -> None:
         super().__init__()
@@ -55,9 +61,7 @@ class _Gathering(Future):
         if error is not None and not self._keeps_errors:
             self._finish(None, error)
         elif self._left == 0:
-            results = [
-                each._value if each._error is None else each._error for each in self._children
-            ]
+            results = [_outcome(each) for each in self._children]
             self._finish(results, CancelledError() if self._is_cancelling else None)
 
     def cancel(self, msg: Any = None) -> bool:
