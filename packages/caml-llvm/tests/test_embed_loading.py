@@ -68,8 +68,8 @@ def test_a_second_load_needs_no_compiler_until_the_file_changes(tmp_path):
 
 
 def test_importing_the_package_loads_nothing_heavy():
-    code = "import caml_llvm, sys; print([m for m in sys.modules if 'caml_llvm.' in m or 'llvmlite' in m])"
-    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "[]\n"
+    code = "import caml_llvm, sys; print([m for m in sys.modules if 'llvm' in m])"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "['caml_llvm']\n"
 
 
 def test_the_import_hook(tmp_path, monkeypatch):

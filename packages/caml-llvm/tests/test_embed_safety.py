@@ -109,6 +109,19 @@ def test_python_objects_live_as_long_as_ocaml_holds_them(rough):
     assert alive() is None
 
 
+def test_later_calls_release_objects_without_a_collection(rough):
+    class Large:
+        def __call__(self):
+            time.sleep(0.001)
+
+    rough.call(first := Large())
+    alive, deadline = weakref.ref(first), time.monotonic() + 30
+    del first
+    while alive() is not None and time.monotonic() < deadline:
+        rough.call(Large())
+    assert alive() is None
+
+
 def test_a_million_calls_leak_nothing(rough):
     def work():
         for n in range(100_000):
@@ -126,12 +139,13 @@ def test_a_million_calls_leak_nothing(rough):
 
 def test_modules_are_separate_and_unload(rough):
     before = resident_megabytes()
-    for _ in range(20):
+    for _ in range(8):
         other = caml_llvm.load(FOLDER / "rough.ml")
         other.churn(2000)
         assert (other.bump(), rough.call(other.bump)) == (1, 2)
         gc.collect()
-    assert resident_megabytes() - before < 60
+    assert resident_megabytes() - before < 25
+    assert other.Not_found is rough.Not_found
     with pytest.raises(TypeError, match="another loaded module"):
         rough.Box.sum(other.Box.make(1))
 

@@ -60,6 +60,18 @@ def test_constants_and_names(shop):
     assert shop.total.__doc__ == "val total : float list -> float"
 
 
+def test_top_level_records_take_assignments(shop):
+    shop.visits.contents = 40
+    shop.visit()
+    assert shop.visits == shop.ref(41) == shop.visits
+    with pytest.raises(TypeError, match="'contents': expected int, got str"):
+        shop.visits.contents = "a"
+    shop.origin.x = 2
+    shop.move(shop.origin)
+    dataclasses.replace(shop.origin, y=1.0).x = copy.copy(shop.origin).x = 9
+    assert (shop.origin_x(), repr(shop.origin)) == (3.0, "point(x=3.0, y=0.0)")
+
+
 def test_containers_round_trip(shop):
     rng = random.Random(1)
 
@@ -362,6 +374,7 @@ def test_exceptions_in_callbacks(shop):
     assert shop.or_default(raising(shop.Not_found())) == -1
     assert shop.or_default(raising(shop.Sold_out("tea", 5))) == 5
     assert shop.or_default(lambda: shop.Names.find("a", shop.Names.empty)) == -1
-    assert shop.caught(raising(error := KeyError())) is error
+    error = KeyError()
+    assert shop.caught(raising(error)) is error
     with pytest.raises(KeyboardInterrupt):
         shop.caught(raising(KeyboardInterrupt()))

@@ -19,6 +19,8 @@ exception Refused of { item : item; because : string option }
 let vat = 0.2
 let greeting = "héllo"
 let visits = ref 0
+let origin = { x = 0.; y = 0. }
+let origin_x () = origin.x
 let visit () = incr visits
 
 let total prices = List.fold_left ( +. ) 0. prices

@@ -71,7 +71,9 @@ CASE_FIELDS = 48
 FIELD_NODE = 0
 FIELD_OFFSET = 8
 """Where the Python object keeps it."""
-FIELD_SIZE = 16
+FIELD_NAME = 16
+"""0 in a tuple."""
+FIELD_SIZE = 24
 
 # The layouts of a case.
 CONSTANT = 0

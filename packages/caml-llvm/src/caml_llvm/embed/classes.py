@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import dataclasses
+from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Any, ClassVar, NoReturn
 
@@ -10,6 +11,9 @@ from caml_llvm.embed.errors import OCamlError
 from caml_llvm.embed.names import case_key, class_name, field_names, python_name
 from caml_llvm.embed.schema import Case, Declaration, Schema
 from caml_llvm.embed.values import Handle
+
+_PREDEFINED: dict[object, type] = {}
+"""All modules share the classes of `Not_found` and the like."""
 
 
 class Data:
@@ -53,6 +57,41 @@ def _refuse(self: object, *args: object, **keywords: object) -> NoReturn:
     raise TypeError(f"only OCaml can make a value of the private type {type(self).__qualname__}")
 
 
+def linked(
+    read: Callable[[], Any], record: Any, setters: Mapping[str, Callable[[Any], None]]
+) -> Callable[[], object]:
+    """Reads a top-level record as an object that passes assignments on to OCaml."""
+
+    def assign(self: object, name: str, value: object) -> None:
+        if name not in setters:
+            raise dataclasses.FrozenInstanceError(f"cannot assign to field {name!r}")
+        setters[name](value)
+        object.__setattr__(self, name, value)
+
+    def values(thing: object) -> tuple[object, ...]:
+        return tuple([getattr(thing, name) for name in record.__match_args__])
+
+    def equals(self: object, other: object) -> bool:
+        return isinstance(other, record) and values(self) == values(other)
+
+    def read_linked() -> object:
+        thing = read()
+        thing.__class__ = subclass
+        return thing
+
+    # Copies of it, by `copy` or `dataclasses.replace`, are plain records.
+    namespace = {
+        "__slots__": (),
+        "__module__": record.__module__,
+        "__setattr__": assign,
+        "__eq__": equals,
+        "__new__": lambda _, *args, **keywords: record(*args, **keywords),
+        "__reduce_ex__": lambda self, _: (record, values(self)),
+    }
+    subclass = type(record.__name__, (record,), namespace)
+    return read_linked
+
+
 class Classes:
     """Makes each class when it is first needed."""
 
@@ -90,17 +129,19 @@ class Classes:
     def of_exception(self, qualified_name: str, number: int | None) -> type[OCamlError]:
         """Without a number, all exceptions of that name share the class."""
         key = qualified_name, "exception", number
-        if key not in self._made:
+        is_predefined = number is not None and number < 0
+        known, module = (_PREDEFINED, "caml_llvm") if is_predefined else (self._made, self.module)
+        if key not in known:
             name = qualified_name.rpartition(".")[2]
-            namespace = {"name": name, "qualified_name": qualified_name, "__module__": self.module}
+            namespace = {"name": name, "qualified_name": qualified_name, "__module__": module}
             fields = () if number is None else self.schema.exceptions[number].fields
             names = field_names(fields)
             parts = {each: property(partial(_argument, at)) for at, each in enumerate(names)}
             parts = {each: part for each, part in parts.items() if not hasattr(OCamlError, each)}
             members = {**namespace, **parts, "__match_args__": tuple(names)}
             made = type(python_name(name), (OCamlError,), members)
-            self._made.setdefault(key, made)
-        return self._made[key]
+            known.setdefault(key, made)
+        return known[key]
 
     def _dataclass(self, declaration: Declaration, case: Case, base: type, family: object) -> type:
         namespace: dict[str, Any] = {"_family": family, "_rank": (bool(case.fields), case.tag)}

@@ -10,7 +10,7 @@ from typing import Any
 from caml_llvm.embed import abi, schema
 from caml_llvm.embed.functions import Place
 from caml_llvm.embed.plans import Plan, object_at, word_at
-from caml_llvm.embed.schema import Term
+from caml_llvm.embed.schema import Meanings, Term
 from caml_llvm.embed.sequences import as_sequence
 from caml_llvm.embed.values import Closure, Handle
 
@@ -33,7 +33,11 @@ class Refinement(TypeError):
     Where a call cannot start again, as in a callback's result, it is a plain `TypeError`.
     """
 
-    meanings: dict[schema.Variable, Term]
+    def __init__(self, expected: Plan, actual: Plan, meanings: Meanings) -> None:
+        self.expected, self.actual, self.meanings = expected, actual, meanings
+
+    def __str__(self) -> str:
+        return f"expected {self.expected} of any Python objects, got {self.actual}"
 
 
 class _Misfit(Exception):
@@ -60,10 +64,9 @@ def location(top: int) -> str:
     place: Place = object_at(frame + abi.FRAME_OBJECT)
     steps = []
     for frame in frames[::-1][:_LONGEST_PATH]:
-        plan: Plan = object_at(word_at(frame + abi.FRAME_NODE) + abi.PLAN)
-        index = word_at(frame + abi.FRAME_INDEX) - 1
-        names = plan.fields.get(word_at(frame + abi.FRAME_CASE))
-        steps.append(f".{names[index]}" if names else f"[{index}]")
+        index, case = word_at(frame + abi.FRAME_INDEX) - 1, word_at(frame + abi.FRAME_CASE)
+        name = case + abi.CASE_FIELDS + abi.FIELD_SIZE * index + abi.FIELD_NAME
+        steps.append(f".{object_at(name)}" if case and word_at(name) else f"[{index}]")
     path = "".join(steps) + "..." * (len(frames) > _LONGEST_PATH)
     return f"{place.description}, at {place.name}{path}" if path else place.description
 
@@ -227,20 +230,28 @@ def _function(plan: Plan, thing: object) -> object:
 def _handle(plan: Plan, thing: object) -> object:
     if not isinstance(thing, Handle):
         raise _Misfit
-    meanings: dict[schema.Variable, Term] = {}
     is_ours = thing._plan.library is plan.library
-    fits = is_ours and _match(plan.term, thing._plan.term, meanings, _ALSO.get(thing._seen))
-    if fits and set(meanings.values()) <= {schema.DYNAMIC}:
-        return (thing._held if isinstance(thing, Closure) else thing)._slot
+    meanings = _meanings(plan, thing) if is_ours else None
+    if meanings is not None and not meanings:
+        return thing._slot
     if isinstance(thing, Closure) and isinstance(plan.term, schema.Function):
         return thing.__call__
     if not is_ours:
         raise _Misfit(f"expected {plan}, got {thing._plan} of another loaded module")
-    if not fits:
+    if meanings is None:
         raise _Misfit
-    refinement = Refinement(f"expected {plan} of any Python objects, got {thing._plan}")
-    refinement.meanings = meanings
-    raise refinement
+    raise Refinement(plan, thing._plan, meanings)
+
+
+def _meanings(plan: Plan, handle: Handle) -> Meanings | None:
+    """What the handle's type says of the plan's variables, or None if the types differ."""
+    key = handle._plan, handle._seen
+    if key not in plan.fits:
+        found: dict[schema.Variable, Term] = {}
+        fits = _match(plan.term, handle._plan.term, found, _ALSO.get(handle._seen))
+        is_plain = set(found.values()) <= {schema.DYNAMIC}
+        plan.fits[key] = frozenset(() if is_plain else found.items()) if fits else None
+    return plan.fits[key]
 
 
 def _match(

@@ -31,13 +31,13 @@ class Exceptions:
         self.library = library
         self._payloads: dict[tuple[schema.Term, ...], Plan] = {}
         self._constructors: dict[type, Callable[..., Handle]] = {}
-        self._passing: OCamlError | None = None
+        self._passing: tuple[OCamlError, Handle] | None = None
         """What a callback raised last, which must come back out as the same object."""
 
     def to_python(self, handle: Handle, value: int) -> BaseException:
         passing, self._passing = self._passing, None
-        if passing is not None and self.library.value_of(vars(passing)["_handle"]) == value:
-            return passing
+        if passing is not None and self.library.value_of(passing[1]) == value:
+            return passing[0]
         tag, size = _header(value)
         has_arguments = tag != layout.OBJECT_TAG
         constructor = word_at(value) if has_arguments else value
@@ -63,10 +63,12 @@ class Exceptions:
         """The module's own exceptions become OCaml's, for its handlers to catch."""
         handle: Handle | None = getattr(error, "__dict__", {}).get("_handle")
         if isinstance(error, OCamlError):
+            if handle is not None and handle._plan.library is not self.library:
+                handle = None
             if handle is None and (construct := self._constructor(type(error))) is not None:
                 handle = vars(error)["_handle"] = construct(*error.args)
-            if handle is not None and handle._plan.library is self.library:
-                self._passing = error
+            if handle is not None:
+                self._passing = error, handle
                 return handle
         if BaseException not in self._constructors:
             export = self.library.schema.helpers["python_error"]

@@ -6,11 +6,14 @@ An entry point takes one block, whose fields from 1 on are the arguments.
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import cast
 
 from caml_llvm.embed import schema
 from caml_llvm.embed.describe import Describer, in_library
+from caml_llvm.embed.results import rebuilt
 from caml_llvm.ir import nodes as ir
+from caml_llvm.ir.layout import FLOAT_ARRAY_TAG
 from caml_llvm.lower.bindings import Alias, Deferred
 from caml_llvm.lower.blocks import Block
 from caml_llvm.lower.instances import Template
@@ -97,7 +100,7 @@ class _Exporter:
             "apply": self._export("apply", (first, second), ir.Apply(first, (second,))),
             "interrupted": self._entry("interrupted", 0, lambda _: interrupted.code),
             "stack_overflow": self._entry("stack_overflow", 0, lambda _: overflow),
-            "python_error": self._helper(_HOST + "python_error"),
+            "python_error": self._helper(_HOST + "python_error", 1),
             "at_exit": self._helper("Stdlib.do_at_exit"),
             "flush": self._helper(_HOST + "flush"),
         }
@@ -138,13 +141,9 @@ class _Exporter:
             code = ir.Let(arg, ir.Field(block, index), code)
         return self._export(name, (block,), code)
 
-    def _helper(self, name: str) -> int:
-        takes_unit = not name.endswith("python_error")
-        return self._entry(
-            name,
-            int(not takes_unit),
-            lambda args: self.context.call_library(name, *(args or [ir.UNIT])),
-        )
+    def _helper(self, name: str, count: int = 0) -> int:
+        call = self.context.call_library
+        return self._entry(name, count, lambda args: call(name, *(args or [ir.UNIT])))
 
     def _wrapper(self, arity: int) -> int:
         callable_, node, target = ir.Var("callable"), ir.Var("node"), ir.Var("target")
@@ -161,10 +160,35 @@ class _Exporter:
         params: list[str] = []
         if isinstance(term, schema.Function):
             params = _parameter_names(value, len(term.labels))[: len(term.labels)]
-        export = self._entry(
-            repr(path), len(params), lambda args: value.call(use, args) if args else value.get(use)
+        result = term.after(len(params)) if isinstance(term, schema.Function) else term
+
+        def body(args: Sequence[ir.Expr]) -> ir.Expr:
+            code = value.call(use, args) if args else value.get(use)
+            return rebuilt(code, result, self.describer.declarations, is_global=not args)
+
+        export = self._entry(repr(path), len(params), body)
+        setters = self._setters(repr(path), term, lambda: value.get(use))
+        return schema.Value(path.name, term, tuple(params), export, show_type(decl.type), setters)
+
+    def _setters(
+        self, name: str, term: schema.Term, record: Callable[[], ir.Expr]
+    ) -> tuple[tuple[int, int], ...]:
+        declared = (
+            self.describer.declarations[term.index] if isinstance(term, schema.Named) else None
         )
-        return schema.Value(path.name, term, tuple(params), export, show_type(decl.type))
+        if declared is None or not declared.is_record or declared.is_private:
+            return ()
+        case = declared.cases[0]
+
+        def assign(index: int, args: Sequence[ir.Expr]) -> ir.Expr:
+            if case.tag == FLOAT_ARRAY_TAG:
+                return ir.SetField(
+                    record(), index, ir.Prim("unbox_float", (args[0],)), ir.Type.FLOAT
+                )
+            return ir.SetField(record(), index, args[0])
+
+        mutable = [index for index, field in enumerate(case.fields) if field.mutable]
+        return tuple([(index, self._entry(name, 1, partial(assign, index))) for index in mutable])
 
     def _exception(self, path: Path, identity: ir.Expr | None = None) -> int | None:
         """Its id, unless it is no exception, or is made only at run time."""
@@ -204,4 +228,6 @@ def _parameter_names(value: Value, most: int) -> list[str]:
     function = value.binding.expr
     assert isinstance(function, tree.Function)
     patterns = [param.pattern for param in function.params]
-    return [each.ident.name if isinstance(each, tree.PVar) else "" for each in patterns]
+    names = [each.ident.name if isinstance(each, tree.PVar) else "" for each in patterns]
+    # That is what the type checker calls the parameter of `function`.
+    return ["" if name == "param" else name for name in names]

@@ -146,6 +146,8 @@ class FunctionPlan(Plan):
         self._definition = _MethodDefinition(
             b"closure", library.address("caml_host_call"), _FAST_CALL_WITH_KEYWORDS, None
         )
+        # A builtin reads its definition even while a dead cycle is being taken apart.
+        library.keep(self._definition)
 
     def builtin(self, doc: str | None = None) -> Callable[..., Any]:
         self._definition.name = self.name.rpartition(".")[2].encode("utf-8", "replace")
@@ -154,7 +156,7 @@ class FunctionPlan(Plan):
 
     def closure(self, handle: Handle) -> Closure:
         closure = rootless(self._closure_class, self)
-        closure._held, closure.__call__ = handle, self._bound(handle)
+        closure._slot, closure.__call__ = handle._slot, self._bound(handle)
         return closure
 
     def _bound(self, handle: Handle) -> Callable[..., Any]:
@@ -172,12 +174,12 @@ class FunctionPlan(Plan):
         self.point(abi.LAST_SHAPE, shape)
         return shape
 
-    def refine(self, address: int, meanings: dict[schema.Variable, Term]) -> Shape:
+    def refine(self, address: int, meanings: schema.Meanings) -> Shape:
         """The shape at `address`, with some of its type variables known."""
-        key = address, frozenset(meanings.items())
+        key = address, meanings
         if key not in self._shapes:
-            shape = self._by_address[address]
-            types = [schema.substitute(each, lambda v: meanings.get(v, v)) for each in shape.types]
+            shape, known = self._by_address[address], dict(meanings)
+            types = [schema.substitute(each, lambda v: known.get(v, v)) for each in shape.types]
             self._remember(key, Shape(self.library, types, shape.sources, shape.places))
         return self._shapes[key]
 

@@ -13,9 +13,11 @@ from types import ModuleType
 
 class _Importer(MetaPathFinder, Loader):
     def find_spec(
-        self, name: str, path: Sequence[str] | None, target: ModuleType | None = None
+        self, name: str, path: Sequence[object] | None, target: ModuleType | None = None
     ) -> ModuleSpec | None:
         for folder in sys.path if path is None else path:
+            if not isinstance(folder, str):
+                continue
             candidate = os.path.abspath(os.path.join(folder, name.rpartition(".")[2] + ".ml"))
             if os.path.isfile(candidate):
                 return spec_from_file_location(name, candidate, loader=self)

@@ -62,7 +62,7 @@ _NOTHING = schema.Function((), (schema.UNIT,))
 _READY = 256
 
 _loaded: WeakSet[Library] = WeakSet()
-_code: list[jit.Library] = []
+_kept: list[object] = []
 """Code is never unloaded: a timer thread or a finaliser may still run it."""
 
 
@@ -83,7 +83,7 @@ class Library:
         symbols = [f"caml_host_{entry}" for entry in _ENTRIES]
         symbols += [f"caml.{variable}" for variable in _VARIABLES]
         symbols += [f"{EXPORT_PREFIX}{index}" for index in range(its_schema.export_count)]
-        _code.append(linked := jit.Library(objects, ["main", *symbols]))
+        self.keep(linked := jit.Library(objects, ["main", *symbols]))
         self.address = linked.address
         self.read_value = self._entry("read_value", ctypes.py_object, 2)
         self._value_at = self._entry("value_at", ctypes.c_int64, 1)
@@ -99,6 +99,9 @@ class Library:
                 self._finish()
             finally:
                 self._unload()
+
+    def keep(self, thing: object) -> None:
+        _kept.append(thing)
 
     def plan(self, term: schema.Term) -> Plan:
         plan = self._plans.get(term)

@@ -8,9 +8,10 @@ from types import ModuleType
 from typing import Any
 
 from caml_llvm.embed import schema
+from caml_llvm.embed.classes import linked
 from caml_llvm.embed.functions import parameters, signature_words
 from caml_llvm.embed.library import Library
-from caml_llvm.embed.names import Member, attributes
+from caml_llvm.embed.names import Member, attributes, field_names
 from compilerkit_core.diagnostics import did_you_mean
 
 
@@ -73,7 +74,16 @@ def _reader(library: Library, name: str, value: schema.Value) -> Callable[[], ob
     term = value.type
     if isinstance(term, schema.Named) and not library.schema.declarations[term.index].cases:
         term = schema.erase(term, schema.ANYTHING)
-    return library.function(name, schema.Function((), (term,)), (), value.export).builtin()
+    read = library.function(name, schema.Function((), (term,)), (), value.export).builtin()
+    if not value.setters or not isinstance(term, schema.Named):
+        return read
+    fields, setters = library.schema.declarations[term.index].cases[0].fields, {}
+    for position, export in value.setters:
+        field = field_names(fields)[position]
+        types = schema.instantiate(fields[position].type, term.args), schema.UNIT
+        setter = library.function(name, schema.Function(("",), types), [field], export)
+        setters[field] = setter.builtin()
+    return linked(read, library.classes.of_type(term.index), setters)
 
 
 def _may_change(its_schema: schema.Schema, term: schema.Term, seen: set[int]) -> bool:

@@ -70,9 +70,9 @@ class Plan(Struct):
         super().__init__(abi.NODE_SIZE)
         self.library = library
         self.term = term
-        self.fields: dict[int, Sequence[str]] = {}
-        """For the address of each case, the names of its fields; none for a tuple's."""
         self.classes: list[type] = []
+        self.fits: dict[object, schema.Meanings | None] = {}
+        """How it has matched the types of handles."""
         self[abi.PLAN] = id(self)
         self.point(abi.NUMBER, self.address)
         self[abi.LAST_COUNT] = -1
@@ -133,7 +133,8 @@ class Plan(Struct):
         struct[abi.CASE_IS_MUTABLE] = any([field.mutable for field in case.fields])
         if not case.fields:
             struct.point(abi.CASE_INSTANCE, object.__new__(kind))
-        self.fields[struct.address] = names
+        for index, name in enumerate(names):
+            struct.point(abi.CASE_FIELDS + abi.FIELD_SIZE * index + abi.FIELD_NAME, name)
         return struct
 
     def _case(

@@ -71,6 +71,9 @@ class Function:
 Term = Basic | Variable | Container | Named | Function
 """A type."""
 
+Meanings = frozenset[tuple[Variable, Term]]
+"""What some variables stand for."""
+
 
 def parts(term: Term) -> tuple[Term, ...]:
     return () if isinstance(term, Basic | Variable) else term.args
@@ -146,6 +149,8 @@ class Value(NamedTuple):
     export: int
     text: str
     """Its type, as OCaml writes it."""
+    setters: tuple[tuple[int, int], ...] = ()
+    """If it is a record: the position of each mutable field, and the export that sets it."""
 
     def is_function(self, schema: Schema) -> bool:
         """A sequence counts as data, unless it is defined with a parameter."""

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from functools import cache
 from typing import Any
 
 from caml_llvm.embed import schema
@@ -15,11 +14,13 @@ def as_sequence(plan: Plan, node: schema.Named, items: Iterator[Any]) -> Callabl
     end, cell = [plan.library.classes.of_case(node.index, position) for position in (0, 1)]
 
     def following() -> Callable[[], object]:
-        @cache
+        forced: list[object] = []
+
         def force() -> object:
-            for item in items:
-                return cell(item, following())
-            return end()
+            if not forced:
+                item = next(items, forced)
+                forced.append(end() if item is forced else cell(item, following()))
+            return forced[0]
 
         return force
 

@@ -63,11 +63,12 @@ class Closure(Handle):
     """An OCaml function that a call gave. It is called like the module's own."""
 
     __module__ = "caml_llvm"
-    __slots__ = ("__call__", "_held")
+    __slots__ = ("__call__",)
 
     __call__: Callable[..., Any]
-    _held: Handle
-    """What owns the slot. The builtin in `__call__` holds that, and so makes no cycle."""
+
+    def __del__(self) -> None:
+        """The slot belongs to another handle, which the builtin in `__call__` holds."""
 
 
 class Seq(Closure):

@@ -42,13 +42,13 @@ def caml_host_collect() -> None:
     if roots.foreign_next == roots.foreign_start or caml_host_is_idle() == 0:
         return
     if threads.try_to_enter():
-        session.collect(True, True)
+        session.collect(True)
         threads.leave()
 
 
 def caml_host_unload() -> None:
     threads.refusal = abi.DEAD
-    roots.release_foreign(True)
+    roots.release_foreign(True, 0)
     libc.munmap(frames.start, frames.stop - frames.start)
     libc.munmap(roots.foreign_start, roots.foreign_stop - roots.foreign_start)
     fiber = fibers.first

@@ -1,16 +1,19 @@
 """What each side holds of the other: OCaml's values behind handles, and Python's objects."""
 
 from caml_llvm.embed.abi import SEEN_ANYTHING
-from caml_llvm.embed.native import cpython, python
+from caml_llvm.embed.native import cpython, frames, python
 from caml_llvm.ir.layout import ARITY_SHIFT, CUSTOM_TAG, FOREIGN_KIND, OLD_BIT, SIZE_SHIFT
-from caml_llvm.runtime import arrays, bitmap, fibers, heap, major, memory, minor
+from caml_llvm.runtime import arrays, bitmap, fibers, heap, libc, memory
 from caml_llvm.runtime.machine import inline, load, store
 from caml_llvm.runtime.values import UNIT, header, size_of, tagged
 
 FOREIGN = CUSTOM_TAG | FOREIGN_KIND << ARITY_SHIFT
 FOREIGN_HEADER = 8 << SIZE_SHIFT | OLD_BIT | FOREIGN
 SMALLEST_TABLE = 512
-FEW_FOREIGN = 128 * 16
+FEW_FOREIGN = 8 * 16
+PATIENCE = 16
+"""Nobody knows how large Python's objects are, so one part in this many of the time frees them."""
+MONOTONIC_CLOCK = 1
 
 released: int = 0
 """A Python list of the slots whose handles have died. Any thread may add to it at any time."""
@@ -23,6 +26,8 @@ foreign_start: int = 0
 foreign_next: int = 0
 foreign_due: int = 0
 foreign_stop: int = 0
+release_time: int = 0
+"""Before this, no collection is made for their sake."""
 
 
 def initialise() -> bool:
@@ -104,9 +109,22 @@ def foreign(thing: int) -> int:
     return block
 
 
-def release_foreign(everything: bool) -> None:
+def now() -> int:
+    libc.clock_gettime(MONOTONIC_CLOCK, frames.top)
+    return load(frames.top) * 1_000_000_000 + load(frames.top + 8)
+
+
+def is_release_due() -> bool:
+    global foreign_due
+    if foreign_next < foreign_due:
+        return False
+    foreign_due = foreign_next + FEW_FOREIGN
+    return now() > release_time
+
+
+def release_foreign(everything: bool, started: int) -> None:
     """Lets go of the objects that a major collection has just found OCaml to be done with."""
-    global foreign_next, foreign_due
+    global foreign_next, foreign_due, release_time
     # Their finalisers may call OCaml, so they die only once the list is in order.
     dead = cpython.PyList_New(0)
     kept = foreign_start
@@ -121,8 +139,8 @@ def release_foreign(everything: bool) -> None:
             store(kept + 8, thing)
             kept += 16
     foreign_next = kept
-    # In proportion to what the next collection will cost.
-    foreign_due = kept + max(FEW_FOREIGN, kept - foreign_start, major.live + minor.scanned >> 3)
+    foreign_due = kept + FEW_FOREIGN
+    release_time = started + PATIENCE * (now() - started)
     cpython.Py_DecRef(dead)
 
 

@@ -186,17 +186,19 @@ def _forgive_type_error() -> bool:
 @inline
 def tidy() -> None:
     """Does the work that had to wait for a moment when Python holds no bare value."""
-    is_due = collector.overdue != 0 or roots.foreign_next > roots.foreign_due
+    is_due = collector.overdue != 0 or roots.foreign_next >= roots.foreign_due
     if unlikely(is_due or python.length(roots.released) != 0):
-        collect(is_due, roots.foreign_next > roots.foreign_due)
+        collect(roots.is_release_due())
 
 
-def collect(at_all: bool, fully: bool) -> None:
+def collect(fully: bool) -> None:
     if collector.paused != 0 or threads.refusal != 0:
         return
     roots.free_released()
-    if at_all and run(address_of(_collect), int(fully), 0, 0) == requests.RETURNED and fully:
-        roots.release_foreign(False)
+    if fully or collector.overdue != 0:
+        started = roots.now()
+        if run(address_of(_collect), int(fully), 0, 0) == requests.RETURNED and fully:
+            roots.release_foreign(False, started)
 
 
 def _collect(fully: int, unused: int) -> int:

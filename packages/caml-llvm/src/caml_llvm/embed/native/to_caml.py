@@ -121,12 +121,17 @@ def _exact(source: int, original: int, node: int, kind: int) -> int:
     if kind == abi.DATA:
         return _data(source, node)
     if kind == abi.HANDLE and its_class == load(node + abi.CLASS):
-        its_node = cpython.PyLong_AsLong(load(source + python.handle_node))
-        roots.seen |= _seen_by(source)
-        return roots.held_by(source) if its_node == load(node + abi.IDENTITY) else MISFIT
-    if kind == abi.FUNCTION and not python.is_instance(source, python.closure_class):
-        return _callback(source, node)
+        return _held(source, node)
+    if kind == abi.FUNCTION:
+        is_closure = python.is_instance(source, python.closure_class)
+        return _held(source, node) if is_closure else _callback(source, node)
     return MISFIT
+
+
+def _held(handle: int, node: int) -> int:
+    roots.seen |= _seen_by(handle)
+    its_node = cpython.PyLong_AsLong(load(handle + python.handle_node))
+    return roots.held_by(handle) if its_node == load(node + abi.IDENTITY) else MISFIT
 
 
 @inline

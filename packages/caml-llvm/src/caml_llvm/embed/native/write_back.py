@@ -48,6 +48,10 @@ def _copy_part(entry: int, block: int, target: int, index: int) -> bool:
     part = to_python.convert(value, load(field + abi.FIELD_NODE))
     if part == 0:
         return False
+    if python.class_of(target) != load(case + abi.CASE_CLASS):
+        status = cpython.PyObject_SetAttr(target, load(field + abi.FIELD_NAME), part)
+        cpython.Py_DecRef(part)
+        return status == 0
     slot = target + load(field + abi.FIELD_OFFSET)
     previous = load(slot)
     store(slot, part)
