@@ -118,7 +118,9 @@ def _touch_one(root: Path) -> None:
 def cases(context: Context) -> Iterator[Case]:
     usual = 100 if context.quick else 1000
     plans = [("cold build", usual, False), ("rebuild after an edit", usual, False)]
-    plans += [] if context.quick else [("cold build", 10, False), ("cold build, index", 5000, True)]
+    plans += (
+        [] if context.quick else [("cold build", 10, False), ("cold build, index", 10_000, True)]
+    )
     # Every contender's modules are compiled once, as they are in an installed package.
     env = {"PYTHONPYCACHEPREFIX": str(context.tools / "pycache"), "PYTHONDONTWRITEBYTECODE": ""}
     for title, pages, indexed in plans:
@@ -131,6 +133,8 @@ def cases(context: Context) -> Iterator[Case]:
             "bare lxml": [sys.executable, os.path.join(os.path.dirname(__file__), "bare_lxml.py")],
             "soupault": [shutil.which("soupault") or ""],
         }
+        if indexed:
+            del commands["soupault"]  # It converts the whole index again for each page.
         for who, argv in commands.items():
             if not argv[0]:
                 contenders.append(Missing(who, "it is not on PATH"))

@@ -17,7 +17,7 @@ from typing import (
 
 import pytest
 
-from lua_embed import Interpreter, Library, LuaFunction, LuaTable, LuaTypeError, types
+from lua_embed import Interpreter, Library, LuaError, LuaFunction, LuaTable, LuaTypeError, types
 
 T = TypeVar("T")
 
@@ -201,6 +201,18 @@ def test_a_mismatch_says_where_and_what(host, form, arguments, message):
         host(draw=draw).dostring(form % arguments, name="plugin.lua")
     assert message in caught.value.message
     assert (caught.value.file, caught.value.line) == ("plugin.lua", 2)
+
+
+def test_a_string_that_is_not_utf8_is_a_mismatch(host):
+    def pair(first: bytes, second: str | None) -> str:
+        return first.decode()
+
+    lua = host(pair=pair)
+    assert lua.dostring("return pair('é', 'é')") == "é"
+    with pytest.raises(LuaTypeError, match=r"#2 \(second\) to 'pair': expected UTF-8 text"):
+        lua.dostring(r"pair('\255', '\255')")
+    with pytest.raises(LuaError, match="'pair' failed: UnicodeDecodeError"):
+        lua.dostring(r"pair('\255')")
 
 
 def test_a_long_list_with_a_stray_key_or_number_is_refused(lua):

@@ -110,8 +110,8 @@ def _send(glue: Glue, values: Sequence[_Value], names: Sequence[str]) -> list[st
 def _blame(
     sent: Sequence[_Value], error: BaseException, name: str, values: list[Any], runtime: Runtime
 ) -> BaseException:
-    """Name the function in a mismatch. For an overflow, find which value is to blame."""
-    if isinstance(error, OverflowError):
+    """Name the function in a mismatch. For an overflow or bad text, find the value to blame."""
+    if isinstance(error, OverflowError | UnicodeError):
         try:
             for (lane, place), value in zip(sent, values, strict=True):
                 place.around(lane.type.embed)(value, runtime)
@@ -119,6 +119,20 @@ def _blame(
             error = mismatch
     if isinstance(error, Mismatch):
         error.owner = error.owner or name
+    return error
+
+
+def _undecodable(
+    received: Sequence[_Value], error: BaseException, raws: list[Raw], runtime: Runtime
+) -> BaseException:
+    """The mismatch behind a decoding error, if an argument was its cause."""
+    bad = error.object if isinstance(error, UnicodeDecodeError) else None
+    for (lane, place), raw in zip(received, raws, strict=True):
+        if type(raw) is bytes and raw == bad and lane.width == 1:
+            try:
+                place.around(lane.type.project)(raw, runtime)
+            except Mismatch as mismatch:
+                return mismatch.with_traceback(None)
     return error
 
 
@@ -248,19 +262,22 @@ class Function(Type[Callable[..., Any]]):
             glue.emit("used, memory, answer = runtime.used, runtime.memory, runtime.core.answer")
             with glue.block(f"def call({commas(_flat(slots)) or '_'}):"):
                 with glue.block("try:"):
-                    glue.check_range = door != "set"
+                    glue.check_range, glue.explains_unicode = door != "set", True
                     names = self._emit_host_call(glue, _receive(glue, arguments, slots), results)
-                    values = _send(glue, results, names)
                     with glue.block("try:"):
+                        values = _send(glue, results, names)
                         if door != "call" and len(values) > 1:
                             values = [glue.let(value) for value in values]
                             glue.emit(f"{commas(answers[1:])} = {commas(values[1:])}")
                             del values[1:]
                         glue.emit(f"{give} {commas(values) or None}")
                     blame = glue.constant(partial(_blame, results))
-                    with glue.block("except OverflowError as error:"):
+                    with glue.block("except (OverflowError, UnicodeError) as error:"):
                         glue.emit(f"raise {blame}(error, name, [{commas(names)}], runtime)")
                 with glue.block("except BaseException as error:"):
+                    undecodable = glue.constant(partial(_undecodable, arguments))
+                    firsts = commas([group[0] for group in slots])
+                    glue.emit(f"error = {undecodable}(error, [{firsts}], runtime)")
                     glue.emit(" = ".join([*_flat(slots), "result", "None"]))
                     glue.emit(f"{give} runtime.fail(error, name)")
             glue.emit(f"return {glue.constant(_Door)}(call)" if door != "call" else "return call")

@@ -50,6 +50,8 @@ class Glue:
     def __init__(self, *, check_range: bool = True) -> None:
         self.check_range = check_range
         """False where lupa's `OverflowError` for a huge integer can be handled afterwards."""
+        self.explains_unicode = False
+        """True where a `UnicodeError` from a whole argument or result is handled afterwards."""
         self.python: list[str] = []
         self.lua: list[str] = []
         self._indent = ""

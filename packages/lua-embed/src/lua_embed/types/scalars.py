@@ -148,15 +148,19 @@ class Bytes(Type[bytes]):
 
 
 class _TextLane(Lane):
+    type: String
+
+    def _convert(self, glue: Glue, value: str, method: str, place: Place, otherwise: str) -> str:
+        test = f"type({value}) is {'bytes' if method == 'decode' else 'str'}"
+        if not (glue.explains_unicode and self.type.errors == "strict" and not place.path):
+            test += f" and {value}.isascii()"
+        return f"({value}.{method}() if {test} else {otherwise})"
+
     def receive(self, glue: Glue, slots: Sequence[str], place: Place) -> str:
-        otherwise, raw = super().receive(glue, slots, place), slots[0]
-        return f"({raw}.decode() if type({raw}) is bytes and {raw}.isascii() else {otherwise})"
+        return self._convert(glue, slots[0], "decode", place, super().receive(glue, slots, place))
 
     def send(self, glue: Glue, value: str, place: Place) -> list[str]:
-        [otherwise] = super().send(glue, value, place)
-        return [
-            f"({value}.encode() if type({value}) is str and {value}.isascii() else {otherwise})"
-        ]
+        return [self._convert(glue, value, "encode", place, super().send(glue, value, place)[0])]
 
 
 class String(Type[str]):
