@@ -268,16 +268,24 @@ let ( ^^ ) first second =
 (* Ending the program *)
 
 let exit_actions : (unit -> unit) list ref = ref []
-let at_exit action = exit_actions := action :: !exit_actions
 
 (* Each action is taken off before it runs, so that it runs once even if it calls [exit]. *)
-let rec do_at_exit () =
+let rec run_exit_actions () =
   match !exit_actions with
   | [] -> flush_all ()
   | action :: rest ->
       exit_actions := rest;
       action ();
-      do_at_exit ()
+      run_exit_actions ()
+
+(* Set only by [at_exit]. In other programs no handler then surrounds a call of an unknown
+   closure, which spares every closure the checks for exceptions. *)
+let on_exit = ref flush_all
+let do_at_exit () = !on_exit ()
+
+let at_exit action =
+  exit_actions := action :: !exit_actions;
+  on_exit := run_exit_actions
 
 let exit status =
   do_at_exit ();
