@@ -8,8 +8,7 @@ from collections.abc import Sequence
 from importlib import import_module
 
 from compilerkit_core.cli import Command, Handler
-from compilerkit_core.diagnostics import Diagnostic, DiagnosticError
-from compilerkit_core.garbage import collector_paused
+from compilerkit_core.garbage import lasting_imports
 from lua_embed import __version__
 from lua_embed.site import SOUPAULT_VERSION
 
@@ -18,7 +17,7 @@ def _handler(module: str, name: str) -> Handler:
     """Imports its module only when it runs, which keeps `--help` quick."""
 
     def handle(options: argparse.Namespace) -> int | None:
-        with collector_paused():
+        with lasting_imports():
             handler: Handler = getattr(import_module(f"lua_embed.{module}"), name)
         return handler(options)
 
@@ -122,20 +121,9 @@ def _add_site_commands(command: Command) -> None:
 
 def _stubs(options: argparse.Namespace) -> None:
     from compilerkit_core.files import write_atomic
-    from lua_embed import Interpreter, Library, stubs
+    from lua_embed import Library, stubs
 
-    module, _, name = (options.library or "lua_embed.site.api:documented").partition(":")
-    sys.path.insert(0, "")
-    try:
-        found = getattr(import_module(module), name or "library")
-    except (ImportError, AttributeError, ValueError) as error:
-        message = f"cannot load `{options.library}`: {error}"
-        raise DiagnosticError(Diagnostic.error("no-library", message)) from None
-    found = found() if callable(found) else found
-    library = found.library if isinstance(found, Interpreter) else found
-    if not isinstance(library, Library):
-        message = f"`{options.library}` is neither a Library nor an Interpreter"
-        raise DiagnosticError(Diagnostic.error("no-library", message))
+    library = Library.load(options.library or "lua_embed.site.api:documented")
     title = "Lua API" if options.library else "Plugin API"
     text = stubs.markdown(library, title) if options.markdown else stubs.luals(library)
     if options.output:

@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+import os
+import sys
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
+from importlib import import_module
 from typing import Any, NamedTuple, TypeVar, overload
 
-from compilerkit_core.diagnostics import did_you_mean
+from compilerkit_core.diagnostics import Diagnostic, DiagnosticError, did_you_mean
 from lua_embed import types
 from lua_embed.errors import NameClash
 from lua_embed.types.derive import own_doc
@@ -72,6 +75,28 @@ class Library(Mapping[str, Member]):
 
     def __len__(self) -> int:
         return len(self._members)
+
+    @staticmethod
+    def load(reference: str) -> Library:
+        """The library at `module:name`, where the module may be in the current folder.
+
+        The name may also be that of an interpreter, or of a function that gives a library.
+        """
+        module, _, name = reference.partition(":")
+        if os.getcwd() not in sys.path:
+            sys.path.insert(0, os.getcwd())
+        try:
+            found = getattr(import_module(module), name or "library")
+            found = found() if callable(found) else found
+        except DiagnosticError:
+            raise
+        except Exception as error:
+            message = f"cannot load `{reference}`: {type(error).__name__}: {error}"
+            raise DiagnosticError(Diagnostic.error("no-library", message)) from error
+        found = getattr(found, "library", found)
+        if not isinstance(found, Library):
+            raise DiagnosticError(Diagnostic.error("no-library", f"`{reference}` is not a Library"))
+        return found
 
     def add(self, name: str, value: Any, type: Any = None, *, doc: str | None = None) -> None:
         """Add a function or a constant. Its type is derived unless one is given."""

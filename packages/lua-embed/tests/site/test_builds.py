@@ -39,6 +39,42 @@ def test_state_between_pages(site, code):
     assert (site.build("-j2"), site.out) == (serial, printed)
 
 
+HOST = """
+from pathlib import Path
+from lua_embed import Library
+
+library, calls = Library("Host"), []
+
+@library.function
+def count(step: int) -> str:
+    calls.append(step)
+    return f"{Path('data').read_text()}{sum(calls)}"
+
+@library.function
+def is_odd(number: int) -> bool:
+    return number % 2 == 1
+"""
+
+
+@pytest.mark.parametrize(("version", "no"), [("2.5", "nil"), ("5.4", "false")])
+def test_plugins_can_call_the_sites_own_python(site, command, version, no):
+    code = SHOW % "Host.count(2) .. tostring(Host.is_odd(2))"
+    site.write(MANY | {"plugins/p.lua": code, "host.py": HOST})
+    site.configure(PLUGIN, f'lua_libraries = ["host:library"]\nlua_version = "{version}"')
+    for word in "old", "new":
+        site.write({"data": word})
+        assert command("build", "-j2", cwd=site.root).stderr == ""
+        assert site.main("p59/index.html") == f"<h1>59</h1>{word}122{no}"
+    for host, message in [
+        ("1 / 0", "ZeroDivisionError"),
+        (HOST + "library.add('x', 1j)", "complex"),
+        (HOST.replace("Host", "String").replace("count", "trim"), "defined twice"),
+    ]:
+        site.write({"host.py": host, "plugins/p.lua": "print(Host)"})
+        done = command("build", cwd=site.root)
+        assert message in done.stderr and "Traceback" not in done.stderr
+
+
 def test_the_first_error_is_reported_also_in_parallel(site):
     site.write(MANY | {"plugins/p.lua": "if strfind(page_url, '7') then Plugin.fail('no') end"})
     site.configure(PLUGIN)

@@ -104,7 +104,7 @@ function core.constant(...)
   return function() return unpack(values, 1, values.n) end
 end
 
-core.answer = { false, false, false } -- Results of a host function that was entered by indexing.
+core.answer = { false } -- The result of a host function that was entered by assignment.
 
 function core.identify(value) return ids[value] end
 function core.identity(value) return value end

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import argparse
-import gc
 import json
 import os
 import re
@@ -45,7 +44,6 @@ def build(options: argparse.Namespace) -> None:
         return print(_toml(config.effective()))
 
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    gc.freeze()  # Modules are never garbage, and the collector need not look at them again.
     started = time.monotonic()
     limits = Limits.from_options(options.time_limit, options.memory_limit, options.depth_limit)
     try:

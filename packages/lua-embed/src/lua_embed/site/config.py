@@ -66,6 +66,7 @@ class Settings:
     cache_dir: str = ".soupault-cache"
     soupault_version: str = ""
     lua_version: str = "2.5"
+    lua_libraries: tuple[str, ...] = ()
 
     def as_data(self) -> dict[str, Any]:
         """As TOML would hold them. An empty string means that the option is not set."""

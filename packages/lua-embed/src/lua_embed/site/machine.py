@@ -14,6 +14,7 @@ from lua_embed.site import dialect
 from lua_embed.site.api import PluginApi
 from lua_embed.site.api.common import Host, to_lua
 from lua_embed.site.options import Table
+from lua_embed.site.problems import problem
 
 _WAYS_TO_ANY_GLOBAL = {
     "2.5": {"getglobal", "setglobal", "nextvar", "dostring", "dofile"},
@@ -60,6 +61,7 @@ class Machine:
         self._copy = tools.get("deep_copy", Callable[[Any], LuaValue])
         self._restore = tools.get("restore", Callable[[], None])
         self._attach = tools.get("attach", Callable[[LuaValue], None])
+        self._own_names = list(host.libraries)
         self._prepared: dict[Script, tuple[Chunk, Library]] = {}
         self._kept: dict[object, LuaValue] = {}
 
@@ -73,7 +75,10 @@ class Machine:
 
     def prepare(self, script: Script) -> tuple[Chunk, Library]:
         if script not in self._prepared:
-            library = self._api.public(script.can_reach)
+            try:
+                library = self._api.public(script.can_reach)
+            except TypeError as error:
+                raise problem("bad-library", f"in `lua_libraries`: {error}") from None
             self._prepared[script] = self._compile(script.source), library
             self._lua.environment(library=library)
         return self._prepared[script]
@@ -81,6 +86,8 @@ class Machine:
     def start(self, script: Script, values: dict[str, Any]) -> tuple[Chunk, Environment]:
         """A script's code and fresh globals, with all that the last run changed put back."""
         chunk, library = self.prepare(script)
+        if any(map(script.can_reach, self._own_names)):
+            self._world.take_turn()  # Nothing tells what the site's Python reads or changes.
         self._restore()
         self._api.streams.reset()
         env = self._lua.environment(values, library=library)

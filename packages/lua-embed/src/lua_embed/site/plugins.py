@@ -13,7 +13,7 @@ from compilerkit_core.cache import content_key, fingerprint
 from compilerkit_core.diagnostics import DiagnosticError
 from compilerkit_core.files import read_source
 from compilerkit_core.source import Source
-from lua_embed import Environment, Limits, LuaValue, types
+from lua_embed import Environment, Library, Limits, LuaValue, NameClash, types
 from lua_embed.site.api.common import DATA, TEXT, Host, PluginExit
 from lua_embed.site.config import DIALECTS, PageRules
 from lua_embed.site.machine import Machine, Script
@@ -65,6 +65,10 @@ class Plugins:
         self._host = Host(
             site.world, site.markdown, lambda text, data: site.templates.compile(text)(data)
         )
+        self._table = site.config.sections["settings"]
+        for library in self._table.each("lua_libraries", Library.load):
+            with blaming("in `lua_libraries`", self._table.span("lua_libraries")):
+                self._host.libraries += library
         self._scripts: list[Script] = []
         self._files: dict[str, Source] = {}
         self._machines: dict[str, Machine] = {}
@@ -145,9 +149,11 @@ class Plugins:
 
     def _machine(self, version: str) -> Machine:
         if version not in self._machines:
-            self._machines[version] = Machine(
-                self._host, version, self._limits, self._settings.plugin_dirs
-            )
+            folders = self._settings.plugin_dirs
+            try:
+                self._machines[version] = Machine(self._host, version, self._limits, folders)
+            except NameClash as clash:
+                raise self._table.error("lua_libraries", str(clash)) from None
         return self._machines[version]
 
     def prepare(self) -> None:

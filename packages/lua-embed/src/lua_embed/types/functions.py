@@ -150,7 +150,7 @@ class _Door:
 
 def _door(arguments: int, results: int) -> str:
     """The cheapest way in for this many slots."""
-    return "call" if results > 3 or arguments > 2 else "set" if arguments == 2 else "get"
+    return "call" if results > 1 or arguments > 2 else "set" if arguments == 2 else "get"
 
 
 class Function(Type[Callable[..., Any]]):
@@ -245,10 +245,9 @@ class Function(Type[Callable[..., Any]]):
             glue.lua.append(f"local {names[-1]} = pack(...)")
         sent = [*_lua_send(glue, arguments, names), *["nil"] * (not slots)]
         targets = _flat(returned) or ["failed"]
-        answers = [f"answer[{number}]" for number in range(1, len(targets) + 1)]
         crossing = {
-            "get": f"local {commas(targets)} = {commas([f'host[{sent[0]}]', *answers[1:]])}",
-            "set": f"host[{sent[0]}] = {sent[-1]} local {commas(targets)} = {commas(answers)}",
+            "get": f"local {targets[0]} = host[{sent[0]}]",
+            "set": f"host[{sent[0]}] = {sent[-1]} local {targets[0]} = answer[1]",
             "call": f"local {commas(targets)} = host({commas(sent)})",
         }
         glue.lua += [
@@ -266,10 +265,6 @@ class Function(Type[Callable[..., Any]]):
                     names = self._emit_host_call(glue, _receive(glue, arguments, slots), results)
                     with glue.block("try:"):
                         values = _send(glue, results, names)
-                        if door != "call" and len(values) > 1:
-                            values = [glue.let(value) for value in values]
-                            glue.emit(f"{commas(answers[1:])} = {commas(values[1:])}")
-                            del values[1:]
                         glue.emit(f"{give} {commas(values) or None}")
                     blame = glue.constant(partial(_blame, results))
                     with glue.block("except (OverflowError, UnicodeError) as error:"):

@@ -71,7 +71,9 @@ class PluginApi:
             base = stdlib.SAFE.replace(Library("", own))
         modules = [html.library, text.strings(host), text.regexes(host), system.system(host)]
         modules += [text.dates(host), text.digests(), formats.formats(host), tables.tables(code)]
-        self._parts = [base, *modules]
+        self._parts = [base, *modules, host.libraries]
+        if host.libraries:
+            sum(self._parts, Library())  # Raises `NameClash`.
 
     def public(self, wanted: Callable[[str], bool]) -> Library:
         """What a plugin sees, as far as it is wanted."""
@@ -94,7 +96,12 @@ class PluginApi:
 
     def _adapted(self, type: types.Type[Any]) -> types.Type[Any]:
         if self._is_old and isinstance(type, types.Function) and type.result in _OLD_RESULTS:
-            return types.Function(type.parameters, _OLD_RESULTS[type.result])
+            return types.Function(
+                type.parameters,
+                _OLD_RESULTS[type.result],
+                keywords=type.keywords,
+                rest=type.has_rest,
+            )
         return type
 
 

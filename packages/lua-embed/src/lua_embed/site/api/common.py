@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Annotated, Any
 
-from lua_embed import Halt, types
+from lua_embed import Halt, Library, types
 from lua_embed.site.values import decoded, encoded, number_text
 from lua_embed.site.world import World
 
@@ -71,6 +71,8 @@ class Host:
     world: World
     markdown: Callable[[str], str]
     render: Callable[[str, dict[str, Any]], str]
+    libraries: Library = field(default_factory=Library)
+    """The site's own Python, from `lua_libraries`."""
     global_data: dict[str, Any] = field(default_factory=dict)
     time_left: Callable[[], float] = lambda: 10.0
     untimed: Callable[[], Any] = lambda: None
