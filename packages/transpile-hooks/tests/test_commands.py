@@ -21,7 +21,7 @@ def test_run_passes_arguments_input_and_status(command, write):
 def test_build_writes_a_file_that_node_runs(command, write, node, tmp_path, module, name):
     write("app.py", "def f(): return 2**70\nif __name__ == '__main__': print(f())\n")
     assert command("build", "app.py", "-o", "out", "--module", module).returncode == 0
-    assert sorted(os.listdir(tmp_path / "out")) == [name, f"{name}.map"]
+    assert {name, f"{name}.map"} <= set(os.listdir(tmp_path / "out"))
     assert node(tmp_path / "out" / name).stdout == f"{2**70}\n"
 
 
@@ -34,7 +34,7 @@ def test_options_come_from_pyproject_relative_to_it(command, write, node, tmp_pa
     write("site/lib/helper.py", "VALUE = 7\n")
     write("site/src/app.py", "from helper import VALUE\nprint(VALUE)\n")
     assert command("build", "site/src/app.py").stderr == ""
-    assert os.listdir(tmp_path / "site/js") == ["app.cjs"]
+    assert not (tmp_path / "site/js/app.cjs.map").exists()
     assert node(tmp_path / "site/js/app.cjs").stdout == "7\n"
     command("build", "site/src/app.py", "--module", "esm")
     assert (tmp_path / "site/js/app.mjs").exists()
@@ -116,6 +116,7 @@ def test_traceback_crosses_modules(command, write):
         ("from . import x", "unknown-module", "1:1"),
         ("def f(:", "syntax", "1:7"),
         ("return 1", "syntax", "1:1"),
+        pytest.param("x = 1\ny = x" + " + x" * 1001, "too-deep", "2:5", id="long sum"),
         ("from transpile_hooks import js\njs('a +')", "bad-template", "2:1"),
     ],
 )

@@ -5,6 +5,8 @@ from pathlib import Path
 
 import pytest
 
+from transpile_hooks import compile_file
+
 PROGRAMS = sorted((Path(__file__).parent / "programs").glob("*.py"))
 
 
@@ -17,3 +19,10 @@ def test_program(program, compiled, cpython):
     result = compiled(program)
     assert result.stderr == ""
     assert result.stdout.splitlines() == recorded.splitlines()
+
+
+@pytest.mark.parametrize(
+    "name, marker", [("fields", "$enableFloatFields(["), ("control", "$machineFunction(function")]
+)
+def test_program_takes_the_fast_path_that_it_is_there_for(name, marker):
+    assert marker in compile_file(PROGRAMS[0].with_stem(name)).code

@@ -11,6 +11,8 @@ from compilerkit_core.nodes import Node, field_names
 from compilerkit_core.source import Span
 from compilerkit_core.visit import rewrite
 from transpile_hooks import ir
+from transpile_hooks.backend import estree as js
+from transpile_hooks.backend.estree import Js
 from transpile_hooks.backend.parser import parse_statements
 
 
@@ -42,8 +44,40 @@ def standard_estree(value: Any) -> Any:
     if value.get("type") == "Program":
         parts = [parse_statements(s["text"]) if "text" in s else [s] for s in value["body"]]
         value = value | {"body": [statement for part in parts for statement in part]}
+    if value.get("type") == "ChainExpression" and (spelled := _unchained(value["expression"])):
+        return standard_estree(spelled)
     result = {k: standard_estree(item) for k, item in value.items() if k not in ("span", "stable")}
+    # JSON holds neither value, and Babel's converter would take a null there for `null`.
+    if "regex" in result:
+        del result["value"]
+    elif "bigint" in result:
+        result = standard_estree(js.call(js.name("BigInt"), js.literal(result["bigint"])))
     return result | {"loc": _location(value["span"])} if "span" in value else result
+
+
+def _unchained(chain: Js) -> Js | None:
+    """`a?.b.c` as `((_) => _ == null ? undefined : _.b.c)(a)`, or None for a lone `a?.b`.
+
+    Babel's converter keeps a `?.` only at the end of a chain.
+    """
+    links = [chain]
+    while links[-1]["type"] in ("MemberExpression", "CallExpression"):
+        links.append(links[-1].get("object") or links[-1]["callee"])
+    first = max([place for place, link in enumerate(links) if link.get("optional")], default=0)
+    if first == 0:
+        return None
+    # A method that is called optionally must keep its owner.
+    keeps_owner = links[first]["type"] == "CallExpression" and "object" in links[first + 1]
+    held = js.name("$_")
+    rest = tested = links[first + 1] | {"object": held} if keeps_owner else held
+    for place in range(first, -1, -1):
+        key = "object" if "object" in links[place] else "callee"
+        rest = links[place] | {key: rest, "optional": links[place]["optional"] and place != first}
+    if any([link["optional"] for link in links[:first]]):
+        rest = {"type": "ChainExpression", "expression": rest}
+    body = js.conditional(js.binary("==", tested, js.NULL), js.UNDEFINED, rest)
+    arrow = js.function(None, [held], []) | {"type": "ArrowFunctionExpression", "expression": True}
+    return js.call(arrow | {"body": body}, links[first + 1 + keeps_owner])
 
 
 def _location(span: Span) -> dict[str, object]:

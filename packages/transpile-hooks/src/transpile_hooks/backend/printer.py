@@ -52,7 +52,7 @@ class Printer:
         return f"{{\n{''.join(lines)}{outer}}}" if lines else "{}"
 
     def _Literal(self, node: Js) -> tuple[str, int]:
-        value = node["value"]
+        value = node.get("value")
         if "raw" in node or "bigint" in node:
             return node.get("raw") or node["bigint"] + "n", _POSTFIX
         if isinstance(value, str):

@@ -23,6 +23,9 @@ _RULES: dict[str, Callable[[Lowering, Any], Any]] = {}
 
 NONE = ir.Const(None)
 
+# JavaScript engines parse by recursion, and give up at about twice this depth.
+MAX_DEPTH = 1000
+
 
 def lowers(*kinds: str) -> Callable[[Rule], Rule]:
     """Register a rule for `ast` classes. They go by name, as some exist only in newer Pythons."""
@@ -49,17 +52,28 @@ class Lowering:
         self.resolver = program.resolver
         self.scope = module.scope
         self.catches_import_errors = False
+        self._depth = 0
         self.callee: ast.expr | None = None
         """The function of a call that the plugins have declined: it is no read to offer them."""
 
     def expr(self, node: ast.expr) -> ir.Expr:
-        result: ir.Expr = self._rule(node)(self, node)
+        self._depth += 1
+        self.check_depth(self._depth, node)
+        try:
+            result: ir.Expr = self._rule(node)(self, node)
+        finally:
+            self._depth -= 1
         if result.span.end == 0 and result is not NONE:
             # The node is new, so nothing else can have seen it yet.
             object.__setattr__(result, "span", span_of(self.module.source, node))
         if self.program.wants_types and result.type is ir.ANY and result is not NONE:
             object.__setattr__(result, "type", self.program.hints.of(self.scope, node))
         return result
+
+    def check_depth(self, depth: int, node: Located) -> None:
+        if depth > MAX_DEPTH:
+            message = f"the code nests or chains more than {MAX_DEPTH:,} operations"
+            raise refuse("too-deep", message, self.span(node), help="split it into steps")
 
     def optional(self, node: ast.expr | None) -> ir.Expr:
         return NONE if node is None else self.expr(node)

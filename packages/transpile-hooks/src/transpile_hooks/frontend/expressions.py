@@ -44,6 +44,7 @@ def _unary(cx: Lowering, node: ast.UnaryOp) -> ir.Expr:
 
 @lowers("BoolOp")
 def _logical(cx: Lowering, node: ast.BoolOp) -> ir.Expr:
+    cx.check_depth(len(node.values), node)
     result = cx.expr(node.values[0])
     with cx.maybe_skipped():
         for value in cx.exprs(node.values[1:]):

@@ -14,6 +14,7 @@ _TRUE = ir.Const(True)
 
 @lowers("Match")
 def _match(cx: Lowering, node: ast.Match) -> Sequence[ir.Stmt]:
+    cx.check_depth(len(node.cases), node)
     frame = cx.scope.frame
     subject = temporary("subject")
     start = ir.Assign(subject, cx.expr(node.subject))

@@ -359,6 +359,7 @@ function $py$isinstance(value, classes) /* bool */ {
   const own = value?.$cls ?? $typeOf(value);
   if (own === classes) return true;
   if (classes?.$cls === $type) return $descends(own, classes);
+  if (classes?.$cls?.$module === "abc" && $descends(own, classes)) return true;
   return $checkAgainst(value, classes, $py$isinstance, "__instancecheck__", "isinstance");
 }
 

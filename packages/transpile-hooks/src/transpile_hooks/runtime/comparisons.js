@@ -152,6 +152,10 @@ function $compareItems(a, b, compare) {
 // half and leaves the high half here.
 let $high = 0;
 
+// Two views of one hash, between which it converts without BigInt arithmetic.
+const $halves = new Int32Array(2);
+const $wholeHash = new BigInt64Array($halves.buffer);
+
 function $hash(x) {
   if (typeof x === "number" && (x | 0) === x) {
     $high = x >> 31;
@@ -174,8 +178,9 @@ function $hashOther(x) {
     return hash | 0;
   }
   if (BigInt.asIntN(64, hash) !== hash) hash = BigInt($int$__hash__(hash));
-  $high = Number(BigInt.asIntN(32, hash >> 32n));
-  return Number(BigInt.asIntN(32, hash));
+  $wholeHash[0] = hash;
+  $high = $halves[1];
+  return $halves[0];
 }
 
 // CPython's differs from run to run, so any will do.
@@ -218,8 +223,11 @@ function $hashTuple(tuple) {
 }
 
 function $joinHalves(low) {
-  if (Math.abs($high) < 2097152) return $high * 4294967296 + (low >>> 0);
-  return $normal((BigInt($high) << 32n) + BigInt(low >>> 0));
+  if (Math.abs($high * 4294967296 + (low >>> 0)) <= 9007199254740991)
+    return $high * 4294967296 + (low >>> 0);
+  $halves[0] = low;
+  $halves[1] = $high;
+  return $wholeHash[0];
 }
 
 function $py$hash(value) /* int */ {

@@ -93,6 +93,7 @@ function $slowAdd(a, b) {
   if (a?.$plain !== undefined && a.__add__ && (b?.$cls === a.$cls || b?.__radd__ === undefined)) {
     return $orReflected(a.__add__(b), a, b, "__radd__", "+");
   }
+  if (typeof b === "boolean" && $isInt(a)) return $intAdd(a, Number(b));
   if (Array.isArray(a) && Array.isArray(b)) return $joined(a, b);
   if ($isInt(a) && $isInt(b)) return $intAdd(a, b);
   const r = $numberIn(a) + $numberIn(b);
@@ -261,6 +262,7 @@ function $areScalar(a, b) {
 }
 
 function $areOtherScalars(a, b) {
+  if ($isInt(a) && (typeof b === "bigint" || typeof b === "boolean")) return true;
   return typeof a === "string" ? typeof b === "string" : $numberIn(a) + $numberIn(b) < Infinity;
 }
 

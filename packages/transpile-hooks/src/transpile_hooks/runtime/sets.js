@@ -32,8 +32,6 @@ const $set_iterator = $iteratorType("set_iterator");
 
 const $deleted = {};
 
-const $emptySlots = Array.from({ length: 24 });
-
 function $emptySet(s) {
   s.$size = 0;
   s.$texts = null;
@@ -70,7 +68,7 @@ function $resizeSet(s, least) {
   const old = s.$slots ?? $noNames;
   let size = 8;
   while (size <= least) size *= 2;
-  s.$slots = size === 8 ? $emptySlots.slice() : new Array(3 * size).fill(undefined);
+  s.$slots = new Array(3 * size);
   s.$mask = size - 1;
   s.$filled = s.$used;
   for (let from = 0; from < old.length; from += 3) {

@@ -1,5 +1,7 @@
 """What the `unittest` and `pytest` modules share: Mocha's calls, and expecting an exception."""
 
+from typing import Any
+
 from transpile_hooks import js
 
 
@@ -7,17 +9,17 @@ class Skipped(BaseException):
     pass
 
 
-def describe(title, register):
+def describe(title: str, register: Any) -> None:
     js("describe($0, () => { $1(); })", title, register)
 
 
-def around_all(before, after):
+def around_all(before: Any, after: Any) -> None:
     js("before(() => { $0(); })", before)
     js("after(() => { $0(); })", after)
 
 
-def it(title, test):
-    def attempt():
+def it(title: str, test: Any) -> None:
+    def attempt() -> Any:
         try:
             test()
         except Skipped:
@@ -39,14 +41,14 @@ def it(title, test):
     )
 
 
-def finish(result):
+def finish(result: Any) -> None:
     """An `async def` test would otherwise pass without having run."""
     if hasattr(result, "__await__"):
         raise TypeError("the test is a coroutine: call asyncio.run() in a plain test instead")
 
 
-def skipping(condition, reason):
-    def decorate(test):
+def skipping(condition: Any, reason: Any) -> Any:
+    def decorate(test: Any) -> Any:
         if condition:
             test.skip_reason = reason
         return test
@@ -54,12 +56,12 @@ def skipping(condition, reason):
     return decorate
 
 
-def failing(test):
+def failing(test: Any) -> Any:
     test.should_fail = True
     return test
 
 
-def run(owner, test, call):
+def run(owner: Any, test: Any, call: Any) -> Any:
     if hasattr(owner, "skip_reason") or hasattr(test, "skip_reason"):
         raise Skipped
     if not hasattr(test, "should_fail"):
@@ -72,14 +74,14 @@ def run(owner, test, call):
 
 
 class Raises:
-    def __init__(self, expected, search):
+    def __init__(self, expected: Any, search: Any) -> None:
         self.expected = expected
         self.search = search
 
-    def __enter__(self):
+    def __enter__(self) -> Any:
         return self
 
-    def __exit__(self, kind, error, traceback):
+    def __exit__(self, kind: Any, error: Any, traceback: Any) -> Any:
         if kind is None:
             raise AssertionError(f"{getattr(self.expected, '__name__', self.expected)} not raised")
         if not issubclass(kind, self.expected):
@@ -89,14 +91,14 @@ class Raises:
             self.match(self.search)
         return True
 
-    def match(self, pattern):
+    def match(self, pattern: Any) -> Any:
         import re
 
         if not re.search(pattern, str(self.value)):
             raise AssertionError(f"{pattern!r} does not match {str(self.value)!r}")
         return True
 
-    def call(self, args, kwargs):
+    def call(self, args: Any, kwargs: Any) -> Any:
         if args:
             with self:
                 args[0](*args[1:], **kwargs)

@@ -1,5 +1,7 @@
 """The everyday part of `pytest`, run by Mocha."""
 
+from typing import Any
+
 import _mocha
 
 from transpile_hooks import js
@@ -8,19 +10,19 @@ _fixtures = {}
 _automatic = []
 
 
-def raises(expected, *args, match=None, **kwargs):
+def raises(expected: Any, *args: Any, match: Any = None, **kwargs: Any) -> Any:
     return _mocha.Raises(expected, match).call(args, kwargs)
 
 
-def fail(reason=""):
+def fail(reason: Any = "") -> None:
     raise AssertionError(reason)
 
 
-def skip(reason=""):
+def skip(reason: Any = "") -> None:
     raise _mocha.Skipped(reason)
 
 
-def fixture(function=None, *, autouse=False, name=None):
+def fixture(function: Any = None, *, autouse: bool = False, name: Any = None) -> Any:
     if function is None:
         return lambda function: fixture(function, autouse=autouse, name=name)
     _fixtures[name or function.__name__] = function
@@ -30,18 +32,18 @@ def fixture(function=None, *, autouse=False, name=None):
 
 
 class approx:
-    def __init__(self, expected, rel=None, abs=None):
+    def __init__(self, expected: Any, rel: Any = None, abs: Any = None) -> None:
         self.expected = expected
         self.relative = (1e-6 if abs is None else 0) if rel is None else rel
         self.absolute = 1e-12 if abs is None else abs
 
-    def __eq__(self, actual):
+    def __eq__(self, actual: Any) -> Any:
         return self._is_close(actual, self.expected)
 
-    def __repr__(self):
+    def __repr__(self) -> Any:
         return f"approx({self.expected!r})"
 
-    def _is_close(self, actual, expected):
+    def _is_close(self, actual: Any, expected: Any) -> Any:
         if isinstance(expected, dict):
             same_keys = actual.keys() == expected.keys()
             return same_keys and all(self._is_close(actual[k], expected[k]) for k in expected)
@@ -54,34 +56,34 @@ class approx:
 
 class mark:
     @staticmethod
-    def parametrize(names, rows, ids=None):
+    def parametrize(names: Any, rows: Any, ids: Any = None) -> Any:
         names = [name.strip() for name in names.split(",")] if isinstance(names, str) else names
         rows = [[row] if len(names) == 1 else row for row in rows]
         cases = [dict(zip(names, row, strict=True)) for row in rows]
 
-        def decorate(test):
+        def decorate(test: Any) -> Any:
             test.cases = [old | new for old in getattr(test, "cases", [{}]) for new in cases]
             return test
 
         return decorate
 
     @staticmethod
-    def skip(reason=""):
+    def skip(reason: Any = "") -> Any:
         decorate = _mocha.skipping(True, reason)
         return decorate(reason) if callable(reason) else decorate
 
     @staticmethod
-    def skipif(condition, reason=""):
+    def skipif(condition: Any, reason: Any = "") -> Any:
         return _mocha.skipping(condition, reason)
 
     @staticmethod
-    def xfail(condition=True, reason=""):
+    def xfail(condition: Any = True, reason: Any = "") -> Any:
         if callable(condition):
             return _mocha.failing(condition)
         return _mocha.failing if condition else lambda test: test
 
 
-def _call(function, values, cleanups):
+def _call(function: Any, values: Any, cleanups: Any) -> Any:
     """Call a test or a fixture with the fixtures that its parameters name."""
     signature = js("$signature(($0.$func ?? $0).$sig)", function)
     names = js("$0.names.filter((_, i) => !$0.optional[i])", signature)
@@ -89,7 +91,7 @@ def _call(function, values, cleanups):
     return function(**{name: _provide(name, values, cleanups) for name in names})
 
 
-def _provide(name, values, cleanups):
+def _provide(name: str, values: Any, cleanups: Any) -> Any:
     if name not in values:
         if name not in _fixtures:
             raise LookupError(f"fixture {name!r} not found")
@@ -101,7 +103,7 @@ def _provide(name, values, cleanups):
     return values[name]
 
 
-def _run(cls, name, test, case):
+def _run(cls: Any, name: str, test: Any, case: Any) -> Any:
     values, cleanups = dict(case), []
     try:
         for fixture_name in _automatic:
@@ -120,7 +122,7 @@ def _run(cls, name, test, case):
             cleanup()
 
 
-def _register_function(name, test, cls=None):
+def _register_function(name: str, test: Any, cls: Any = None) -> None:
     if test in _fixtures.values():
         return
     for case in getattr(test, "cases", [{}]):
@@ -128,8 +130,8 @@ def _register_function(name, test, cls=None):
         _mocha.it(title, lambda c=case: _mocha.run(cls, test, lambda: _run(cls, name, test, c)))
 
 
-def _register_class(title, cls):
-    def register():
+def _register_class(title: str, cls: Any) -> None:
+    def register() -> None:
         hooks = [getattr(cls, name, lambda: None) for name in ("setup_class", "teardown_class")]
         _mocha.around_all(*hooks)
         for name in dir(cls):

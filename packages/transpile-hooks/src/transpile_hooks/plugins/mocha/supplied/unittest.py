@@ -1,5 +1,7 @@
 """The everyday part of `unittest`, run by Mocha."""
 
+from typing import Any
+
 import _mocha
 from _mocha import Skipped as SkipTest
 from _mocha import failing as expectedFailure
@@ -7,50 +9,50 @@ from _mocha import failing as expectedFailure
 __all__ = ["SkipTest", "TestCase", "expectedFailure", "main", "skip", "skipIf", "skipUnless"]
 
 
-def main(*args, **kwargs):
+def main(*args: Any, **kwargs: Any) -> None:
     """Mocha runs the tests."""
 
 
-def skip(reason):
+def skip(reason: Any) -> Any:
     return _mocha.skipping(True, reason)
 
 
-def skipIf(condition, reason):
+def skipIf(condition: Any, reason: Any) -> Any:
     return _mocha.skipping(condition, reason)
 
 
-def skipUnless(condition, reason):
+def skipUnless(condition: Any, reason: Any) -> Any:
     return _mocha.skipping(not condition, reason)
 
 
-def _relation(test, wording):
-    def check(self, first, second, msg=None):
+def _relation(test: Any, wording: str) -> Any:
+    def check(self: Any, first: Any, second: Any, msg: Any = None) -> None:
         if not test(first, second):
             self._refuse(f"{first!r} {wording} {second!r}", msg)
 
     return check
 
 
-def _property(test, wording):
-    def check(self, value, msg=None):
+def _property(test: Any, wording: str) -> Any:
+    def check(self: Any, value: Any, msg: Any = None) -> None:
         if not test(value):
             self._refuse(f"{value!r} {wording}", msg)
 
     return check
 
 
-def _has_same_items(first, second):
+def _has_same_items(first: Any, second: Any) -> Any:
     first, second = list(first), list(second)
     return len(first) == len(second) and all(first.count(x) == second.count(x) for x in first)
 
 
-def _finds(text, pattern):
+def _finds(text: Any, pattern: Any) -> Any:
     import re
 
     return re.search(pattern, text)
 
 
-def _is_close(first, second, places, delta):
+def _is_close(first: Any, second: Any, places: Any, delta: Any) -> Any:
     if first == second:
         return True
     gap = abs(first - second)
@@ -58,13 +60,13 @@ def _is_close(first, second, places, delta):
 
 
 class _SubTest:
-    def __init__(self, label):
+    def __init__(self, label: Any) -> None:
         self.label = label
 
-    def __enter__(self):
+    def __enter__(self) -> Any:
         return self
 
-    def __exit__(self, kind, error, traceback):
+    def __exit__(self, kind: Any, error: Any, traceback: Any) -> None:
         if error is not None:
             error.add_note(f"in the subtest {self.label}")
 
@@ -72,36 +74,36 @@ class _SubTest:
 class TestCase:
     failureException = AssertionError
 
-    def __init__(self, methodName="runTest"):
+    def __init__(self, methodName: str = "runTest") -> None:
         self._cleanups = []
 
-    def setUp(self):
+    def setUp(self) -> None:
         pass
 
-    def tearDown(self):
-        pass
-
-    @classmethod
-    def setUpClass(cls):
+    def tearDown(self) -> None:
         pass
 
     @classmethod
-    def tearDownClass(cls):
+    def setUpClass(cls) -> None:
         pass
 
-    def addCleanup(self, function, *args, **kwargs):
+    @classmethod
+    def tearDownClass(cls) -> None:
+        pass
+
+    def addCleanup(self, function: Any, *args: Any, **kwargs: Any) -> None:
         self._cleanups.append(lambda: function(*args, **kwargs))
 
-    def subTest(self, msg=None, **params):
+    def subTest(self, msg: Any = None, **params: Any) -> Any:
         return _SubTest(msg or params)
 
-    def skipTest(self, reason):
+    def skipTest(self, reason: Any) -> None:
         raise SkipTest(reason)
 
-    def fail(self, msg=None):
+    def fail(self, msg: Any = None) -> None:
         raise self.failureException(msg)
 
-    def _refuse(self, problem, msg):
+    def _refuse(self, problem: str, msg: Any) -> None:
         self.fail(problem if msg is None else f"{problem} : {msg}")
 
     assertEqual = _relation(lambda a, b: a == b, "!=")
@@ -127,25 +129,29 @@ class TestCase:
     assertIsNone = _property(lambda x: x is None, "is not None")
     assertIsNotNone = _property(lambda x: x is not None, "is None")
 
-    def assertAlmostEqual(self, first, second, places=None, msg=None, delta=None):
+    def assertAlmostEqual(
+        self, first: Any, second: Any, places: Any = None, msg: Any = None, delta: Any = None
+    ) -> None:
         if not _is_close(first, second, places, delta):
             self._refuse(f"{first!r} is not close to {second!r}", msg)
 
-    def assertNotAlmostEqual(self, first, second, places=None, msg=None, delta=None):
+    def assertNotAlmostEqual(
+        self, first: Any, second: Any, places: Any = None, msg: Any = None, delta: Any = None
+    ) -> None:
         if _is_close(first, second, places, delta):
             self._refuse(f"{first!r} is close to {second!r}", msg)
 
-    def assertRaises(self, expected, *args, **kwargs):
+    def assertRaises(self, expected: Any, *args: Any, **kwargs: Any) -> Any:
         return _mocha.Raises(expected, None).call(args, kwargs)
 
-    def assertRaisesRegex(self, expected, pattern, *args, **kwargs):
+    def assertRaisesRegex(self, expected: Any, pattern: Any, *args: Any, **kwargs: Any) -> Any:
         return _mocha.Raises(expected, pattern).call(args, kwargs)
 
 
-def _run(cls, name):
+def _run(cls: Any, name: str) -> None:
     case = cls(name)
 
-    def steps():
+    def steps() -> Any:
         try:
             case.setUp()
             try:
@@ -159,8 +165,8 @@ def _run(cls, name):
     _mocha.run(cls, getattr(cls, name), steps)
 
 
-def _register_case(title, cls):
-    def register():
+def _register_case(title: str, cls: Any) -> None:
+    def register() -> None:
         _mocha.around_all(cls.setUpClass, cls.tearDownClass)
         for name in dir(cls):
             if name.startswith("test") and callable(getattr(cls, name)):
