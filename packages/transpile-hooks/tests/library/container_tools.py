@@ -37,6 +37,7 @@ for r in range(5):
 print(list(product("ab", range(2), repeat=1)), list(islice(count(2, 3), 1, 9, 3)), list(islice(cycle("ab"), 3)), list(accumulate([1, 2, 3], operator.mul, initial=2)))
 print([(k, list(g)) for k, g in groupby("aabccc")], [k for k, _ in groupby(range(9), lambda v: v // 4)], list(zip_longest("ab", [1], fillvalue=0)), list(pairwise("abc")))
 print([list(t) for t in tee(range(2))], list(chain.from_iterable(["ab", "c"])), list(takewhile(bool, [1, 0, 1])), list(starmap(pow, [(2, 3)])), list(repeat(1, 2)))
+print(list(map(next, cycle([iter("abc"), iter("x")]))))
 @lru_cache(maxsize=4)
 def fib(n): return n if n < 2 else fib(n - 1) + fib(n - 2)
 print(fib(90), fib.cache_info(), fib.__name__, reduce(operator.add, "abc"), partial(int, base=2)("11"), sorted([1, 3, 2], key=cmp_to_key(lambda a, b: b - a)))

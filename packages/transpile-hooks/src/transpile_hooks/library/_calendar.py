@@ -86,54 +86,65 @@ def local_moment(wall: int, fold: int) -> int:
     return wall - fitting[-fold]
 
 
-def format_time(text: str, fields: Any, extras: dict[str, str]) -> str:
-    """`fields` start with the year and end with the second. `extras` has `f`, `z` and `Z`."""
-    year, month, day, hour, minute, second = fields
-    number = ordinal(year, month, day)
-    weekday, passed, iso = (number - 1) % 7, number - ordinal(year, 1, 1), iso_week(number)
-    words = {
-        "a": DAYS[weekday][:3],
-        "A": DAYS[weekday],
-        "b": MONTHS[month - 1][:3],
-        "B": MONTHS[month - 1],
-        "p": "AM" if hour < 12 else "PM",
-        "P": "am" if hour < 12 else "pm",
-        "n": "\n",
-        "t": "\t",
-        "%": "%",
-        **extras,
-    }
-    numbers = {
-        "Y": year,
-        "G": iso[0],
-        "w": (weekday + 1) % 7,
-        "u": weekday + 1,
-        "j": passed + 1,
-        "y": year % 100,
-        "C": year // 100,
-        "m": month,
-        "d": day,
-        "e": day,
-        "H": hour,
-        "k": hour,
-        "I": (hour + 11) % 12 + 1,
-        "l": (hour + 11) % 12 + 1,
-        "M": minute,
-        "S": second,
-        "V": iso[1],
-        "U": (passed + 7 - (weekday + 1) % 7) // 7,
-        "W": (passed + 7 - weekday) // 7,
-    }
+def _days_passed(fields: Any) -> int:
+    return _day_number(fields) - ordinal(fields[0], 1, 1)
 
-    def field(whole: str, flag: str, code: str, *place: Any) -> str:
+
+def _day_number(fields: Any) -> int:
+    return ordinal(fields[0], fields[1], fields[2])
+
+
+def _weekday(fields: Any) -> int:
+    return (_day_number(fields) - 1) % 7
+
+
+_CODES = {
+    "a": lambda t: DAYS[_weekday(t)][:3],
+    "A": lambda t: DAYS[_weekday(t)],
+    "b": lambda t: MONTHS[t[1] - 1][:3],
+    "B": lambda t: MONTHS[t[1] - 1],
+    "p": lambda t: "AM" if t[3] < 12 else "PM",
+    "P": lambda t: "am" if t[3] < 12 else "pm",
+    "n": lambda t: "\n",
+    "t": lambda t: "\t",
+    "%": lambda t: "%",
+    "Y": lambda t: t[0],
+    "y": lambda t: t[0] % 100,
+    "C": lambda t: t[0] // 100,
+    "m": lambda t: t[1],
+    "d": lambda t: t[2],
+    "e": lambda t: t[2],
+    "H": lambda t: t[3],
+    "k": lambda t: t[3],
+    "I": lambda t: (t[3] + 11) % 12 + 1,
+    "l": lambda t: (t[3] + 11) % 12 + 1,
+    "M": lambda t: t[4],
+    "S": lambda t: t[5],
+    "w": lambda t: (_weekday(t) + 1) % 7,
+    "u": lambda t: _weekday(t) + 1,
+    "j": lambda t: _days_passed(t) + 1,
+    "G": lambda t: iso_week(_day_number(t))[0],
+    "V": lambda t: iso_week(_day_number(t))[1],
+    "U": lambda t: (_days_passed(t) + 7 - (_weekday(t) + 1) % 7) // 7,
+    "W": lambda t: (_days_passed(t) + 7 - _weekday(t)) // 7,
+}
+
+
+def format_time(text: str, fields: Any, extras: Any) -> str:
+    """`fields` start with the year and end with the second. `extras()` has `f`, `z` and `Z`."""
+
+    def field(whole: str, flag: str, code: str) -> str:
         if code in COMPOUNDS:
             return format_time(COMPOUNDS[code], fields, extras)
-        if code not in numbers:
-            return words.get(code, whole)
+        value = _CODES[code](fields) if code in _CODES else extras().get(code, whole)
+        if isinstance(value, str):
+            return value
         size = 1 if flag == "-" or code in "YGwu" else 3 if code == "j" else 2
-        return str(numbers[code]).rjust(size, " " if flag == "_" or code in "ekl" else "0")
+        return str(value).rjust(size, " " if flag == "_" or code in "ekl" else "0")
 
-    return js("$0.replace(/%([-_]?)(.)/g, $1)", text, field)
+    return js(
+        "$0.replace(/%([-_]?)(.)/g, (whole, flag, code) => $1(whole, flag, code))", text, field
+    )
 
 
 _DIGITS = {
@@ -205,7 +216,7 @@ def parse_time(text: str, layout: str) -> tuple[list[int], str | None]:
         raise ValueError(f"time data {text!r} does not match format {layout!r}")
     if found[0] != text:
         raise ValueError(f"unconverted data remains: {text[len(found[0]) :]}")
-    said = dict(zip(codes, found[1:], strict=True))
+    said = {code: found[place + 1] for place, code in enumerate(codes)}
     got = {code: int(value) for code, value in said.items() if code in _DIGITS}
     for code in said:
         if code in "aAbB":

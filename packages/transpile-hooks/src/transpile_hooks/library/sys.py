@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import namedtuple
-from io import TextIOBase
+from io import BytesIO, TextIOBase
 from types import SimpleNamespace
 from typing import Any, NoReturn
 
@@ -11,6 +11,8 @@ from transpile_hooks import js
 
 argv = js('globalThis.process?.argv.slice(1) ?? [""]')
 platform = js('globalThis.process?.platform ?? "browser"')
+path: list[str] = []
+"""Modules are found when compiling, so this has no effect."""
 maxsize = 9223372036854775807
 maxunicode = 1114111
 byteorder = "little"
@@ -49,6 +51,10 @@ class _Stream(TextIOBase):
     def flush(self) -> None:
         js("$flush()")
 
+    def reconfigure(self, *, encoding: str = "utf-8", line_buffering: bool = False) -> None:
+        if encoding.lower() not in ("utf-8", "utf8"):
+            raise ValueError("the streams of a compiled program are UTF-8")
+
     def fileno(self) -> int:
         return self._descriptor
 
@@ -57,6 +63,15 @@ class _Stream(TextIOBase):
 
 
 class _Input(_Stream):
+    _bytes = None
+
+    @property
+    def buffer(self) -> BytesIO:
+        """The rest of the input, which must be UTF-8."""
+        if self._bytes is None:
+            self._bytes = BytesIO(self.read().encode())
+        return self._bytes
+
     def readline(self) -> str:
         return js("$readLine()")
 
@@ -108,6 +123,10 @@ def setrecursionlimit(limit: int, /) -> None:
     """The depth that can be reached is the JavaScript engine's."""
     global _recursion_limit
     _recursion_limit = limit
+
+
+def set_int_max_str_digits(maxdigits: int) -> None:
+    """An int of any length converts to text and back."""
 
 
 def getdefaultencoding() -> str:

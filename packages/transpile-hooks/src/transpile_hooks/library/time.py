@@ -13,8 +13,8 @@ from _calendar import (
     local_offset,
     ordinal,
     parse_time,
-    struct_time,
 )
+from _calendar import struct_time as struct_time
 
 from transpile_hooks import emit, js
 
@@ -37,6 +37,10 @@ def time_ns() -> int:
 
 def monotonic_ns() -> int:
     return int(monotonic() * 1e9)
+
+
+def process_time_ns() -> int:
+    return int(process_time() * 1e9)
 
 
 perf_counter = monotonic
@@ -91,7 +95,9 @@ def strftime(format: str, fields: Any = None, /) -> str:
     zone = ("-" if offset < 0 else "+") + str(
         abs(offset) // 3600 * 100 + abs(offset) // 60 % 60
     ).zfill(4)
-    return format_time(format, fields[:6], {"z": zone, "Z": getattr(fields, "tm_zone", None) or ""})
+    return format_time(
+        format, fields[:6], lambda: {"z": zone, "Z": getattr(fields, "tm_zone", None) or ""}
+    )
 
 
 def strptime(string: str, format: str = "%c", /) -> Any:
@@ -106,4 +112,9 @@ def ctime(seconds: float | None = None, /) -> str:
     return asctime(localtime(seconds))
 
 
-timezone = -min(local_offset(1704067200), local_offset(1719792000))
+# Midwinter and midsummer, in whichever order puts standard time first.
+_SEASONS = sorted([1704067200, 1719792000], key=local_offset)
+timezone = -local_offset(_SEASONS[0])
+altzone = -local_offset(_SEASONS[1])
+daylight = int(timezone != altzone)
+tzname = (local_name(_SEASONS[0]), local_name(_SEASONS[1]))

@@ -173,7 +173,15 @@ function $py$map(func, iterable, args) {
     const item = first.$next();
     return item === undefined ? item : $fn(func)(item);
   };
-  return new $Iterator($map, args.length ? several : single);
+  const step = args.length ? several : single;
+  // A StopIteration from the function ends the iteration, as in `map(next, iterators)`.
+  return new $Iterator($map, () => {
+    try {
+      return step();
+    } catch (thrown) {
+      if (!thrown?.$cls?.$mro.includes($StopIteration)) throw thrown;
+    }
+  });
 }
 
 function $py$filter(func, iterable) {

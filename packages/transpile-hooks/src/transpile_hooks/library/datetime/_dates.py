@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import namedtuple
-from datetime._spans import span, timedelta, type_name
+from datetime._spans import padded, span, timedelta, type_name
 from operator import index
 from time import localtime
 from typing import Any
@@ -58,13 +58,15 @@ class date(Formatted):
     _has_clock = False
 
     def __new__(cls, year: int, month: int, day: int) -> Any:
+        return blank(cls)._set_day(year, month, day)
+
+    def _set_day(self, year: int, month: int, day: int) -> Any:
         if not 1 <= index(year) <= 9999:
             raise ValueError(f"year {year} is out of range")
         if not 1 <= index(month) <= 12:
             raise ValueError("month must be in 1..12")
         if index(day) < 1 or (day > 28 and day > month_length(year, month)):
             raise ValueError("day is out of range for month")
-        self = blank(cls)
         self.year, self.month, self.day = year, month, day
         self._ordinal = ordinal(year, month, day)
         return self
@@ -126,15 +128,13 @@ class date(Formatted):
         )
 
     def isoformat(self) -> str:
-        return f"{str(self.year).zfill(4)}-{str(self.month).zfill(2)}-{str(self.day).zfill(2)}"
+        return f"{padded(self.year, 4)}-{padded(self.month, 2)}-{padded(self.day, 2)}"
 
     def _extras(self) -> dict[str, str]:
         return {"f": "000000", "z": "", "Z": ""}
 
     def strftime(self, format: str) -> str:
-        return format_time(
-            format, (self.year, self.month, self.day, *self._clock()), self._extras()
-        )
+        return format_time(format, (self.year, self.month, self.day, *self._clock()), self._extras)
 
     def ctime(self) -> str:
         return self.strftime("%c")

@@ -139,11 +139,22 @@ class time(_Clock):
         return clock_text(self._micros, timespec) + offset_text(self.utcoffset())
 
     def strftime(self, format: str) -> str:
-        return format_time(format, (1900, 1, 1, *self._clock()), self._extras())
+        return format_time(format, (1900, 1, 1, *self._clock()), self._extras)
 
 
 time.min = time()
 time.max = time(23, 59, 59, 999999)
+
+
+def _at(cls: Any, number: int, micros: int, zone: Any) -> Any:
+    """The moment this many microseconds after the start of the day with this ordinal."""
+    seconds = micros % DAY // 1000000
+    year, month, day = checked_day(number + micros // DAY)
+    hour, minute, second = seconds // 3600, seconds // 60 % 60, seconds % 60
+    if cls is not datetime:
+        return cls(year, month, day, hour, minute, second, micros % 1000000, zone)
+    made = blank(cls)._set_day(year, month, day)
+    return made._set(hour, minute, second, micros % 1000000, zone, 0)
 
 
 class datetime(_Clock, date):
@@ -163,39 +174,26 @@ class datetime(_Clock, date):
         *,
         fold: int = 0,
     ) -> Any:
-        return date.__new__(cls, year, month, day)._set(
-            hour, minute, second, microsecond, tzinfo, fold
-        )
-
-    @classmethod
-    def _at(cls, number: int, micros: int, zone: Any) -> Any:
-        seconds = micros % DAY // 1000000
-        year, month, day = checked_day(number + micros // DAY)
-        return cls(
-            year,
-            month,
-            day,
-            seconds // 3600,
-            seconds // 60 % 60,
-            seconds % 60,
-            micros % 1000000,
-            zone,
+        return (
+            blank(cls)
+            ._set_day(year, month, day)
+            ._set(hour, minute, second, microsecond, tzinfo, fold)
         )
 
     @classmethod
     def fromtimestamp(cls, timestamp: float, tz: Any = None) -> Any:
         micros = timedelta(0, timestamp)._micros
         if tz is not None:
-            return tz.fromutc(cls._at(EPOCH, micros, tz))
+            return tz.fromutc(_at(cls, EPOCH, micros, tz))
         moment = micros // 1000000
         offset = local_offset(moment)
-        made = cls._at(EPOCH, micros + offset * 1000000, None)
+        made = _at(cls, EPOCH, micros + offset * 1000000, None)
         made.fold = int(local_moment(moment + offset, 0) != moment)
         return made
 
     @classmethod
     def utcfromtimestamp(cls, timestamp: float) -> Any:
-        return cls._at(EPOCH, timedelta(0, timestamp)._micros, None)
+        return _at(cls, EPOCH, timedelta(0, timestamp)._micros, None)
 
     @classmethod
     def now(cls, tz: Any = None) -> Any:
@@ -207,7 +205,7 @@ class datetime(_Clock, date):
 
     @classmethod
     def combine(cls, date: Any, time: Any, tzinfo: Any = ...) -> Any:
-        return cls._at(date._ordinal, time._micros, time.tzinfo if tzinfo is ... else tzinfo)
+        return _at(cls, date._ordinal, time._micros, time.tzinfo if tzinfo is ... else tzinfo)
 
     @classmethod
     def fromisoformat(cls, text: str, /) -> Any:
@@ -245,7 +243,9 @@ class datetime(_Clock, date):
         zone = tz or timezone(
             timedelta(0, local_offset(micros // 1000000)), local_name(micros // 1000000)
         )
-        return self if zone is self.tzinfo else zone.fromutc(self._at(EPOCH, micros, zone))
+        return (
+            self if zone is self.tzinfo else zone.fromutc(_at(class_of(self), EPOCH, micros, zone))
+        )
 
     def utctimetuple(self) -> Any:
         fields = (self.astimezone(UTC) if self.tzinfo else self).timetuple()
@@ -265,7 +265,7 @@ class datetime(_Clock, date):
     def __add__(self, other: Any) -> Any:
         if not isinstance(other, timedelta):
             return NotImplemented
-        return self._at(self._ordinal, self._micros + other._micros, self.tzinfo)
+        return _at(class_of(self), self._ordinal, self._micros + other._micros, self.tzinfo)
 
     def __sub__(self, other: Any) -> Any:
         if isinstance(other, timedelta):

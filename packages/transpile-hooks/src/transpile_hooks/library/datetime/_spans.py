@@ -6,8 +6,14 @@ from typing import Any
 
 from _shared import Ordered, blank, class_of, divide_to_even
 
+from transpile_hooks import emit, js
+
 DAY = 86400000000
 """In microseconds, the unit of every count here."""
+
+
+@emit('("" + $0).padStart($1, "0")')
+def padded(number: int, width: int) -> str: ...
 
 
 def type_name(value: Any) -> str:
@@ -40,6 +46,9 @@ class timedelta(Ordered):
         weeks: Any = 0,
     ) -> Any:
         parts = [microseconds, milliseconds, seconds, minutes, hours, days, weeks]
+        if js("$0.every(Number.isInteger)", parts):
+            total = (((weeks * 7 + days) * 24 + hours) * 60 + minutes) * 60 + seconds
+            return span(total * 1000000 + milliseconds * 1000 + microseconds, cls)
         whole, rest = 0, 0.0
         for place, unit in enumerate([1, 1000, 1000000, 60000000, 3600000000, DAY, 7 * DAY]):
             part = parts[place]
@@ -135,8 +144,8 @@ def clock_text(micros: int, timespec: str) -> str:
     size = (15 if fraction else 8) if timespec == "auto" else _TEXT_SIZES.get(timespec)
     if size is None:
         raise ValueError("Unknown timespec value")
-    parts = [str(part).zfill(2) for part in (seconds // 3600, seconds // 60 % 60, seconds % 60)]
-    return f"{':'.join(parts)}.{str(fraction).zfill(6)}"[:size]
+    text = f"{padded(seconds // 3600, 2)}:{padded(seconds // 60 % 60, 2)}:{padded(seconds % 60, 2)}"
+    return (text if size <= 8 else f"{text}.{padded(fraction, 6)}")[:size]
 
 
 def offset_text(offset: timedelta | None) -> str:

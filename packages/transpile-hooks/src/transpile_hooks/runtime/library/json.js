@@ -15,6 +15,8 @@ class $JsonReader {
     this.text = text;
     this.at = at;
     this.isStrict = isStrict;
+    this.stack = [];
+    this.top = 0;
     [this.onObject, this.onPairs, this.onFloat, this.onInt, this.onConstant] = hooks.map(
       (hook) => hook && $fn(hook),
     );
@@ -97,13 +99,19 @@ class $JsonReader {
       ? String.fromCharCode(parseInt(digits, 16))
       : this.fail("Invalid \\uXXXX escape", at);
   }
+  // The items gather on one stack, so that each list is made at its final size.
   array() {
-    const items = [];
+    const start = this.top;
     this.at++;
-    if (this.accept(93)) return items;
-    do items.push(this.value());
-    while (this.accept(44));
-    return this.accept(93) ? items : this.fail("Expecting ',' delimiter");
+    if (this.accept(93)) return [];
+    do {
+      const item = this.value();
+      this.stack[this.top++] = item;
+    } while (this.accept(44));
+    if (!this.accept(93)) this.fail("Expecting ',' delimiter");
+    const items = this.stack.slice(start, this.top);
+    this.top = start;
+    return items;
   }
   object() {
     const made = this.onPairs ? [] : new $Dict([], []);
