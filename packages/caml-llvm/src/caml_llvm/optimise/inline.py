@@ -163,15 +163,13 @@ class _Inliner(Simplifier):
     def get_global(self, expr: ir.GetGlobal) -> Expr:
         return self.world.constants.get(expr.target) or super().get_global(expr)
 
-    def set_global(self, expr: ir.SetGlobal) -> Expr:
-        target, value = expr.target, self.atom(expr.value)
-        if not target.mutable:
-            self.world.shapes[target] = self.shape(value)
-            if type(value) is Var:
-                self.available[target,] = value
-            else:
-                self.world.constants[target] = value
-        return ir.SetGlobal(target, value)
+    def set_global(self, expr: ir.SetGlobal) -> ir.SetGlobal:
+        op = super().set_global(expr)
+        if not op.target.mutable:
+            self.world.shapes[op.target] = self.shape(op.value)
+            if type(op.value) is not Var:
+                self.world.constants[op.target] = op.value
+        return op
 
     # Calls
 
@@ -185,7 +183,7 @@ class _Inliner(Simplifier):
     def applied(self, callee: Expr, args: tuple[Expr, ...]) -> Expr:
         function = self.shape(callee)
         if not isinstance(function, Function):
-            return ir.Apply(callee, args)
+            return super().applied(callee, args)
         arity = len(function.params)
         closure = callee if function.closure else None
         if len(args) < arity:
@@ -205,15 +203,14 @@ class _Inliner(Simplifier):
             code = self.shape(closure) if closure else None
             function = self.versions.receiving(function, shapes, code)
         summary = self.world.summary(function)
-        call = ir.Call(function, args, closure)
         if summary and not summary.returns:
-            self.out.append(((), call))
+            self.out.append(((), super().called(function, args, closure)))
             return ir.Unreachable()
         if allowed and summary and summary.size <= self.limit(origin, summary, frees):
             self.work += summary.size
             return self.expand_once(function, args, closure, self.active | {origin})
         self.escaped.update([arg for arg in args if type(arg) is Var])
-        return call
+        return super().called(function, args, closure)
 
     def limit(self, origin: Function, summary: _Summary, frees: bool) -> int:
         if summary.recursive:

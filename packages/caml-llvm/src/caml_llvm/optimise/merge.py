@@ -92,7 +92,7 @@ class _Merger(Simplifier):
             or self.growth + candidate.size > _GROWTH
             or (candidate.is_copied and candidate.size > self.room_for_copies)
         ):
-            return ir.Call(function, args, closure)
+            return super().called(function, args, closure)
         self.growth += candidate.size
         self.room_for_copies -= candidate.size * candidate.is_copied
         self.inlined.add(function)

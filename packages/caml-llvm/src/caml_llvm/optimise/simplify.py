@@ -22,8 +22,10 @@ from caml_llvm.optimise.flat import (
     fresh,
     leaves,
     type_of,
+    with_blocks,
 )
 from caml_llvm.optimise.fold import bound_above, compared_for_equality, definition, fold
+from caml_llvm.optimise.memory import ELEMENT_READS, Memory
 from caml_llvm.optimise.tidy import tidy
 
 _SHARED = {"check_bound"} | {name for name, p in PRIMITIVES.items() if p.effect is Effect.PURE}
@@ -48,15 +50,16 @@ class Simplifier:
         self.definitions: dict[Var, Expr] = {}
         self.jumps: dict[Label, list[tuple[Expr, ...]]] = {}
         self.available: dict[tuple[object, ...], Expr] = {}
-        """The pure operations in scope, the bounds checks passed, and the outcomes of tests."""
+        """What has been computed, read, checked or tested on the way here."""
+        self.memory = Memory()
         self.loops = 0
         self.rules: dict[type, Callable[[Any], Expr]] = {
             **dict.fromkeys([*CONSTANTS, ir.Unreachable], lambda e: e),
             **dict.fromkeys([ir.Let, ir.Seq, ir.LetValues], self.chain),
-            Var: lambda e: self.env[e],
-            ir.Assign: lambda e: ir.Assign(cast(Var, self.env[e.var]), self.atom(e.value)),
+            Var: self.variable,
+            ir.Assign: self.assign,
             ir.Values: lambda e: ir.Values(self.atoms(e.items)),
-            ir.CCall: lambda e: ir.CCall(e.function, self.atoms(e.args)),
+            ir.CCall: self.c_call,
             ir.Raise: lambda e: ir.Raise(self.atom(e.exception)),
             ir.GetGlobal: self.get_global,
             ir.SetGlobal: self.set_global,
@@ -170,6 +173,20 @@ class Simplifier:
 
     # Data
 
+    def variable(self, var: Var) -> Expr:
+        new = self.env[var]
+        return self.share(new, *self.memory.variable(new)) if var.mutable else new
+
+    def assign(self, expr: ir.Assign) -> Expr:
+        var, value = cast(Var, self.env[expr.var]), self.atom(expr.value)
+        self.memory.write(var)
+        self.available[self.memory.variable(var)] = value
+        return ir.Assign(var, value)
+
+    def c_call(self, expr: ir.CCall) -> Expr:
+        op = ir.CCall(expr.function, self.atoms(expr.args))
+        return op if op.function.pure else self.memory.clobber(op)
+
     def primitive(self, expr: ir.Prim) -> Expr:
         op = fold(expr.name, self.atoms(expr.args), self.definitions)
         # Only a result that has no name is sure to have no other use.
@@ -177,8 +194,13 @@ class Simplifier:
         if type(op) is ir.Prim and unnamed and (pair := compared_for_equality(op, self.out[-1])):
             equal = ir.Prim("bytes_equal", pair)
             return equal if op.name == "eq" else ir.Prim("not", (self.bind(equal),))
-        if type(op) is ir.Prim and op.name in _SHARED:
+        if type(op) is not ir.Prim:
+            return op
+        if op.name in _SHARED:
             return self.share(op, op.name, *[identity(arg) for arg in op.args])
+        if op.name in ELEMENT_READS:
+            return self.share(op, *self.memory.place("element"), op.name, *map(identity, op.args))
+        self.memory.primitive(op)
         return op
 
     def share(self, op: Expr, *key: object) -> Expr:
@@ -196,7 +218,7 @@ class Simplifier:
         block = self.atom(expr.block)
         op = ir.Field(block, expr.index, expr.type, expr.mutable)
         if expr.mutable:
-            return op
+            return self.share(op, *self.memory.place(op.index), op.type.is_raw, identity(block))
         fields = fields_of(definition(block, self.definitions))
         if op.index < len(fields) and type_of(fields[op.index]).is_raw == op.type.is_raw:
             return fields[op.index]
@@ -204,13 +226,18 @@ class Simplifier:
 
     def set_field(self, expr: ir.SetField) -> Expr:
         block, value = self.atoms([expr.block, expr.value])
+        self.memory.write(expr.index)
+        self.available[*self.memory.place(expr.index), expr.type.is_raw, identity(block)] = value
         return ir.SetField(block, expr.index, value, expr.type)
 
     def get_global(self, expr: ir.GetGlobal) -> Expr:
-        return expr if expr.target.mutable else self.share(expr, expr.target)
+        return self.share(expr, *self.memory.of_global(expr.target))
 
-    def set_global(self, expr: ir.SetGlobal) -> Expr:
-        return ir.SetGlobal(expr.target, self.atom(expr.value))
+    def set_global(self, expr: ir.SetGlobal) -> ir.SetGlobal:
+        value = self.atom(expr.value)
+        self.memory.write(expr.target)
+        self.available[self.memory.of_global(expr.target)] = value
+        return ir.SetGlobal(expr.target, value)
 
     # Functions
 
@@ -222,14 +249,16 @@ class Simplifier:
         return self.applied(self.atom(expr.callee), args)
 
     def applied(self, callee: Expr, args: tuple[Expr, ...]) -> Expr:
-        return ir.Apply(callee, args)
+        if type(callee) is ir.FunctionRef and len(args) == len(callee.function.params):
+            return self.called(callee.function, args, None)
+        return self.memory.clobber(ir.Apply(callee, args))
 
     def call(self, expr: ir.Call) -> Expr:
         args = self.atoms(expr.args)
         return self.called(expr.function, args, expr.closure and self.atom(expr.closure))
 
     def called(self, function: Function, args: tuple[Expr, ...], closure: Expr | None) -> Expr:
-        return ir.Call(function, args, closure)
+        return self.memory.clobber(ir.Call(function, args, closure))
 
     # Control
 
@@ -239,27 +268,33 @@ class Simplifier:
             test, then, otherwise = known.args[0], otherwise, then
         if type(outcome := self.outcome(test)) is ir.Int:
             return self.value(then if outcome.value else otherwise)
-        return ir.If(test, self.case(test, (1,), then), self.case(test, (0,), otherwise))
+        return ir.If(test, *self.branches(test, [((1,), then), ((0,), otherwise)]))
 
     def outcome(self, atom: Expr) -> Expr:
         return self.available.get(("outcome", id(atom)), atom)
 
-    def case(self, atom: Expr, keys: tuple[int, ...], body: Expr) -> Expr:
-        """The block for when `atom` is one of `keys`."""
-        if len(keys) > 1:
-            return self.block(body)
-        self.available["outcome", id(atom)] = ir.Int(keys[0])
-        body = self.block(body)
-        self.available.popitem()
-        return body
+    def branches(self, atom: Expr, cases: Sequence[tuple[tuple[int, ...], Expr]]) -> list[Expr]:
+        """The block for each case, in which `atom` is one of the keys."""
+        blocks = []
+        mark, written = len(self.memory.log), set[object]()
+        for keys, body in cases:
+            if len(keys) == 1:
+                self.available["outcome", id(atom)] = ir.Int(keys[0])
+            blocks.append(self.block(body))
+            self.available.pop(("outcome", id(atom)), None)
+            self.memory.undo(mark, written)
+        self.memory.redo(written)
+        return blocks
 
     def switch(self, expr: ir.Switch) -> Expr:
         scrutinee = self.atom(expr.scrutinee)
         if type(outcome := self.outcome(scrutinee)) is ir.Int:
             chosen = [body for keys, body in expr.cases if outcome.value in keys]
             return self.value(chosen[0] if chosen else expr.default or ir.Unreachable())
-        cases = tuple([(keys, self.case(scrutinee, keys, body)) for keys, body in expr.cases])
-        return ir.Switch(scrutinee, cases, expr.default and self.block(expr.default))
+        cases = [*expr.cases, ((), expr.default)] if expr.default else expr.cases
+        return with_blocks(
+            ir.Switch(scrutinee, expr.cases, expr.default), self.branches(scrutinee, cases)
+        )
 
     def relabel(self, old: Label) -> Label:
         label = self.labels[old] = Label(old.name)
@@ -304,6 +339,7 @@ class Simplifier:
 
     def repeated(self, body: Expr) -> Expr:
         self.loops += 1
+        self.memory.enter_loop()
         body = self.block(body)
         self.loops -= 1
         return body

@@ -49,7 +49,7 @@ class _Unroller(Simplifier):
 
     def called(self, function: Function, args: tuple[Expr, ...], closure: Expr | None) -> Expr:
         if function is not self.function or self.depth == len(self.copies):
-            return ir.Call(function, args, closure)
+            return super().called(function, args, closure)
         self.depth += 1
         try:
             return self.expand(self.copies[self.depth - 1], args, closure)

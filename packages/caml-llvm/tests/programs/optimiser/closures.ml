@@ -76,3 +76,19 @@ let () =
   incr either;
   show (List.fold_left (fun s f -> let a = f () in s * 100 + a + f ()) (!local + !counter) !closures);
   show (int_of_float (!escaping *. 2.))
+
+(* A value that was read is read again after anything that may have changed it. *)
+type cell = { mutable item : int; mutable other : int }
+let[@inline never] reread (a : cell) (b : cell) (xs : int array) (ys : int array) poke =
+  let seen = ref [] and local = ref 1 in
+  let look () = seen := (a.item + (10 * xs.(0)) + (100 * !counter) + (1000 * !local)) :: !seen in
+  look (); b.item <- 2; look (); ys.(0) <- 3; look (); poke (); look ();
+  if n > 0 then (a.item <- 4; local := 2) else (look (); a.other <- 0);
+  look ();
+  (try a.item <- 5; incr counter; if n > 0 then raise Exit; a.item <- 6 with Exit -> look ());
+  for _ = 1 to 2 do look (); b.item <- b.item + 1; incr local done;
+  look (); Array.fill ys 0 1 9; look ();
+  List.iter (Printf.printf "%d ") (List.rev !seen)
+let () =
+  let cell = { item = 1; other = 0 } and array = [| 1 |] in
+  Sys.opaque_identity reread cell cell array array (fun () -> cell.item <- 7; array.(0) <- 8; incr counter)
