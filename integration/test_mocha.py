@@ -31,7 +31,7 @@ def mocha(tmp_path_factory):
 
 @pytest.mark.parametrize("module", ["esm", "commonjs"])
 def test_example_passes(mocha, module):
-    stats = mocha(EXAMPLE / "test_basket.py", module)["stats"]
+    stats = mocha(EXAMPLE / "basket_tests.py", module)["stats"]
     assert (stats["passes"], stats["pending"], stats["failures"]) == (5, 1, 0)
 
 

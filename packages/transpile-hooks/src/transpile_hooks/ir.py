@@ -399,5 +399,6 @@ class Program(Node):
     modules: tuple[Module, ...]
     exports: tuple[tuple[str, Expr], ...] = ()
     uses_slots: bool = False
+    recurses_deeply: bool = False
     suspends: bool = False
     """Whether the entry module yields at its top level, to wait for `asyncio.run`."""

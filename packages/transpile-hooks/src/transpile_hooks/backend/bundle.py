@@ -62,6 +62,8 @@ def bundle(program: ir.Program, facts: Facts, is_commonjs: bool) -> Bundle:
         if can_fail
         else em.call("$run", started, buffered)
     )
+    if can_fail and program.recurses_deeply and not em.runs_foreign_code:
+        start = js.binary("??", em.call("$moveToLargeStack", url), start)
     if facts.float_fields:
         fields = js.array([js.literal(name) for name in sorted(facts.float_fields)])
         start = js.sequence([em.call("$enableFloatFields", fields), start])

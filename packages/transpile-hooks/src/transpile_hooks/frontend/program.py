@@ -88,7 +88,11 @@ class ProgramBuilder:
         users = [ir.Module(m.name, body) for m, body in self._included.items() if not m.is_library]
         users[0] = ir.Module(self.entry.name, (*self._objects, *users[0].body))
         return ir.Program(
-            (*users, *self._library()), exports, self.mentions("slots"), self.suspends
+            (*users, *self._library()),
+            exports,
+            uses_slots=self.mentions("slots"),
+            recurses_deeply=self.mentions("setrecursionlimit"),
+            suspends=self.suspends,
         )
 
     def claim(self, full_name: str) -> None:

@@ -120,7 +120,7 @@ def getrecursionlimit() -> int:
 
 
 def setrecursionlimit(limit: int, /) -> None:
-    """The depth that can be reached is the JavaScript engine's."""
+    """A main script that mentions this starts on a large stack: see `$moveToLargeStack`."""
     global _recursion_limit
     _recursion_limit = limit
 

@@ -86,6 +86,16 @@ function $tuneEngine() {
   process.getBuiltinModule("v8").setFlagsFromString(flags);
 }
 
+// For a program that raises Python's recursion limit: only a new thread can have a larger stack.
+// Gives an empty table of exports if the program has moved there, and otherwise undefined.
+function $moveToLargeStack(url) {
+  const threads = $fs && url && process.getBuiltinModule("worker_threads");
+  if (!threads?.isMainThread || !$isMain(url)) return undefined;
+  const options = { argv: process.argv.slice(2), resourceLimits: { stackSizeMb: 512 } };
+  new threads.Worker($pathOf(url), options).on("exit", (status) => (process.exitCode = status));
+  return {};
+}
+
 const $program = { url: "" };
 
 function $pathOf(url) {
