@@ -41,7 +41,8 @@ const [path, places] = process.argv.slice(1);
 const map = new (require("module").SourceMap)(JSON.parse(require("fs").readFileSync(path)));
 for (const [line, column] of JSON.parse(places)) {
   const entry = map.findEntry(line - 1, column - 1);
-  if (entry.generatedLine === line - 1) console.log(`${entry.originalSource}:${entry.originalLine + 1}`);
+  if (entry.generatedLine !== line - 1) continue;
+  console.log(`${entry.originalSource}:${entry.originalLine + 1}`);
 }
 """
 

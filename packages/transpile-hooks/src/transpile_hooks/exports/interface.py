@@ -155,7 +155,7 @@ class Interface:
         kinds = [
             k for k in ("enum", "TypedDict", "NamedTuple", "dataclass", "Protocol") if k in marks
         ]
-        kind = "enum" if marks & _ENUMS else kinds[0] if kinds else "class"
+        kind: str = "enum" if marks & _ENUMS else kinds[0] if kinds else "class"
         if any([base.kind.endswith(("Error", "Exception")) for base in written]):
             kind = "exception"
         variables = [arg for base in written for arg in base.args if arg.kind == "variable"]
