@@ -44,6 +44,17 @@ SIZES = {
         "short_lived": 14_000,
         "live_heap": 700_000,
     },
+    "held_out": {
+        "type_inference": 2800,
+        "compression": 45,
+        "sudoku": 2500,
+        "clustering": 60,
+        "automata": 60,
+        "log_analysis": 80,
+        "big_numbers": 120,
+        "simulation": 2_400_000,
+        "game_search": 11,
+    },
 }
 """Each program's argument, with which ocamlopt's executable takes about a second."""
 
