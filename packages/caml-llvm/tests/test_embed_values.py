@@ -237,6 +237,9 @@ def test_a_handle_decides_what_type_variables_stand_for(shop):
     assert shop.Names.find("c", mixed) == "text"
     with pytest.raises(TypeError, match="expected int"):
         shop.count(mixed)
+    assert shop.float_lists(shop.no_lists) == []
+    with pytest.raises(TypeError, match="expected float list"):
+        shop.float_lists(shop.Names.add("a", ["text"], shop.no_lists))
 
 
 @pytest.mark.parametrize(

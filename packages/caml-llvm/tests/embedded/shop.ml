@@ -144,6 +144,8 @@ module Pile = struct
 end
 
 module Names = Map.Make (String)
+let no_lists : 'a list Names.t = Names.empty
+let float_lists (m : float list Names.t) = Names.bindings m
 let count (m : int Names.t) = Names.fold (fun _ -> ( + )) m 0
 
 class account = object val mutable n = 0 method put k = n <- n + k method get = n end

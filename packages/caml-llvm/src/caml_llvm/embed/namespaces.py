@@ -73,7 +73,8 @@ def _function(library: Library, name: str, value: schema.Value) -> Callable[...,
 def _reader(library: Library, name: str, value: schema.Value) -> Callable[[], object]:
     term = value.type
     if isinstance(term, schema.Named) and not library.schema.declarations[term.index].cases:
-        term = schema.erase(term, schema.ANYTHING)
+        args = [schema.ANYTHING if isinstance(a, schema.Variable) else a for a in term.args]
+        term = schema.Named(term.index, tuple(args))
     read = library.function(name, schema.Function((), (term,)), (), value.export).builtin()
     if not value.setters or not isinstance(term, schema.Named):
         return read

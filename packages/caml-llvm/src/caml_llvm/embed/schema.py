@@ -103,8 +103,8 @@ def instantiate(term: Term, args: Sequence[Term]) -> Term:
     return substitute(term, lambda variable: args[variable.index])
 
 
-def erase(term: Term, meaning: Term = DYNAMIC) -> Term:
-    return substitute(term, lambda _: meaning)
+def erase(term: Term) -> Term:
+    return substitute(term, lambda _: DYNAMIC)
 
 
 class Field(NamedTuple):
