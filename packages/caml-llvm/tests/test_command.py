@@ -60,6 +60,12 @@ def test_an_uncaught_exception(caml_llvm, write):
     assert done.stderr == 'Fatal error: exception Main.Oops(1, "b")\n'
 
 
+def test_a_program_that_would_link_printexc_gets_its_report(caml_llvm, write):
+    write("let () = assert (Hashtbl.hash 1 = 0)")
+    report = 'File "main.ml", line 1, characters 9-15: Assertion failed'
+    assert caml_llvm("run", "main.ml").stderr == f"Fatal error: exception {report}\n"
+
+
 @pytest.mark.parametrize("body", ["1 + f (n + 1)", "n :: f (n + 1)"])
 def test_runaway_recursion(caml_llvm, write, body):
     write(f"let rec f n = {body}\nlet () = ignore (Sys.opaque_identity (f 0))")

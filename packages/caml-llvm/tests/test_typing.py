@@ -98,6 +98,11 @@ def test_ocaml_blames_that_line(code, text, ocaml):
         ("let x = succ -1", "`f (-1)`"),
         ('let () = print_endline "a" ^ "b"', "binds tighter"),
         ("let n : int = read_int", "add `()`"),
+        ("let l = [1, 2] let () = List.iter print_int l", "separated by `;`"),
+        ("let f (a : int array) = a.(0) := 1", "write `<-`"),
+        ("let f s = s.[0] <- 'a'", "`Bytes.set`"),
+        ("let f () = print_newline ();\nlet g = 2", "the `;` that ends line 1"),
+        ("let x = Some succ 1", "`C (f x)`"),
         ("let n = Lis.length []", "did you mean `List`"),
     ],
 )
@@ -129,6 +134,11 @@ def test_mismatch_shows_where_the_expectation_came_from(text, origin):
 def test_exploding_types_are_refused(step):
     steps = [step.format(last=n, next=n + 1) for n in range(60)]
     assert rejection("\n".join(["let f0 x = (x, x)", *steps])).code == "type-too-large"
+
+
+@pytest.mark.parametrize("name", ["Domain.spawn", "Obj.raw_field"])
+def test_a_part_that_the_library_lacks_is_refused_by_name(name):
+    assert rejection(f"let f = {name}").message == f"`{name}` is not part of caml-llvm's library"
 
 
 def test_doubling_abbreviations_are_compared_once():

@@ -39,7 +39,8 @@ def _library(name: str) -> Callable[..., Expr]:
 # Control
 
 _add("identity bytes_to_string bytes_of_string", 1, lambda site, value: value)
-_add("ignore poll", 1, _constant(ir.UNIT))
+_add("ignore", 1, _constant(ir.UNIT))
+_add("poll", 1, lambda site, unit: ir.Seq(unit, site.use.scope.context.poll()))
 _add("raise reraise raise_notrace", 1, lambda site, exception: ir.Raise(exception))
 _add("raise_with_backtrace", 2, lambda site, exception, trace: ir.Seq(trace, ir.Raise(exception)))
 _add("apply", 2, lambda site, function, value: code.apply(function, [value]))
@@ -220,6 +221,7 @@ def _compare(operation: str, site: Site, left: Expr, right: Expr) -> Expr:
     if operation in ("eq", "ne") and ir.Int in (type(left), type(right)):
         return prim(operation, left, right)
     shape = site.ask(shapes.shape, 0, shapes.OPAQUE)
+    comparisons.check_supported(operation, shape, site.use)
     return comparisons.relation(operation, shape, left, right, site.use.scope.context)
 
 

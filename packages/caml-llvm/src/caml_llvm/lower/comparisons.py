@@ -14,7 +14,7 @@ from caml_llvm.ir.nodes import Expr
 from caml_llvm.lower import code, shapes
 from caml_llvm.lower.code import prim
 from caml_llvm.lower.dispatch import switch
-from caml_llvm.lower.scope import Context
+from caml_llvm.lower.scope import Context, Use, unsupported
 from caml_llvm.lower.shapes import Part, Shape
 
 _MAX_FIELDS = 64
@@ -26,6 +26,20 @@ class _Survey(NamedTuple):
     is_small: bool
     is_total: bool
     """It has no floats and nothing unknown: each value equals itself, and all are ordered."""
+    has_bigarray: bool
+
+
+def check_supported(operator: str, shape: Shape, use: Use) -> None:
+    """The runtime's comparison, which takes the cases that get no code, knows no bigarrays."""
+    survey = _survey(shape, use.scope.context)
+    if survey.has_bigarray and (operator not in ("eq", "ne", "compare") or not survey.is_small):
+        help = "`=`, `<>` and `compare` work on them, alone or inside a type of up to 64 fields"
+        raise unsupported("bigarrays cannot be compared in this way", use.span, help)
+
+
+def _is_bigarray(shape: Shape) -> bool:
+    named = shape.named
+    return bool(named and shape.name == "t" and named.scope.name == "CamlinternalBigarray")
 
 
 def relation(operator: str, shape: Shape, left: Expr, right: Expr, context: Context) -> Expr:
@@ -46,6 +60,9 @@ def relation(operator: str, shape: Shape, left: Expr, right: Expr, context: Cont
         return prim("int_" + operator, relation("compare", shape, left, right, context), _ZERO)
     if form == "string":
         return prim("bytes_equal" if operator == "eq" else "bytes_compare", left, right)
+    if _is_bigarray(shape):
+        name = "equal" if operator == "eq" else operator
+        return context.call_library(f"CamlinternalBigarray.{name}", left, right)
     return ir.Call(_function(operator, shape, context), (left, right))
 
 
@@ -55,13 +72,16 @@ def _survey(shape: Shape, context: Context) -> _Survey:
         seen, pending, fields = {shape}, [shape], 0
         while pending and fields <= _MAX_FIELDS:
             current = pending.pop()
-            blocks = shapes.layout(current).blocks if current.form in shapes.COMPOSITE else []
+            is_open = current.form in shapes.COMPOSITE and not _is_bigarray(current)
+            blocks = shapes.layout(current).blocks if is_open else []
             parts = [part.shape for block in blocks for part in block]
             fields += len(parts)
             pending += [part for part in dict.fromkeys(parts) if part not in seen]
             seen.update(parts)
         is_total = all([each.form not in ("float", "opaque") for each in seen])
-        found = context.comparators[shape] = _Survey(fields <= _MAX_FIELDS, is_total)
+        has_bigarray = any([_is_bigarray(each) for each in seen])
+        found = _Survey(fields <= _MAX_FIELDS, is_total and not has_bigarray, has_bigarray)
+        context.comparators[shape] = found
     return found
 
 

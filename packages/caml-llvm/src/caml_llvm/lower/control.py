@@ -25,7 +25,7 @@ def _if(expr: tree.If, scope: Scope) -> Expr:
 def _while(expr: tree.While, scope: Scope) -> Expr:
     label = ir.Label("while")
     condition = scope.lower(expr.condition)
-    again = ir.Seq(scope.lower(expr.body), ir.Jump(label))
+    again = ir.Seq(scope.interruptible(scope.lower(expr.body)), ir.Jump(label))
     return ir.Loop(label, (), (), ir.If(condition, again, ir.UNIT))
 
 
@@ -34,7 +34,7 @@ def _for(expr: tree.For, scope: Scope) -> Expr:
     index = ir.Var(expr.index.name, ir.Type.INT)
     scope.names[expr.index] = Known(index)
     start, stop = scope.lower(expr.start), scope.lower(expr.stop)
-    return ir.For(index, start, stop, expr.upward, scope.lower(expr.body))
+    return ir.For(index, start, stop, expr.upward, scope.interruptible(scope.lower(expr.body)))
 
 
 @rule(tree.Assert)

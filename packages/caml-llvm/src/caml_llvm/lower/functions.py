@@ -60,7 +60,7 @@ def lower_function(
                 isinstance(pattern, tree.PConstruct) and pattern.constructor.generalized
             )
         expr = expr.body
-    body = block.around(scope.lower(expr))
+    body = block.around(scope.interruptible(scope.lower(expr)))
     result = ir.Type.VALUE if refines_types else held_as(expr.type, scope)
     return curried(scope.name, params, body, result, _inline_request(attributes))
 

@@ -54,7 +54,8 @@ def _lower(context: Context, assemble: Assembler) -> ir.Program:
 def _executable(context: Context, top: Block) -> ir.Program:
     finish = context.call_library("Stdlib.do_at_exit", ir.UNIT)
     exception = ir.Var("exception")
-    report = context.call_library("CamlinternalExn.uncaught", exception)
+    reporter = "Printexc" if context.checked.uses.printexc else "CamlinternalExn"
+    report = context.call_library(f"{reporter}.uncaught", exception)
     main = ir.Function("main", (), context.prelude.around(top.around(finish)))
     uncaught = ir.Function("uncaught", (exception,), report)
     return ir.Program(main, uncaught, [main, uncaught, *context.functions])

@@ -40,7 +40,8 @@ type 'a layout =
   | Fortran_layout : fortran_layout layout
 
 type ('a, 'b, 'c) t = {
-  (* Being a function and first, this makes comparison fail rather than go by shared storage. *)
+  (* Being a function and first, this makes the runtime's comparison fail rather than go by
+     shared storage. Where the type is known, [compare] and [equal] below are called instead. *)
   incomparable : unit -> unit;
   data : bytes;
   start : int;  (* Counted in elements. *)
@@ -143,6 +144,19 @@ let[@inline] store (type a b c) (array : (a, b, c) t) offset (x : a) =
   | Float64 -> put (Int64.bits_of_float x)
   | Int -> put (Int64.of_int x)
   | _ -> store_any array offset x
+
+(* The order is by rank, highest first, then by dimensions, then by elements. *)
+let[@inline] order differ a b =
+  let size = Array.fold_left ( * ) 1 a.dims in
+  let rec from i =
+    if i = size then 0 else match differ (load a i) (load b i) with 0 -> from (i + 1) | n -> n
+  in
+  match compare (Array.length b.dims, a.dims) (Array.length a.dims, b.dims) with
+  | 0 -> from 0
+  | n -> n
+
+let equal a b = order (fun x y -> if x = y then 0 else 1) a b = 0
+let compare a b = if a == b then 0 else order compare a b
 
 (* For channels: the storage of a row of bytes, and where a part of the row starts in it. *)
 let byte_range caller array start count =

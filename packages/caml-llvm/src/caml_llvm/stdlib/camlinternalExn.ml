@@ -22,19 +22,12 @@ let spell_out show e =
       name e ^ "(" ^ arguments (cast place) 0
   | _ -> if has_arguments e then name e ^ "(" ^ arguments e 1 else name e
 
-(* An unhandled effect is shown like an exception. Its name spares programs a link to Effect. *)
-let describe show e =
-  if name e = "Stdlib.Effect.Unhandled" then name e ^ "(" ^ spell_out show (field_of e 1) ^ ")"
-  else spell_out show e
-
-let report_plainly e =
-  let show value = if tag_of value = string_tag then "\"" ^ cast value ^ "\"" else "_" in
-  prerr_string ("Fatal error: exception " ^ describe show e ^ "\n")
-
-(* Printexc puts a fuller report here, in programs that use it. *)
-let report = ref report_plainly
-
-let uncaught e =
+let[@inline] finish report e =
   (try do_at_exit () with _ -> ());
-  (try !report e; flush_all () with _ -> ());
+  (try report e with _ -> ());
   cast (CamlinternalSystem.exit 2)
+
+(* Where OCaml would link Printexc, that module's fuller report is used instead. *)
+let uncaught e =
+  let show value = if tag_of value = string_tag then "\"" ^ cast value ^ "\"" else "_" in
+  finish (fun e -> prerr_endline ("Fatal error: exception " ^ spell_out show e)) e

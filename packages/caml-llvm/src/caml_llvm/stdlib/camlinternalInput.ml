@@ -24,7 +24,7 @@ let stdin = create 0
 (* Replaces a spent buffer. False at the end of the input. *)
 let[@inline never] rec refill channel =
   let count = read channel.descriptor channel.buffer 0 capacity in
-  if count < 0 && System.errno () = System.interrupted then refill channel
+  if count < 0 && System.errno () = System.interrupted then (System.poll (); refill channel)
   else begin
     channel.stop <- System.checked count;
     channel.next <- 0;

@@ -16,6 +16,9 @@ external isatty : int -> int = "%c int isatty(int)"
 external getentropy : bytes -> int -> int = "%c int getentropy(value, long)"
 external exit : int -> unit = "%c void caml_exit(int)"
 
+(* Runs the handlers of the signals that have arrived. *)
+external poll : unit -> unit = "%poll"
+
 let no_such_file = 2
 let interrupted = 4
 let bad_descriptor = 9

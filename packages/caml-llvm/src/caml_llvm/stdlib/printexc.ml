@@ -60,7 +60,8 @@ let argument value =
   else if is_float value then string_of_float (cast value)
   else "_"
 
-let string_of_extension_constructor (value : Obj.t) = CamlinternalExn.describe argument (cast value)
+let spell_out e = CamlinternalExn.spell_out argument e
+let string_of_extension_constructor (value : Obj.t) = spell_out (cast value)
 
 let located (file, line, column) span problem =
   let number = string_of_int in
@@ -73,7 +74,10 @@ let to_string_default = function
   | Match_failure place -> located place 5 "Pattern matching failed"
   | Assert_failure place -> located place 6 "Assertion failed"
   | Undefined_recursive_module place -> located place 6 "Undefined recursive module"
-  | e -> CamlinternalExn.describe argument e
+  (* Going by the name spares programs a link to Effect. *)
+  | e when exn_slot_name e = "Stdlib.Effect.Unhandled" ->
+      exn_slot_name e ^ "(" ^ spell_out (field_of e 1) ^ ")"
+  | e -> spell_out e
 
 let printers : (exn -> string option) list ref = ref []
 
@@ -102,13 +106,9 @@ let report e =
     default_uncaught_exception_handler e [||];
     announce "Fatal error in uncaught exception handler: exception " failure
 
-let register_printer printer =
-  printers := printer :: !printers;
-  CamlinternalExn.report := report
-
-let set_uncaught_exception_handler action =
-  handler := action;
-  CamlinternalExn.report := report
+let uncaught e = CamlinternalExn.finish report e
+let register_printer printer = printers := printer :: !printers
+let set_uncaught_exception_handler action = handler := action
 
 let print f x = try f x with e -> announce "Uncaught exception: " e; raise e
 let catch f x = try f x with e -> flush stdout; announce "Uncaught exception: " e; exit 2

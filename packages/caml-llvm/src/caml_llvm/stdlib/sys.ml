@@ -80,6 +80,7 @@ let command line =
   let invalid_argument = 22 in
   if System.has_nul line then System.fail_on_path line invalid_argument;
   let status = System.on_path c_system line in
+  System.poll ();
   if status land 0x7F = 0 then status lsr 8 else 255
 
 (* Files *)
@@ -136,14 +137,14 @@ let readdir path =
   in
   Array.of_list (names ())
 
-(* Signals. Compiled code never stops to poll, so a handler is recorded but never called: its
-   signal keeps the default action. *)
+(* Signals *)
 
 type signal_behavior = Signal_default | Signal_ignore | Signal_handle of (int -> unit)
 
 exception Break
 
 external c_signal : int -> int -> int = "%c long signal(int, long)"
+external interrupt_calls : int -> bool -> int = "%c int siginterrupt(int, int)"
 
 let sigabrt = -1
 let sigalrm = -2
@@ -181,19 +182,33 @@ let system_numbers =
 
 let behaviors = Array.make 65 Signal_default
 
+let run_handler number =
+  let id =
+    match Array.find_index (( = ) number) system_numbers with Some i -> -i - 1 | None -> number
+  in
+  match behaviors.(number) with Signal_handle handler -> handler id | _ -> ()
+
 let signal id behavior =
   let number = if id < 0 && id >= sigxfsz then system_numbers.(-id - 1) else id in
   if number <= 0 || number >= Array.length behaviors then
     invalid_arg "Sys.signal: unavailable signal";
   let ignored = 1 in
-  let action = match behavior with Signal_ignore -> ignored | _ -> 0 in
+  let action =
+    match behavior with
+    | Signal_default -> 0
+    | Signal_ignore -> ignored
+    | Signal_handle _ -> CamlinternalSignal.recorder ()
+  in
   let was_ignored = System.checked (c_signal number action) = ignored in
+  (* A read that waits must return, for the handler to run. *)
+  ignore (interrupt_calls number true);
+  CamlinternalSignal.handle := run_handler;
   let previous = if was_ignored then Signal_ignore else behaviors.(number) in
   behaviors.(number) <- behavior;
   previous
 
 let set_signal id behavior = ignore (signal id behavior)
-let poll_actions () = ()
+let poll_actions () = System.poll ()
 
 let catch_break enabled =
   set_signal sigint (if enabled then Signal_handle (fun _ -> raise Break) else Signal_default)

@@ -22,6 +22,7 @@ _OPENERS = {
 """Tokens that are often forgotten, and the tokens that call for them."""
 _REPAIRS = (*_OPENERS, "->", "=", ";", "|", "of", ":")
 _SEPARATORS = (";", "|", "then", "do", "->")
+_ATOMS = ("LIDENT", "NUMBER", "STRING", "(")
 _LOOKAHEAD = 16
 """Repairs are ranked by how many of the next tokens they let the parser read, up to this."""
 _EXPECTATIONS = {
@@ -100,6 +101,8 @@ def syntax_error(
         expected, secondary, hint = None, [earlier], None
     elif hint is None and repair is not None:
         expected, secondary = f"`{repair}`", _opener(source, before, tokens, repair)
+        if repair == "in" and secondary:
+            hint = _stray_semicolon(tokens, secondary[0].span)
     message = f"expected {expected}, found {found}" if expected else f"did not expect {found}"
     return DiagnosticError(
         Diagnostic.error(
@@ -156,6 +159,15 @@ def _opener(source: Source, before: _Recogniser, tokens: Tokens, repair: str) ->
     return []
 
 
+def _stray_semicolon(tokens: Tokens, let: Span) -> str | None:
+    """A `let` at the margin was meant as a new definition, but after `;` it is a local one."""
+    index = next(i for i, token in enumerate(tokens) if token[2] == let.start)
+    if index == 0 or tokens[index - 1][0] != ";" or let.column > 1:
+        return None
+    line = let.source.position(tokens[index - 1][2])[0]
+    return f"the `;` that ends line {line} makes this `let` part of that expression: remove it"
+
+
 def _hint(tokens: Tokens, index: int, before: _Recogniser) -> str | None:
     kind = tokens[index][0]
     previous = tokens[index - 1][0] if index else ""
@@ -173,6 +185,8 @@ def _hint(tokens: Tokens, index: int, before: _Recogniser) -> str | None:
         return "at top level, a statement needs `let () =` or `;;` before it"
     if index > 1 and tokens[index - 2][0] == "type" and previous == "UIDENT":
         return "a type's name starts in lower case"
+    if index > 1 and tokens[index - 2][0] == "UIDENT" and previous != "." and kind in _ATOMS:
+        return "a constructor takes one argument: write `C (a, b)` for two, or `C (f x)` for a call"
     if kind == "<-":
         return "`<-` sets a field or an element; a `ref` is set with `:=`"
     return None

@@ -11,7 +11,7 @@ from caml_llvm.typer.declarations import existentials
 from caml_llvm.typer.levels import Mismatch
 from caml_llvm.typer.rows import present
 from caml_llvm.typer.state import state
-from caml_llvm.typer.types import Poly, Tuple, Type, Var, Variant
+from caml_llvm.typer.types import Poly, Tag, Tuple, Type, Var, Variant, resolve
 from caml_llvm.typer.unify import unify
 
 
@@ -31,15 +31,10 @@ def _build(pattern: tree.Pattern, stated: dict[int, Type]) -> Type:
     match pattern:
         case tree.PAlias(_, inner):
             return _build(inner, stated)
-        case tree.POr(_, left, right):
-            type = _build(left, stated)
-            unify(_build(right, stated), type)
-            return type
+        case tree.POr() | tree.PVariant():
+            return _alternatives(pattern, stated)
         case tree.PTuple(_, items):
             return Tuple(level, [_build(item, stated) for item in items])
-        case tree.PVariant(_, tag, arg):
-            content = None if arg is None else _build(arg, stated)
-            return Variant(level, {tag: present(content)}, False, Var(level))
         case tree.PConstruct(_, constructor, args):
             if not constructor.private and not existentials(constructor):
                 result, *parts = instances([constructor.result, *constructor.args])
@@ -49,6 +44,25 @@ def _build(pattern: tree.Pattern, stated: dict[int, Type]) -> Type:
         case tree.PRecord(_, fields) if not fields[0][0].private:
             return _record(pattern, stated)
     return instance(pattern.type)
+
+
+def _alternatives(pattern: tree.Pattern, stated: dict[int, Type]) -> Type:
+    """Distinct tags go straight into one row: to unify each in turn would be quadratic."""
+    type, pending = Var(state.level), [pattern]
+    tags: dict[str, Tag] = {}
+    while pending:
+        each = pending.pop()
+        if isinstance(each, tree.POr) and id(each) not in stated:
+            pending += [each.right, each.left]
+        elif isinstance(each, tree.PVariant) and id(each) not in stated:
+            tag = present(None if each.arg is None else _build(each.arg, stated))
+            for arg, first in zip(tag.args, tags.setdefault(each.tag, tag).args, strict=False):
+                unify(arg, first)
+        else:
+            unify(_build(each, stated), type)
+    if tags:
+        unify(Variant(state.level, tags, False, Var(state.level)), type)
+    return resolve(type)
 
 
 def _record(pattern: tree.PRecord, stated: dict[int, Type]) -> Type:

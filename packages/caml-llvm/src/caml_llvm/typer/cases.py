@@ -149,6 +149,10 @@ def _effect_cases(env: Env, cases: Sequence[ast.Case], result: Type) -> tuple[tr
             raise error("bad-pattern", "a continuation must be a name or `_`", name.span)
         inner = ast.Case(case.pattern.effect, case.guard, case.body, span=case.span)
         (done,) = check_cases(env, [inner], Con(state.level, predefined.EFF, (reply,)), result)
+        for part in walk(done.pattern) if continuation else ():
+            if isinstance(part, tree.PVar | tree.PAlias) and part.ident.name == name.span.text:
+                message = f"`{part.ident}` is bound twice in this pattern"
+                raise error("duplicate-variable", message, name.span)
         for use in walk(done.guard) if done.guard else ():
             if isinstance(use, tree.Variable) and use.path is continuation:
                 raise error("bad-pattern", "a guard cannot use the continuation", use.span)

@@ -19,12 +19,18 @@ from caml_llvm.typer.types import Con, Tuple, Type, Var, Variant, resolve
 
 def settle_variants(patterns: Sequence[tree.Pattern], variants: Sequence[tree.PVariant]) -> None:
     _covers([Row((shapes.shape_of(pattern),), 0) for pattern in patterns], closing=True)
-    for row in {shapes.variant_row(variant) for variant in variants}:
+    for row in set(_rows(variants).values()):
         if row is not None and any([tag.matched for tag in row.tags.values()]):
             row.tags = {
                 name: tag._replace(matched=False, present=not row.closed) if tag.matched else tag
                 for name, tag in row.tags.items()
             }
+
+
+def _rows(variants: Sequence[tree.PVariant]) -> dict[Type, Variant | None]:
+    """By the pattern's type. The cases of a match share one, so it is expanded once."""
+    samples = {variant.type: variant for variant in variants}
+    return {type: shapes.variant_row(variant) for type, variant in samples.items()}
 
 
 def _covers(rows: list[Row], closing: bool) -> bool:
@@ -41,7 +47,7 @@ def _covers(rows: list[Row], closing: bool) -> bool:
     variant = shapes.variant_row(sample)
     complete = could_be = shapes.is_complete(sample, tests)
     if variant is not None and variant.is_flexible:
-        could_be = all([n in tests for n, t in variant.tags.items() if t.present or t.matched])
+        could_be = all(n in tests for n, t in variant.tags.items() if t.present or t.matched)
     if not could_be and not closing:
         return _covers(shapes.defaults(rows), False)
     counted = [r if could_be or not r.shapes[0] else r._replace(tracked=False) for r in rows]
@@ -91,8 +97,9 @@ class _Loosener(Copier):
 
 def check_still_possible(variants: Sequence[tree.PVariant]) -> None:
     """Later code may not rule out a tag that a case matches."""
+    rows = _rows(variants)
     for variant in variants:
-        row = shapes.variant_row(variant)
+        row = rows[variant.type]
         if row is not None and row.closed and not row.is_flexible and variant.tag not in row.tags:
             message = f"this matches `` `{variant.tag} ``, which the type `{row}` does not allow"
             raise error("type-mismatch", message, variant.span)

@@ -25,6 +25,7 @@ from caml_llvm.typer.patterns import inline_record_escapes
 from caml_llvm.typer.rows import present
 from caml_llvm.typer.rules import check, infer, rule
 from caml_llvm.typer.state import state
+from caml_llvm.typer.tags import add_tag, known_tag
 from caml_llvm.typer.types import Con, Poly, Tuple, Type, Var, Variant, resolve
 from compilerkit_core.source import Span
 
@@ -50,6 +51,7 @@ def array(env: Env, expr: ast.Array, expected: Type) -> tree.Expr:
 @rule(ast.Construct)
 def construct(env: Env, expr: ast.Construct, expected: Type) -> tree.Expr:
     constructor = find_constructor(env, expr.name, expected)
+    env.used.add(constructor)
     given = constructor_arguments(constructor, expr.arg, expr.span)
     if constructor.generalized:
         memo: Memo = {}
@@ -77,14 +79,15 @@ def _inline_record(env: Env, expr: ast.Expr, expected: Type) -> tree.Expr:
 
 @rule(ast.Variant)
 def variant(env: Env, expr: ast.Variant, expected: Type) -> tree.Expr:
-    row = expand_head(expected)
-    known = row.tags.get(expr.tag) if isinstance(row, Variant) else None
-    if expr.arg is not None and known is not None and known.present and known.args:
-        arg: tree.Expr | None = check_argument(env, expr.arg, known.args[0])
+    known = known_tag(expected, expr.tag) or known_tag(expand_head(expected), expr.tag)
+    if known is not None and known.present and known.constant == (expr.arg is None):
+        arg = None if expr.arg is None else check_argument(env, expr.arg, known.args[0])
     else:
         arg = None if expr.arg is None else infer(env, expr.arg)
-        tags = {expr.tag: present(None if arg is None else arg.type)}
-        agree(expr.span, Variant(state.level, tags, False, Var(state.level)), expected)
+        tag = present(None if arg is None else arg.type)
+        if not add_tag(expected, expr.tag, tag):
+            row = Variant(state.level, {expr.tag: tag}, False, Var(state.level))
+            agree(expr.span, row, expected)
     return tree.Variant(expected, expr.tag, arg, span=expr.span)
 
 

@@ -24,6 +24,8 @@ class Units(Protocol):
 
     def find(self, name: str, span: Span, *, in_library: bool = False) -> Path | None: ...
 
+    def refuse_if_lacking(self, name: str, span: Span) -> None: ...
+
     def names(self) -> Iterable[str]: ...
 
 
@@ -33,7 +35,8 @@ class Env:
     `type_variables` are the ones that annotations name; they last for a whole top-level
     item, at `item_level`. `parameters` are the functor parameters and recursive modules,
     which cannot have aliases. `unfinished` are the recursive modules and classes, and
-    `declaring` the types, whose definitions are still provisional.
+    `declaring` the types, whose definitions are still provisional. `used` are the values,
+    modules and constructors that the unit's code needs at run time.
     """
 
     def __init__(self, units: Units, *, in_library: bool) -> None:
@@ -50,6 +53,7 @@ class Env:
         self.parameters: set[Path] = set()
         self.unfinished: set[Path] = set()
         self.declaring: set[Path] = set()
+        self.used: set[Path | Constructor] = set()
         self.matched_tags: list[PVariant] = []
         self.add_all([*predefined.TYPES.values(), *predefined.EXCEPTIONS.values()])
 
@@ -146,6 +150,9 @@ class Env:
         if found is None and kind == "module" and is_stdlib(normalize(inside.path)):
             found = self.units.find(name.name, name.span, in_library=True)
         if found is None:
+            unit = normalize(inside.path)
+            if isinstance(unit, UnitIdent) and unit.in_library:
+                self.units.refuse_if_lacking(f"{unit.name}.{name.name}", name.span)
             raise unbound(kind, name, inside.names(kind))
         return found
 

@@ -28,6 +28,7 @@ from compilerkit_core.source import Span
 def variable(env: Env, expr: ast.Ident, expected: Type, *, inline: bool = False) -> tree.Expr:
     """With `inline`, this is a place where an inline record may stand."""
     path = env.lookup("value", expr.name)
+    env.used.add(path)
     decl = value_decl(path)
     type = instance(detach(decl.type) if state.equations else decl.type)
     checked: tree.Expr = tree.Variable(type, path, span=expr.span)

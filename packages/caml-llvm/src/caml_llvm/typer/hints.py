@@ -76,6 +76,13 @@ def _missing_rec(site: Site) -> str | None:
     return None
 
 
+def _string_assignment(site: Site) -> str | None:
+    names = [str(each.name) for each in site.around(ast.Ident)]
+    if site.code == "unbound-value" and "String.set" in names:
+        return "strings cannot be changed; make it `bytes`, and use `Bytes.set`"
+    return None
+
+
 def _swallowed_case(site: Site) -> str | None:
     """A case of an inner `match` that the layout, or its type, gives to the outer one."""
     groups = site.around(ast.Match, ast.Try, ast.Cases)
@@ -148,6 +155,9 @@ def _reference(site: Site) -> str | None:
     text = site.span.text if isinstance(site.node, ast.Ident) else "(...)"
     if _fits(_argument_of(site.found, "ref"), site.expected):
         return f"this is a `ref`; to read it, write `!{text}`"
+    is_place = isinstance(site.node, ast.Field) or ".(" in site.span.text
+    if is_place and _name(site.expected) == "ref" and operator(site.parent) == ":=":
+        return "`:=` sets a `ref`; for a mutable field or an array's element, write `<-`"
     if _name(site.expected) == "ref" and site.found and operator(site.parent) in ("!", ":="):
         return f"`{operator(site.parent)}` needs a `ref`, such as one made by `let x = ref 0`"
     if (
@@ -172,6 +182,11 @@ def _list_operator(site: Site) -> str | None:
         return "`@` joins two lists; to add one element, write `x :: rest` or `rest @ [x]`"
     if site.found is None:
         return None
+    for one, other in ((site.found, site.expected), (site.expected, site.found)):
+        row, element = _argument_of(one, "list"), _argument_of(other, "list")
+        row = row and expand_head(row)
+        if isinstance(row, Tuple) and all([_fits(item, element) for item in row.items]):
+            return "`[a, b]` is a list of one tuple; the elements of a list are separated by `;`"
     for cons in site.around(ast.Construct)[:3]:
         if cons.name.name != "::" or not isinstance(cons.arg, ast.Tuple):
             continue
@@ -237,6 +252,7 @@ def _conversion(site: Site) -> str | None:
 
 _HINTS: tuple[Callable[[Site], str | None], ...] = (
     _missing_rec,
+    _string_assignment,
     _swallowed_case,
     _missing_separator,
     _wrong_operator,

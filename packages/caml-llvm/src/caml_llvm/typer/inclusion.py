@@ -201,7 +201,9 @@ def type_problem(own: Path, actual: TypeDecl, wanted: TypeDecl) -> str | None:
         return "it is not immediate"
     if wanted.private or wanted.private_row or wanted.extensible or not _is_defined(wanted):
         for has, needs in zip(actual.variance, wanted.variance, strict=True):
-            if has & ~needs & (POSITIVE | NEGATIVE):
+            # Either side can add constructors to an extensible type.
+            differences = has ^ needs if wanted.extensible and not wanted.private else has & ~needs
+            if differences & (POSITIVE | NEGATIVE):
                 return "the variance of the parameters is not the same"
             if needs & ~has & INJECTIVE and (wanted.private_row or not _is_defined(wanted)):
                 return "it is not injective"

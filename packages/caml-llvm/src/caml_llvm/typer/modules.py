@@ -56,6 +56,7 @@ def check_module(
             aliasable = env.is_aliasable(path)
             if alias and aliasable:
                 return tree.ModulePath(AliasType(path), path, span=span)
+            env.used.add(path)
             type = module_type(path)
             if isinstance(type, AliasType):
                 type = strengthen(module_type(normalize(path)), type.path, aliasable=True)
@@ -124,6 +125,7 @@ def _apply(env: Env, written: ast.MApply, place: Place, *, named: bool = True) -
         functor = _apply(env, written.functor, place, named=named)
     elif isinstance(written.functor, ast.MIdent) and not named:
         own = env.module(written.functor.name)
+        env.used.add(own)
         functor = tree.ModulePath(module_type(normalize(own)), own, span=written.functor.span)
     else:
         functor = check_module(env, written.functor, place)
@@ -180,24 +182,32 @@ def _without_aliases(type: ModuleType) -> ModuleType:
     return Signature(Substitution({}).items(found.items, adjust=adjust))
 
 
-def check_generalized(type: ModuleType, span: Span | None = None) -> None:
-    """An interface may not have weak type variables. They are blamed on `span`, if given."""
+def weak_types(type: ModuleType, span: Span | None = None) -> list[tuple[Ident, Type, Span]]:
+    """The types with a variable that is not generic, each with its item and where to blame it."""
     if isinstance(type, FunctorType):
-        check_generalized(type.result, span)
+        return weak_types(type.result, span)
+    found = []
     for item in type.items if isinstance(type, Signature) else ():
         if item.kind == "module":
-            check_generalized(module_type(item), span or item.span)
+            found += weak_types(module_type(item), span or item.span)
         elif item.kind in ("value", "class"):
             info = definition(item)
             for part in [info.type] if item.kind == "value" else class_type_parts(info.type):
                 if any([var.level != GENERIC for var in free_variables(part)]):
-                    raise error(
-                        "weak-type",
-                        f"the type of `{item.name}` is not fully known: `{part}`",
-                        span or item.span,
-                        note="a value can be polymorphic, but the result of a computation cannot",
-                        help="annotate it, or if it is a function, write out its parameter",
-                    )
+                    found.append((item, part, span or item.span))
+    return found
+
+
+def check_generalized(type: ModuleType, span: Span | None = None) -> None:
+    """An interface may not have weak type variables. They are blamed on `span`, if given."""
+    for item, part, place in weak_types(type, span):
+        raise error(
+            "weak-type",
+            f"the type of `{item.name}` is not fully known: `{part}`",
+            place,
+            note="a value can be polymorphic, but the result of a computation cannot",
+            help="annotate it, or if it is a function, write out its parameter",
+        )
 
 
 def open_module(env: Env, written: ast.ModuleExpr, place: Place = ANYWHERE) -> tree.Include | None:

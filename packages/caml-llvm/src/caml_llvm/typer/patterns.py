@@ -26,6 +26,7 @@ from caml_llvm.typer.levels import Mismatch, generalize, lower_level
 from caml_llvm.typer.paths import Ident, Kind
 from caml_llvm.typer.refine import new_local_type, refine
 from caml_llvm.typer.state import state
+from caml_llvm.typer.tags import add_tag, known_tag
 from caml_llvm.typer.types import (
     Con,
     Poly,
@@ -163,6 +164,8 @@ class PatternChecker:
 
     def construct(self, pattern: ast.PConstruct, expected: Type) -> tree.Pattern:
         constructor = find_constructor(self.env, pattern.name, expected)
+        if constructor.extension is not None:
+            self.env.used.add(constructor.extension)
         arg = pattern.arg
         written = None
         if isinstance(arg, ast.PConstraint) and (pattern.existentials or len(constructor.args) > 1):
@@ -255,8 +258,13 @@ class PatternChecker:
 
     def variant(self, pattern: ast.PVariant, expected: Type) -> tree.Pattern:
         args: tuple[Type, ...] = () if pattern.arg is None else (Var(state.level),)
-        tags = {pattern.tag: Tag(False, not args, args, matched=True)}
-        self.agree(pattern.span, Variant(state.level, tags, False, Var(state.level)), expected)
+        tag = Tag(False, not args, args, matched=True)
+        known = None if state.equations else known_tag(expected, pattern.tag)
+        if known and (known.present or known.matched) and len(known.args) == len(args):
+            args = known.args
+        elif not add_tag(expected, pattern.tag, tag):
+            row = Variant(state.level, {pattern.tag: tag}, False, Var(state.level))
+            self.agree(pattern.span, row, expected)
         arg = None if pattern.arg is None else self.check(pattern.arg, args[0])
         self.variants.append(tree.PVariant(expected, pattern.tag, arg, span=pattern.span))
         return self.variants[-1]

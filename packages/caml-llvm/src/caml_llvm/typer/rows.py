@@ -14,6 +14,8 @@ from caml_llvm.typer.types import Object, Row, Tag, Type, Variant, resolve
 Pairs = list[tuple[Type, Type]]
 Changes = dict[str, object]
 
+_HASHED: dict[int, list[str]] = {}
+
 
 def present(arg: Type | None) -> Tag:
     return Tag(True, arg is None, () if arg is None else (arg,))
@@ -108,10 +110,17 @@ def _merge_tags(name: str, a: Variant, b: Variant, pairs: Pairs) -> Tag:
     return Tag(is_present, constant, args[-1:], not is_present and (x.matched or y.matched))
 
 
+def may_collide(name: str) -> bool:
+    """Whether another tag that has been hashed has the same hash."""
+    return len(_HASHED[variant_hash(name)]) > 1
+
+
 @cache
 def variant_hash(name: str) -> int:
     """The integer that stands for a tag or a method at run time."""
     value = 0
     for byte in name.encode():
         value = (value * 223 + byte) % 2**31
-    return value - 2**31 if value >= 2**30 else value
+    value -= 2**31 if value >= 2**30 else 0
+    _HASHED.setdefault(value, []).append(name)
+    return value

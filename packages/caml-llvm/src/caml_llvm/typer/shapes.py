@@ -133,4 +133,4 @@ def is_complete(pattern: tree.Pattern, keys: Collection[object]) -> bool:
         case tree.PRange() | tree.PConstant(_, "char"):
             return len(keys) == 256
     row = variant_row(pattern)
-    return row is not None and row.closed and all([tag in keys for tag in row.tags])
+    return row is not None and row.closed and all(tag in keys for tag in row.tags)

@@ -9,6 +9,7 @@ from typing import Any
 from caml_llvm.syntax import ast
 from caml_llvm.typer import inclusion, items, modules, signatures, tree
 from caml_llvm.typer.bindings import check_bindings
+from caml_llvm.typer.cycles import type_paths
 from caml_llvm.typer.declarations import ModuleType, Signature, TypeDecl
 from caml_llvm.typer.definitions import (
     members,
@@ -18,13 +19,14 @@ from caml_llvm.typer.definitions import (
 )
 from caml_llvm.typer.env import Env, unsupported
 from caml_llvm.typer.errors import blamed_on, error
+from caml_llvm.typer.levels import lower_level
 from caml_llvm.typer.module_order import evaluation_order
 from caml_llvm.typer.paths import Ident, Path
 from caml_llvm.typer.rules import infer
 from caml_llvm.typer.state import state
 from caml_llvm.typer.substitution import Substitution
-from caml_llvm.typer.type_declarations import declare_types
-from caml_llvm.typer.types import GENERIC, Con
+from caml_llvm.typer.type_declarations import check_reexport, declare_types
+from caml_llvm.typer.types import GENERIC, Con, free_variables
 from compilerkit_core.source import Span
 
 
@@ -48,11 +50,17 @@ def check_structure(env: Env, written: ast.MStructure, place: modules.Place) -> 
 def bind_module(
     env: Env, name: str, written: ast.ModuleExpr, place: modules.Place, span: Span
 ) -> tree.Module:
-    # The scope comes first, so that the module's own weak variables may mention its types.
     scope = state.new_scope()
     inside = place.anchor and members(place.anchor)
     place = place._replace(anchor=inside.find("module", name) if inside else None)
     module = modules.check_module(env, written, place, alias=True)
+    # Later code may not fill in a weak variable with one of the module's own types: in a
+    # functor's result, they differ from one application to the next.
+    if isinstance(module, tree.Structure | tree.Functor):
+        for _, type, _ in modules.weak_types(module.type):
+            for var in free_variables(type):
+                if var.level != GENERIC:
+                    lower_level(var, scope - 1)
     return tree.Module(Ident("module", name, module.type, scope, span), module, span=span)
 
 
@@ -135,6 +143,9 @@ class _StructureChecker:
         ]
         types = [self.as_anchored(i.name, b.type) for i, b in zip(idents, bodies, strict=True)]
         _check_recursive_bodies(idents, types, [body.span for body in bodies])
+        for ident in idents:
+            for path in type_paths(ident):
+                check_reexport(path, ident.span)
         self.env.parameters.difference_update(idents)
         bound = [
             tree.Module(i, tree.ModuleConstraint(i.info, body, span=body.span), span=i.span)

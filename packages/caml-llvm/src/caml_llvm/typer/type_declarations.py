@@ -78,8 +78,7 @@ def finish_types(idents: Sequence[Ident], written: Sequence[ast.TypeDecl]) -> No
         for constructor in decl.constructors or ():
             if constructor.unboxed and constructor.generalized:
                 _check_separable(constructor, source.span)
-        if decl.is_data and decl.manifest is not None:
-            _check_reexport(ident, decl, source.span)
+        check_reexport(ident, source.span)
 
 
 def _check_separable(constructor: Constructor, span: Span) -> None:
@@ -96,15 +95,18 @@ def _check_separable(constructor: Constructor, span: Span) -> None:
         raise error("bad-attribute", message, span)
 
 
-def _check_reexport(ident: Ident, decl: TypeDecl, span: Span) -> None:
-    assert decl.manifest is not None
+def check_reexport(path: Path, span: Span) -> None:
+    """`type t = u = ...` must repeat the definition of `u`."""
+    decl = type_decl(path)
+    if not decl.is_data or decl.manifest is None:
+        return
     original = resolve(decl.manifest)
     problem: str | None = "it is not a named type with the same parameters"
     params = [*decl.params]
     if isinstance(original, Con) and equal(params + params, [*params, *original.args]):
         problem = inclusion.definition_problem(type_decl(original.path), decl)
     if problem is not None:
-        message = f"`{ident}` does not repeat the definition of `{original}`"
+        message = f"`{path}` does not repeat the definition of `{original}`"
         raise error("signature-mismatch", message, span, note=problem)
 
 
@@ -306,3 +308,6 @@ def _make_private_row(decl: TypeDecl, itself: Con, written: ast.CoreType) -> Non
     if isinstance(row, Row) and row.rest is not None and row.has_variable:
         resolve(row.rest).link = itself
         decl.private, decl.private_row = False, True
+    elif isinstance(written, ast.TVariant) and written.present is not None:
+        message = "this private row is exact, so it has nothing to hide"
+        raise error("bad-private-row", message, written.span, help=f"write `private {row}`")

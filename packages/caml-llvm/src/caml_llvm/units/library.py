@@ -101,10 +101,13 @@ class LibraryUnits:
     def find(self, name: str, span: Span, *, in_library: bool = False) -> Path | None:
         if name in library_names():
             return library_ident(name)
-        if name in LACKING:
-            message = f"the module `{name}` is not part of caml-llvm's library"
-            raise error("unsupported-module", message, span)
+        self.refuse_if_lacking(name, span)
         return None
+
+    def refuse_if_lacking(self, name: str, span: Span) -> None:
+        if name in LACKING:
+            message = f"`{name}` is not part of caml-llvm's library"
+            raise error("unsupported-module", message, span)
 
     def names(self) -> Iterable[str]:
         return [name for name in library_names() if not name.startswith("Camlinternal")]

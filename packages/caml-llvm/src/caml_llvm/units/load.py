@@ -8,14 +8,16 @@ from typing import NamedTuple
 from caml_llvm.syntax.parser import parse_implementation, parse_interface
 from caml_llvm.typer import tree
 from caml_llvm.typer.check import UnitChecker
-from caml_llvm.typer.declarations import AliasType, Signature
+from caml_llvm.typer.declarations import AliasType, Constructor, Signature
 from caml_llvm.typer.definitions import definition
 from caml_llvm.typer.errors import error
 from caml_llvm.typer.paths import Path, UnitIdent, roots
 from caml_llvm.typer.state import state
 from caml_llvm.units.library import LibraryUnits, library_unit
+from caml_llvm.units.shelf import SHARED
 from caml_llvm.units.sources import Sibling, find_sources, unit_name
 from caml_llvm.units.unit import Unit
+from caml_llvm.units.uses import Uses, survey
 from compilerkit_core.diagnostics import Diagnostic, Label
 from compilerkit_core.source import Source, Span
 
@@ -23,10 +25,11 @@ __all__ = ["Checked", "Unit", "check_sources", "find_sources"]
 
 
 class Checked(NamedTuple):
-    """The user's units, each after those that it uses."""
+    """The user's units, each after those that it uses, and what their code names."""
 
     units: list[Unit]
     warnings: list[Diagnostic]
+    uses: Uses
 
     def library(self, name: str) -> Unit:
         with state.lock:
@@ -52,7 +55,10 @@ class _UserUnit(LibraryUnits):
     def find(self, name: str, span: Span, *, in_library: bool = False) -> Path | None:
         other = None if in_library else self.program.units.get(name)
         if other is None or other is self:
-            return super().find(name, span)
+            if name.startswith("Camlinternal") and name not in SHARED:
+                self.refuse_if_lacking(name, span)
+                return None
+            return super().find(name.removeprefix("Stdlib__"), span)
         self.program.need_interface(other, span)
         if span.source is not self.files.get(True):
             self.uses.setdefault(other, span)
@@ -69,6 +75,7 @@ class _Program:
         self.wanted: dict[_UserUnit, None] = {}
         self.waiting: dict[_UserUnit, Span] = {}
         self.warnings: list[Diagnostic] = []
+        self.used: set[Path | Constructor] = set()
         for source in sources:
             name = unit_name(source.name)
             unit = self.units.setdefault(name, _UserUnit(self, name))
@@ -84,7 +91,7 @@ class _Program:
         while pending := [unit for unit in self.wanted if unit not in done]:
             for unit in pending:
                 self.visit(unit, next(iter(unit.files.values())).span(0, 0), {}, done)
-        return Checked(list(done.values()), self.warnings)
+        return Checked(list(done.values()), self.warnings, survey(self.used))
 
     def visit(
         self, unit: _UserUnit, span: Span, chain: dict[_UserUnit, Span], done: dict[_UserUnit, Unit]
@@ -139,6 +146,7 @@ class _Program:
             written, unit.ident.info, allow_weak=self.allow_weak
         )
         self.warnings += checker.warnings
+        self.used |= checker.env.used
         return unit.structure
 
 

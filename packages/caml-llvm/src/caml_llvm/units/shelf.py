@@ -8,7 +8,7 @@ from functools import cache
 PACKAGE = os.path.dirname(os.path.dirname(__file__))
 FOLDER = os.path.join(PACKAGE, "stdlib")
 
-# Modules that come with OCaml and not with us, so that they can be refused by name.
+# What comes with OCaml and not with us, so that it can be refused by name.
 LACKING = frozenset(
     [
         "Callback",
@@ -21,8 +21,24 @@ LACKING = frozenset(
         "Thread",
         "Unix",
         "UnixLabels",
+        "CamlinternalFormat",
+        "CamlinternalMod",
+        "CamlinternalOO",
+        "Domain.before_first_spawn",
+        "Domain.get_id",
+        "Domain.join",
+        "Domain.spawn",
+        "Domain.t",
+        "Gc.Memprof",
+        "Obj.Ephemeron",
+        "Obj.add_offset",
+        "Obj.raw_field",
+        "Obj.set_raw_field",
     ]
 )
+
+# The private units that programs may name: OCaml has them too, and formats are built of the first.
+SHARED = ("CamlinternalFormatBasics", "CamlinternalLazy")
 
 
 @cache

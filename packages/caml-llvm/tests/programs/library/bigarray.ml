@@ -32,3 +32,12 @@ let () =
   attempt string_of_bool (fun () -> Mutex.protect lock (fun () -> Mutex.try_lock lock));
   attempt string_of_bool (fun () -> Mutex.unlock lock; true);
   Domain.DLS.(set key (get key + 1); print_int (get key))
+
+let () =
+  let row = Bigarray.(Array1.of_array float64 c_layout) in
+  Printf.printf "\n%b %b %d %d %b\n"
+    (row [| 1. |] = Bigarray.Array1.sub (row [| 0.; 1. |]) 1 1)
+    (row [| nan |] = row [| nan |])
+    (compare (row [| nan |]) (row [| nan |]))
+    (compare (row [| 2. |]) (row [| 1.; 1. |]))
+    (List.mem (1, row [| 2. |]) [ (1, row [| 2. |]) ])

@@ -71,3 +71,11 @@ let () =
           try Arg.parse_and_expand_argv_dynamic (ref 0) words (ref specs) anonymous "usage"; string_of_int !number
           with Arg.Bad text | Arg.Help text -> List.hd (String.split_on_char '\n' text)))
     [ "-u a -n 3"; "-n=4 -pair s 1.5 -mode=b -x y -- -u z"; "-n"; "-n x"; "-n=x"; "-u=1"; "-mode c"; "-hidden 1"; "-what=1"; "-"; "bad"; "--help" ]
+
+let () =
+  let send name = ignore (Sys.command ("kill -" ^ name ^ " $PPID")) and seen = ref 0 in
+  Sys.set_signal Sys.sigusr1 (Sys.Signal_handle (fun id -> seen := id));
+  send "USR1";
+  while !seen = 0 do () done;
+  Sys.set_signal Sys.sigterm (Sys.Signal_handle (fun _ -> raise Exit));
+  try send "TERM"; while true do () done with Exit -> Printf.printf "signals %d\n" !seen

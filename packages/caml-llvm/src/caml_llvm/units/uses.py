@@ -1,0 +1,51 @@
+"""The ways in which naming a part of the library changes how a whole program behaves."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from caml_llvm.typer.declarations import Constructor
+from caml_llvm.typer.definitions import normalize
+from caml_llvm.typer.paths import Dot, Path, UnitIdent, roots
+
+# With any of these, ocamlopt links Printexc, which then reports uncaught exceptions.
+_LINK_PRINTEXC = frozenset(
+    [
+        "Digest",
+        "Effect",
+        "Ephemeron",
+        "Filename",
+        "Fun",
+        "Gc",
+        "Hashtbl",
+        "In_channel",
+        "MoreLabels",
+        "Out_channel",
+        "Printexc",
+        "Random",
+    ]
+)
+
+
+class Uses(NamedTuple):
+    printexc: bool
+    signal_handlers: bool
+
+
+def survey(used: Iterable[Path | Constructor]) -> Uses:
+    printexc = signal_handlers = False
+    for each in used:
+        signal_handlers |= each.name in ("Signal_handle", "catch_break")
+        path = each.extension if isinstance(each, Constructor) else each
+        if path is not None and not printexc:
+            unit = _library_unit(path)
+            # `Fun.id` is a primitive, and links nothing.
+            printexc = unit in _LINK_PRINTEXC and (unit, path.name) != ("Fun", "id")
+    return Uses(printexc, signal_handlers)
+
+
+def _library_unit(path: Path) -> str | None:
+    module = path.parent if isinstance(path, Dot) and path.kind != "module" else path
+    root = roots(normalize(module))[0] if module.kind == "module" else None
+    return root.name if isinstance(root, UnitIdent) and root.in_library else None
