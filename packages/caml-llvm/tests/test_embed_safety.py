@@ -178,6 +178,12 @@ def test_ctrl_c_stops_a_call(rough, call):
     assert rough.answer(lambda: rough.fib(10)) == 56
 
 
+def test_ocaml_cannot_take_signals_from_python():
+    module = caml_llvm.loads("let spin () = Sys.catch_break false; while true do () done")
+    with interrupted():
+        module.spin()
+
+
 def test_ctrl_c_runs_finalisers(rough):
     with interrupted():
         rough.protected()

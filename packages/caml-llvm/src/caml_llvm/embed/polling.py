@@ -45,6 +45,7 @@ _REDIRECTED = {
     "caml_write": "caml_host_write",
     "read": "caml_host_read",
     "signal": "caml_host_signal",
+    "siginterrupt": "caml_host_signal",
 }
 _BLOCKING = frozenset({"open", "system"})
 _BLOCK = ir.CCall(ir.CFunction("caml_host_block", (), "void"), ())
