@@ -110,3 +110,23 @@ def test_random_matches(seed, compile_ml):
     program = '[@@@warning "-a"]' + HEADER + "\n".join(source for source, _ in matches)
     done = compile_ml(program, optimise=seed % 2 == 1)()
     assert done.stdout.decode().split() == [line for _, lines in matches for line in lines]
+
+
+@pytest.mark.parametrize("count", [5, 40, 150])
+def test_strings(count, compile_ml):
+    chance = random.Random(count)
+    words = ["".join(chance.choices("abz", k=chance.randint(0, 9))) for _ in range(2 * count)]
+    cases = " ".join(f'| "{word}" -> {number}' for number, word in enumerate(words[:count]))
+    listed = "; ".join(f'"{word}"' for word in words)
+    program = f"""[@@@warning "-a"] let f = function {cases} | _ -> -1
+                  let () = List.iter (fun w -> print_int (f w); print_char ' ') [{listed}]"""
+    found = [words.index(word) if word in words[:count] else -1 for word in words]
+    assert compile_ml(program)().stdout.decode().split() == [str(number) for number in found]
+
+
+def test_a_table_of_constants(compile_ml):
+    cases = " ".join(f"| {key} -> {key / 2}" for key in range(-50, 50, 2))
+    program = f"""let f = function {cases} | _ -> 0.25
+                  let () = for i = -53 to 53 do print_float (f i); print_char ' ' done"""
+    found = [float(word) for word in compile_ml(program)().stdout.split()]
+    assert found == [i / 2 if i in range(-50, 50, 2) else 0.25 for i in range(-53, 54)]

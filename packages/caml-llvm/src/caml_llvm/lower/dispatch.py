@@ -10,10 +10,13 @@ from caml_llvm.ir import nodes as ir
 from caml_llvm.ir.nodes import Expr
 from caml_llvm.lower import code
 from caml_llvm.lower.code import prim
+from caml_llvm.lower.string_cases import position_among
 
 Cases = list[tuple[list[Any], Expr]]
 
-_FEW_STRINGS = 4
+_FEW_STRINGS = 6
+_MANY_CONSTANTS = 32
+"""LLVM takes quadratic time over a switch whose cases are all constants."""
 
 
 class _Shared:
@@ -45,7 +48,26 @@ def switch(value: Expr, cases: Cases, default: Expr | None) -> Expr:
         return cases[0][1]
     if len(cases) == 1 and len(cases[0][0]) == 1 and default is not None:
         return ir.If(prim("eq", value, ir.Int(cases[0][0][0])), cases[0][1], default)
+    if len(cases) >= _MANY_CONSTANTS and (table := _as_table(value, cases, default)):
+        return table
     return ir.Switch(value, tuple([(tuple(keys), then) for keys, then in cases]), default)
+
+
+def _as_table(value: Expr, cases: Cases, default: Expr | None) -> Expr | None:
+    """Look up the result, if every case is a constant and the keys have few gaps."""
+    results = {key: then for keys, then in cases for key in keys}
+    lowest, size = min(results), max(results) - min(results) + 1
+    if size > 8 * len(results):
+        return None
+    entries = [results.get(key, default or ir.UNIT) for key in range(lowest, lowest + size)]
+    table = code.allocate(0, entries)
+    if not isinstance(table, ir.Data):
+        return None
+    index = ir.Var("index", ir.Type.INT)
+    result: Expr = prim("value_array_get", table, index)
+    if default is not None:
+        result = ir.If(prim("int_below", index, ir.Int(size)), result, default)
+    return ir.Let(index, prim("int_sub", value, ir.Int(lowest)), result)
 
 
 def _chain(tests: Sequence[tuple[Expr, Expr]], default: Expr | None) -> Expr:
@@ -111,37 +133,17 @@ def on_number(kind: str, value: Expr, cases: Cases, default: Expr | None) -> Exp
 
 
 def on_string(value: Expr, cases: Cases, default: Expr | None) -> Expr:
-    shared = _Shared()
-    strings = shared.one_key_each(cases)
+    strings = [key for keys, _ in cases for key in keys]
     if len(strings) <= _FEW_STRINGS:
-        return shared.around(_among_strings(value, strings, default))
-    default = default and shared.add(default)
-    return shared.around(_split_strings(value, strings, default, prim("bytes_length", value), len))
-
-
-def _among_strings(value: Expr, strings: list[tuple[bytes, Expr]], default: Expr | None) -> Expr:
-    """Any more than a few have one length, and are told apart by their most varied byte."""
-    if len(strings) <= _FEW_STRINGS:
-        tests = [(prim("bytes_equal", value, ir.String(key)), then) for key, then in strings]
-        return _chain(tests, default)
-    variety = [len(set(column)) for column in zip(*[key for key, _ in strings], strict=True)]
-    best = variety.index(max(variety))
-    byte = prim("bytes_get", value, ir.Int(best))
-    return _split_strings(value, strings, default, byte, lambda key: key[best])
-
-
-def _split_strings(
-    value: Expr,
-    strings: list[tuple[bytes, Expr]],
-    default: Expr | None,
-    feature: Expr,
-    feature_of: Callable[[bytes], int],
-) -> Expr:
-    groups: dict[int, list[tuple[bytes, Expr]]] = {}
-    for key, then in strings:
-        groups.setdefault(feature_of(key), []).append((key, then))
-    cases = [([number], _among_strings(value, group, default)) for number, group in groups.items()]
-    return switch(feature, cases, default)
+        shared = _Shared()
+        tests = [
+            (prim("bytes_equal", value, ir.String(key)), then)
+            for key, then in shared.one_key_each(cases)
+        ]
+        return shared.around(_chain(tests, default))
+    numbers = {key: number for number, key in enumerate(strings)}
+    number = position_among(strings, value)
+    return switch(number, [([numbers[key] for key in keys], then) for keys, then in cases], default)
 
 
 BY_FAMILY: dict[str, Callable[[Expr, Cases, Expr | None], Expr]] = {
