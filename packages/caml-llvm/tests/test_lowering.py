@@ -126,3 +126,17 @@ def test_the_copies_of_nested_functions_do_not_multiply_without_bound():
     for level in range(30):
         body = f'let f{level} a = a = a && ({body}) in f{level} 1 && f{level} ""'
     assert size("let _ = " + body) < 100_000
+
+
+@pytest.mark.parametrize(
+    ("start", "each", "end"),
+    [
+        ("", "if x = {0} then g {0} else ", "0"),
+        ("match x with ", "| n when n = {0} -> g n ", "| _ -> 0"),
+    ],
+)
+def test_a_long_chain_of_equalities_is_one_switch(start, each, end):
+    body = start + "".join(each.format(key) for key in range(100)) + end
+    main = lowered(f"let _ = fun g x -> {body}").main
+    (switch,) = [part for part in subexpressions(main.body) if isinstance(part, ir.Switch)]
+    assert [keys for keys, _ in switch.cases] == [(key,) for key in range(100)]

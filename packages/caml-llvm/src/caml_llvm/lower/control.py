@@ -8,6 +8,7 @@ from caml_llvm.ir import nodes as ir
 from caml_llvm.ir.nodes import Expr
 from caml_llvm.lower import code
 from caml_llvm.lower.blocks import Block
+from caml_llvm.lower.dispatch import as_switch, chain
 from caml_llvm.lower.kinds import held_as
 from caml_llvm.lower.locations import raise_at
 from caml_llvm.lower.matching import extension_identity, lower_match
@@ -17,8 +18,12 @@ from caml_llvm.typer import tree
 
 @rule(tree.If)
 def _if(expr: tree.If, scope: Scope) -> Expr:
-    condition, then = scope.lower(expr.condition), scope.lower(expr.then)
-    return ir.If(condition, then, scope.lower(expr.otherwise) if expr.otherwise else ir.UNIT)
+    branches = []
+    rest: tree.Expr | None = expr
+    while isinstance(rest, tree.If):
+        branches.append((scope.lower(rest.condition), scope.lower(rest.then)))
+        rest = rest.otherwise
+    return as_switch(chain(branches, scope.lower(rest) if rest else ir.UNIT))
 
 
 @rule(tree.While)

@@ -70,7 +70,26 @@ def _as_table(value: Expr, cases: Cases, default: Expr | None) -> Expr | None:
     return ir.Let(index, prim("int_sub", value, ir.Int(lowest)), result)
 
 
-def _chain(tests: Sequence[tuple[Expr, Expr]], default: Expr | None) -> Expr:
+def as_switch(expr: Expr) -> Expr:
+    """Make a switch of a long `if x = 1 then ... else if x = 2 ...`, which LLVM is slow over."""
+    cases: dict[int, Expr] = {}
+    subject, rest = None, expr
+    while isinstance(rest, ir.If) and isinstance(rest.test, ir.Prim) and rest.test.name == "eq":
+        tested, key = rest.test.args
+        subject = subject or tested
+        is_int = isinstance(tested, ir.Var) and tested.type is ir.Type.INT
+        if tested is not subject or not is_int or not isinstance(key, ir.Int):
+            break
+        if key.value in cases:
+            break
+        cases[key.value] = rest.then
+        rest = rest.otherwise
+    if subject is None or len(cases) < _MANY_CONSTANTS:
+        return expr
+    return switch(subject, [([key], then) for key, then in cases.items()], rest)
+
+
+def chain(tests: Sequence[tuple[Expr, Expr]], default: Expr | None) -> Expr:
     for test, then in reversed(tests):
         default = then if default is None else ir.If(test, then, default)
     return default or ir.Unreachable()
@@ -119,7 +138,7 @@ def on_extension(value: Expr, cases: Cases, default: Expr | None) -> Expr:
         (prim("eq", ir.Field(value, 0) if has_args else value, identity), then)
         for (has_args, identity), then in shared.one_key_each(cases)
     ]
-    return shared.around(_chain(tests, default))
+    return shared.around(chain(tests, default))
 
 
 def on_number(kind: str, value: Expr, cases: Cases, default: Expr | None) -> Expr:
@@ -129,7 +148,7 @@ def on_number(kind: str, value: Expr, cases: Cases, default: Expr | None) -> Exp
         (prim(equal, code.unbox(kind, value), code.unbox(kind, code.constant(kind, key))), then)
         for key, then in shared.one_key_each(cases)
     ]
-    return shared.around(_chain(tests, default))
+    return shared.around(chain(tests, default))
 
 
 def on_string(value: Expr, cases: Cases, default: Expr | None) -> Expr:
@@ -140,7 +159,7 @@ def on_string(value: Expr, cases: Cases, default: Expr | None) -> Expr:
             (prim("bytes_equal", value, ir.String(key)), then)
             for key, then in shared.one_key_each(cases)
         ]
-        return shared.around(_chain(tests, default))
+        return shared.around(chain(tests, default))
     numbers = {key: number for number, key in enumerate(strings)}
     number = position_among(strings, value)
     return switch(number, [([numbers[key] for key in keys], then) for keys, then in cases], default)

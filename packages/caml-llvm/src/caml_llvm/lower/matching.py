@@ -48,7 +48,7 @@ def lower_match(
     matcher = _Matcher(subject, [case.pattern for case in cases], scope, failure)
     matcher.guards = [case.guard for case in cases]
     matcher.body = body or (lambda index: scope.lower(cases[index].body))
-    result = matcher.emit(matcher.decide(), matcher.given)
+    result = dispatch.as_switch(matcher.emit(matcher.decide(), matcher.given))
     for index, (label, params) in matcher.shared.items():
         for ident, param in params.items():
             bind(ident, param, scope)
