@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import tomllib
 from pathlib import Path
 
 import nox
@@ -13,6 +12,7 @@ nox.options.reuse_existing_virtualenvs = True
 
 PYTHONS = ["3.11", "3.12", "3.13", "3.14"]
 PACKAGES = sorted(path.parent.name for path in Path("packages").glob("*/pyproject.toml"))
+DEV_TOOLS = nox.project.load_toml("pyproject.toml")["project"]["optional-dependencies"]["dev"]
 
 
 def selection(session: nox.Session) -> tuple[list[str], list[str]]:
@@ -31,7 +31,7 @@ def pytest(session: nox.Session, *options: str) -> None:
 def lint(session: nox.Session) -> None:
     """Run ruff on all code, tests included."""
     folders, _ = selection(session)
-    session.install("ruff")
+    session.install(*[tool for tool in DEV_TOOLS if tool.startswith("ruff")])
     session.run("ruff", "check", *folders)
     session.run("ruff", "format", "--check", *folders)
 
@@ -82,7 +82,7 @@ def browser(session: nox.Session) -> None:
 def build(session: nox.Session) -> None:
     """Build wheels in dist/. The core's is always built, since the others need it."""
     folders, _ = selection(session)
-    core = tomllib.loads(Path("packages/core/pyproject.toml").read_text(encoding="utf-8"))
+    core = nox.project.load_toml("packages/core/pyproject.toml")
     pin = {"COMPILERKIT_CORE_PIN": f"=={core['project']['version']}"}
     session.install("build")
     for folder in sorted({"packages/core", *(folders or [f"packages/{p}" for p in PACKAGES])}):
