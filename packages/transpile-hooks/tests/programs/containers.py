@@ -69,3 +69,10 @@ data[1] = 255
 data.append(7)
 data[2:4] = b"xyz"
 print(data)
+words = {str(i) for i in range(50)}
+popped = []
+while words:
+    popped.append(words.pop())
+    if len(popped) % 20 == 0:
+        words.add(f"again{len(popped)}")
+print(sorted(popped))

@@ -4,8 +4,8 @@
 class $Getter {
   constructor(name, get) {
     this.$name = name;
-    this.$get = get;
-    this.$set = undefined;
+    this.$fget = get;
+    this.$fset = undefined;
   }
   get $cls() {
     return $getter;
@@ -18,11 +18,11 @@ class $Getter {
 const $getter = $builtinType("getset_descriptor", $Getter);
 
 function $getter$__get__(getter, instance, owner = null) {
-  return instance === null && owner !== $NoneType ? getter : getter.$get(instance);
+  return instance === null && owner !== $NoneType ? getter : getter.$fget(instance);
 }
 
 function $getter$__set__(getter, instance, value) {
-  if (getter.$set) getter.$set(instance, value);
+  if (getter.$fset) getter.$fset(instance, value);
   else
     $fail(
       $AttributeError,
@@ -98,7 +98,7 @@ function $staticmethod$get$__isabstractmethod__(method) {
 
 class $Property {
   constructor() {
-    this.$get = this.$set = this.$delete = this.$doc = null;
+    this.$fget = this.$fset = this.$fdel = this.$doc = null;
     this.$name = "";
   }
   get $cls() {
@@ -110,7 +110,7 @@ class $Property {
     const direct = (f, count) =>
       f?.$onThis?.$sig && $signature(f.$sig).count === count && f.$onThis;
     if (isSpecial || hasFallback) return general;
-    return { get: direct(this.$get, 1) || general.get, set: direct(this.$set, 2) || general.set };
+    return { get: direct(this.$fget, 1) || general.get, set: direct(this.$fset, 2) || general.set };
   }
 }
 
@@ -123,7 +123,7 @@ function $py$property(fget = null, fset = null, fdel = null, doc = null) {
 }
 
 function $property$__init__(property, fget = null, fset = null, fdel = null, doc = null) {
-  Object.assign(property, { $get: fget, $set: fset, $delete: fdel, $doc: doc });
+  Object.assign(property, { $fget: fget, $fset: fset, $fdel: fdel, $doc: doc });
   return null;
 }
 
@@ -144,54 +144,54 @@ function $property$__get__(self, instance, owner = null) {
   const property = $raw(self);
   return instance === null
     ? self
-    : $accessor(property, property.$get, "getter", instance)(instance);
+    : $accessor(property, property.$fget, "getter", instance)(instance);
 }
 
 function $property$__set__(property, instance, value) {
-  $accessor(property, property.$set, "setter", instance)(instance, value);
+  $accessor(property, property.$fset, "setter", instance)(instance, value);
   return null;
 }
 
 function $property$__delete__(property, instance) {
-  $accessor(property, property.$delete, "deleter", instance)(instance);
+  $accessor(property, property.$fdel, "deleter", instance)(instance);
   return null;
 }
 
 function $changedProperty(self, change) {
-  const { $get, $set, $delete, $doc } = { ...$raw(self), ...change };
-  return self.$v ? self.$cls($get, $set, $delete) : $py$property($get, $set, $delete, $doc);
+  const { $fget, $fset, $fdel, $doc } = { ...$raw(self), ...change };
+  return self.$v ? self.$cls($fget, $fset, $fdel) : $py$property($fget, $fset, $fdel, $doc);
 }
 
 function $property$getter(self, func) {
-  return $changedProperty(self, { $get: func });
+  return $changedProperty(self, { $fget: func });
 }
 
 function $property$setter(self, func) {
-  return $changedProperty(self, { $set: func });
+  return $changedProperty(self, { $fset: func });
 }
 
 function $property$deleter(self, func) {
-  return $changedProperty(self, { $delete: func });
+  return $changedProperty(self, { $fdel: func });
 }
 
 function $property$get$fget(property) {
-  return property.$get;
+  return property.$fget;
 }
 
 function $property$get$fset(property) {
-  return property.$set;
+  return property.$fset;
 }
 
 function $property$get$fdel(property) {
-  return property.$delete;
+  return property.$fdel;
 }
 
 function $property$get$__doc__(property) {
-  return property.$doc ?? $findAttr(property.$get, "__doc__") ?? null;
+  return property.$doc ?? $findAttr(property.$fget, "__doc__") ?? null;
 }
 
 function $property$get$__isabstractmethod__(property) {
-  return [property.$get, property.$set, property.$delete].some($isAbstract);
+  return [property.$fget, property.$fset, property.$fdel].some($isAbstract);
 }
 
 // A slot is an ordinary property. Every other name that the program stores to gets a setter

@@ -29,6 +29,9 @@ const $dict = $builtinType("dict", $Dict);
 let $probed = 0;
 let $probedHash = 0;
 
+// The result of the last search of any dict: `d[k] += 1` stores where it has just read.
+let $found = -1;
+
 // The str that a key stands for, if it is an instance of a subclass of str that compares as one.
 function $textKey(key) {
   const isText = typeof key?.$v === "string";
@@ -37,8 +40,8 @@ function $textKey(key) {
 
 // The place of a key's entry, or -1.
 function $find(d, key) {
-  if (typeof key !== "string") return $findHashed(d, key);
-  return d.$names !== null ? (d.$names.get(key) ?? -1) : $findUnindexed(d, key);
+  if (typeof key !== "string") return ($found = $findHashed(d, key));
+  return ($found = d.$names !== null ? (d.$names.get(key) ?? -1) : $findUnindexed(d, key));
 }
 
 function $findUnindexed(d, key) {
@@ -184,7 +187,8 @@ function $dictRemove(d, place) {
 }
 
 function $dictSet(d, key, value) {
-  const place = $find(d, key);
+  const isAtHand = $found >= 0 && $found < d.$keys.length && d.$keys[$found] === key;
+  const place = isAtHand ? $found : $find(d, key);
   if (place >= 0) d.$values[place] = value;
   else $dictAdd(d, key, value);
 }

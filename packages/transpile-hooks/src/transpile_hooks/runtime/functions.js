@@ -118,7 +118,7 @@ function $defineGet(owner, code, signature) {
 }
 
 function $defineSet(cls, code, signature) {
-  cls.$dict.get(signature.split("(")[0]).$set = code;
+  cls.$dict.get(signature.split("(")[0]).$fset = code;
 }
 
 const $signatures = new Map();

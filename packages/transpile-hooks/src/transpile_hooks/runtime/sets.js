@@ -41,6 +41,7 @@ function $emptySet(s) {
   s.$used = 0;
   s.$filled = 0;
   s.$finger = 0;
+  s.$popping = null;
 }
 
 // The offset of the key's slot; or, if it is absent, the complement of the offset for adding it.
@@ -306,9 +307,14 @@ function $set$remove(s, key) {
   return $setRemove(s, key) ? null : $fail($KeyError, key);
 }
 
+// A fresh iterator each time would pass again over every str that has been popped.
+function $nextText(s) {
+  return s.$popping?.next().value ?? (s.$popping = s.$texts.values()).next().value;
+}
+
 function $set$pop(s) {
   if (!s.$size) $fail($KeyError, "pop from an empty set");
-  let key = s.$used ? undefined : s.$texts.values().next().value;
+  let key = s.$used ? undefined : $nextText(s);
   while (key === undefined || key === $deleted) key = s.$slots[3 * (s.$finger++ & s.$mask)];
   s.$finger = ((s.$finger - 1) & s.$mask) + 1;
   $setRemove(s, key);
