@@ -103,6 +103,8 @@ class Program:
     exports: tuple[Function, ...] = ()
     """Called by a host, with values; their signatures must not change. What they raise goes
     to `uncaught`. In a program that has any, each check of the stack is a `poll`."""
+    keeps_globals: bool = False
+    """Whether even a global that nothing reads must keep its value alive."""
 
 
 MAX_ARITY = 255

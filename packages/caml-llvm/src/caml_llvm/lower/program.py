@@ -47,6 +47,7 @@ def _lower(context: Context, assemble: Assembler) -> ir.Program:
     for unit in context.checked.units:
         context.add_unit(unit, top)
     program = assemble(context, top)
+    program.keeps_globals = context.checked.uses.lifetimes
     write_dispatchers(context)
     return program
 

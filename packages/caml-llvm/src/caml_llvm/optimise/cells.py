@@ -1,7 +1,8 @@
 """Replaces mutable blocks that never escape, refs above all, by one variable for each field.
 
 A local block becomes mutable `Var`s, and a top-level one mutable `Global`s, which
-need no write barrier. Globals that nothing reads are dropped.
+need no write barrier. Globals that nothing reads are dropped, unless a weak
+pointer or a finaliser could tell.
 """
 
 from __future__ import annotations
@@ -43,7 +44,7 @@ class _Cells:
         self.changed: set[Function] = set()
         self.dropped: set[Global] = set()
         self.fields: dict[Var, list[Expr | Global]] = {}
-        self.decide()
+        self.decide(program.keeps_globals)
 
     def note(self, function: Function, bound: tuple[Var, ...] | None, op: Expr) -> None:
         operands = OPERANDS[type(op)](op)
@@ -72,10 +73,10 @@ class _Cells:
             self.owners[bound[0]] = function
         self.escaping.update([atom for atom in operands if type(atom) is Var])
 
-    def decide(self) -> None:
+    def decide(self, keeps_globals: bool) -> None:
         homes: dict[Var, list[Global]] = defaultdict(list)
         for function, store in self.stores:
-            if store.target not in self.aliases:
+            if store.target not in self.aliases and not keeps_globals:
                 self.dropped.add(store.target)
                 self.changed.add(function)
             elif type(store.value) is Var:

@@ -31,18 +31,21 @@ _LINK_PRINTEXC = frozenset(
 class Uses(NamedTuple):
     printexc: bool
     signal_handlers: bool
+    lifetimes: bool
+    """Whether the program can tell when a value is collected."""
 
 
 def survey(used: Iterable[Path | Constructor]) -> Uses:
-    printexc = signal_handlers = False
+    printexc = signal_handlers = lifetimes = False
     for each in used:
         signal_handlers |= each.name in ("Signal_handle", "catch_break")
         path = each.extension if isinstance(each, Constructor) else each
-        if path is not None and not printexc:
+        if path is not None:
             unit = _library_unit(path)
             # `Fun.id` is a primitive, and links nothing.
-            printexc = unit in _LINK_PRINTEXC and (unit, path.name) != ("Fun", "id")
-    return Uses(printexc, signal_handlers)
+            printexc |= unit in _LINK_PRINTEXC and (unit, path.name) != ("Fun", "id")
+            lifetimes |= unit in ("Weak", "Ephemeron") or (unit == "Gc" and "finalise" in path.name)
+    return Uses(printexc, signal_handlers, lifetimes)
 
 
 def _library_unit(path: Path) -> str | None:
