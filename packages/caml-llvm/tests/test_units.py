@@ -28,6 +28,10 @@ def order(checked):
     return [unit.name for unit in checked.units]
 
 
+def test_an_interface_brings_its_implementation(check):
+    assert order(check({"a.mli": "val x : int", "a.ml": "let x = 1"}, "a.mli")) == ["A"]
+
+
 def rejection(check, *arguments):
     with pytest.raises(DiagnosticError) as raised:
         check(*arguments)

@@ -14,7 +14,7 @@ from caml_llvm.options import Options
 from caml_llvm.syntax.parser import parse_implementation, parse_interface
 from caml_llvm.typer.printing import show_signature
 from caml_llvm.units.load import Checked, check_sources, find_sources
-from caml_llvm.units.sources import Sibling
+from caml_llvm.units.sources import Sibling, unit_name
 from compilerkit_core.depth import deep_recursion
 from compilerkit_core.diagnostics import Diagnostic, DiagnosticError, did_you_mean
 from compilerkit_core.dump import dump
@@ -41,7 +41,7 @@ class Compilation:
         self.runner = PassRunner(log=log, check=options.check_ir)
         self.warnings: list[Diagnostic] = []
         self.stages = [
-            Pass("types", self._check, _show_types),
+            Pass("types", self._check, self._show_types),
             Pass("lower", self._lower, printer.show, check.check),
             *pipeline.passes(options.optimise),
             Pass("llvm-raw", self._write, lambda code: self.target.preamble + code.whole()),
@@ -128,6 +128,13 @@ class Compilation:
         self.warnings = list(checked.warnings)
         return checked
 
+    def _show_types(self, checked: Checked) -> str:
+        asked = {unit_name(s.name) for s in self.sources if not isinstance(s, Sibling)}
+        shown = {u.name: show_signature(u.structure.type) for u in checked.units if u.name in asked}
+        if len(shown) == 1:
+            return "".join(shown.values())
+        return "".join([f"(* {name} *)\n{text}" for name, text in shown.items()])
+
     def _lower(self, checked: Checked) -> Program:
         log = self.runner.log
         return lower(checked, None if log is None else lambda line: print(line, file=log))
@@ -156,9 +163,3 @@ def _parse(sources: Sequence[Source]) -> list[object]:
 
 def _show_trees(trees: list[object]) -> str:
     return "".join([dump(tree) + "\n" for tree in trees])
-
-
-def _show_types(checked: Checked) -> str:
-    if len(checked.units) == 1:
-        return show_signature(checked.units[0].structure.type)
-    return "".join([f"(* {u.name} *)\n{show_signature(u.structure.type)}" for u in checked.units])

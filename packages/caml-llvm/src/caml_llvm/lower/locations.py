@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-import os
 import re
 from bisect import bisect_right
 from functools import lru_cache
 
 from caml_llvm.ir import nodes as ir
 from caml_llvm.lower.code import allocate, text
+from caml_llvm.units.sources import unit_name
 from compilerkit_core.source import Source, Span
 
 _DIRECTIVE = re.compile(r'^#[ \t]*(\d{1,18})[ \t]*"([^"\n]*)".*\n', re.MULTILINE | re.ASCII)
@@ -41,11 +41,10 @@ def location_values(span: Span, function: str) -> dict[str, ir.Expr]:
     """What `__FILE__`, `__LINE__` and the like are at `span`."""
     file, line, start = _position(span)
     end = start + len(text(span.text).value)
-    module = os.path.splitext(os.path.basename(span.source.name))[0]
     return {
         "FILE": text(file),
         "LINE": ir.Int(line),
-        "MODULE": text(module[:1].upper() + module[1:]),
+        "MODULE": text(unit_name(span.source.name)),
         "FUNCTION": text(function),
         "LOC": text(f'File "{file}", line {line}, characters {start}-{end}'),
         "POS": allocate(0, [text(file), ir.Int(line), ir.Int(start), ir.Int(end)]),

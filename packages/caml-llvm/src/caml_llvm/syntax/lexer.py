@@ -40,7 +40,7 @@ _STRING = r'"(?:[^"\\]++|\\.)*+"'
 _QUOTED = r"\{(?:%%?[\w.']+[ \t]*)?[a-z_]*\|"
 
 _TOKEN = re.compile(
-    rf"""(?:[ \t\n\r\f]+|^\#[ \t]*\d+[ \t]*"[^"\n]*"[^\n]*|\A\#![^\n]*)*+(?:
+    rf"""(?:[ \t\n\r\f]+|^\#[ \t]*\d+[ \t]*"[^"\n]*"[^\n]*)*+(?:
      (?P<binding_operator>(?:let|and)[-$&*+/<=>@^|][-!$%&*+/:=>?@^|]*)
     |(?P<word>[{_LOWER}]{_REST})
     |(?P<comment>\(\*)
@@ -175,6 +175,9 @@ def _stray_character(span: Span) -> DiagnosticError:
         return literals.invalid("unterminated-string", "this string is never closed", span)
     if span.text == "'":
         return literals.invalid("invalid-literal", "this is not a valid character literal", span)
+    if "\0" in span.source.text[:80]:
+        message = "this is not UTF-8 text: the file may be UTF-16, or binary"
+        return literals.invalid("illegal-character", message, span)
     shown = f"`{span.text}` " if span.text.isprintable() else ""
     message = f"the character {shown}(U+{ord(span.text):04X}) cannot be used here"
     return literals.invalid("illegal-character", message, span)

@@ -147,7 +147,8 @@ class Env:
             return found
         inside = self.inside(name.prefix)
         found = inside.find(kind, name.name)
-        if found is None and kind == "module" and is_stdlib(normalize(inside.path)):
+        may_be_unit = found is None and kind == "module" and name.name != "Stdlib"
+        if may_be_unit and is_stdlib(normalize(inside.path)):
             found = self.units.find(name.name, name.span, in_library=True)
         if found is None:
             unit = normalize(inside.path)

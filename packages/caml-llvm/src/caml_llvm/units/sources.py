@@ -11,6 +11,7 @@ from compilerkit_core.files import StrPath, file_error, read_source
 from compilerkit_core.source import Source
 
 _CAPITALIZED = re.compile(r"\b[A-Z][\w']*")
+_PARTNERS = {".ml": ".mli", ".mli": ".ml"}
 
 
 class Sibling(Source):
@@ -25,7 +26,7 @@ def unit_name(path: str) -> str:
 
 
 def find_sources(paths: Sequence[StrPath]) -> list[Source]:
-    """The files given, those in the folders given, and each one's `.mli`.
+    """The files given, those in the folders given, and each one's `.mli` or `.ml`.
 
     A single file also brings the files beside it that it may name, except those that
     would shadow a library module.
@@ -37,8 +38,9 @@ def find_sources(paths: Sequence[StrPath]) -> list[Source]:
             raise file_error("no-sources", given, "this folder has no `.ml` file")
         for name in files:
             names.setdefault(os.path.realpath(name), name)
-            if name.endswith(".ml") and os.path.isfile(name + "i"):
-                names.setdefault(os.path.realpath(name + "i"), name + "i")
+            stem, extension = os.path.splitext(name)
+            if extension in _PARTNERS and os.path.isfile(other := stem + _PARTNERS[extension]):
+                names.setdefault(os.path.realpath(other), other)
     sources = [_read(name) for name in names.values()]
     if len(paths) == 1 and os.path.isfile(paths[0]):
         _add_siblings(sources, os.path.dirname(paths[0]))
