@@ -55,12 +55,15 @@ def allocate(tag: int, fields: Sequence[Expr], mutable: bool = False) -> Expr:
 
 
 def apply(callee: Expr, args: Sequence[Expr]) -> Expr:
-    """As under ocamlopt, a callee runs before its arguments, unless it is a call itself."""
+    """As under ocamlopt, a callee runs first, unless it is a call or ends in a known function."""
     if not args:
         return callee
     if type(callee) is ir.Apply:
         return ir.Apply(callee.callee, (*callee.args, *args))
-    if type(callee) in ATOMS or type(callee) is ir.Lambda:
+    last = callee
+    while isinstance(last, ir.Let | ir.Seq | ir.LetRec):
+        last = last.body
+    if type(last) in ATOMS or type(last) is ir.Lambda:
         return ir.Apply(callee, tuple(args))
     return with_atoms([callee], lambda function: ir.Apply(function, tuple(args)))
 

@@ -11,6 +11,7 @@ let () =
   ignore { (ignore (t 0); { a = 1; b = 2; c = 3 }) with c = t 1; a = t 2 }; nl ();
   ignore { y = float (t 1); x = float (t 2) }; nl ();
   ignore [| t 1; t 2; t 3 |]; ignore [ t 1; t 2 ]; ignore (`A (t 1, t 2)); ignore (E (t 1, t 2)); nl ();
+  ignore ((ignore (t 0); f3) (t 1) (t 2) (t 3)); nl ();
   ignore ((ignore (t 0); Sys.opaque_identity f3) (t 1) (t 2) (t 3)); nl ();
   ignore (t 1 |> f3 (t 2) (t 3)); ignore (f3 (t 1) (t 2) @@ t 3); nl ();
   let g a = ignore (t 9); fun b -> a + b in
