@@ -37,6 +37,7 @@ from caml_llvm.typer.types import (
     Var,
     Variant,
     free_variables,
+    reachable,
     resolve,
 )
 from compilerkit_core.nodes import node
@@ -197,6 +198,9 @@ class PatternChecker:
         if self.scope is None and (hidden or pattern.existentials):
             message = f"`{constructor.name}` introduces existential types, so it needs a `match`"
             raise error("existential-not-allowed", message, pattern.span)
+        if pattern.existentials and not constructor.generalized:
+            message = f"`{constructor.name}` introduces no types, so there are none to name"
+            raise error("bad-pattern", message, pattern.span)
         scope = self.scope or 0
         memo: Memo = {}
         result = copy_generic(constructor.result, state.level, memo)
@@ -238,11 +242,16 @@ class PatternChecker:
         if not named:
             self.agree(written.span, stated, whole)
             return
+        mentioned = {node.path for node in reachable(stated) if isinstance(node, Con)}
         known = {*state.equations, *named}
         self.refine(written.span, whole, stated, scope)
         paths = {head_path(var) for var in hidden}
         if None in paths or len(paths) < len(hidden) or not known.issuperset(state.equations):
             message = "this must give each existential type a name of its own"
+            raise error("bad-pattern", message, written.span)
+        meanings = {head_path(Con(state.level, ident)) for ident in named}
+        if len(meanings) < len(named) or not mentioned >= set(named):
+            message = "each name must stand for a different type that this constructor introduces"
             raise error("bad-pattern", message, written.span)
         for ident in named:
             meaning = expand_head(Con(state.level, ident))

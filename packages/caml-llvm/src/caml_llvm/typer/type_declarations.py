@@ -90,7 +90,9 @@ def _check_separable(constructor: Constructor, span: Span) -> None:
             return
     elif not isinstance(content, Var):
         return
-    if set(existentials(constructor)) & set(free_variables(content)):
+    hidden, inside = set(existentials(constructor)), set(free_variables(content))
+    # A variable of an inner GADT may stand for any part of one of ours.
+    if hidden & inside or (hidden and inside - set(free_variables(constructor.args[0]))):
         message = "this type cannot be unboxed: it might hold both floats and other values"
         raise error("bad-attribute", message, span)
 
