@@ -139,3 +139,32 @@ a, b = set({pairs}), set({pairs[::3]} + [(1, 2)])
 print(a, a & b, a - b, b | a, a ^ b, [hash(pair) for pair in b])
 """
     same_as_cpython(write("sorting.py", source))
+
+
+def test_dicts_agree_as_the_kinds_of_key_widen(write, same_as_cpython):
+    rng = random.Random(2)
+    pools = [
+        [str(n) for n in range(-6, 12)],
+        [f"({x}, {y})" for x in range(-2, 4) for y in (-1, 0, 1, 16383)],
+        ["'a'", "'b'", "0.5", "2**40"],
+        ["True", "2.0", "(1.0, 1)", "(0, 16384)", "(1,)", "None", "Pair((2, 0))", "Alias((3, 1))"],
+    ]
+    lines = [
+        "class Pair(tuple): pass",
+        "class Alias:",
+        "    def __init__(self, key): self.key = key",
+        "    def __hash__(self): return hash(self.key)",
+        "    def __eq__(self, other): return self.key == other",
+        "    def __repr__(self): return 'Alias'",
+    ]
+    steps = ["d[{}] = len(d)", "d[{0}] = d.get({0}, 0) + 1", "d.pop({}, 0)", "print({} in d)"]
+    for _ in range(12):
+        lines.append("d = {}")
+        keys = []
+        for pool in rng.sample(pools, len(pools)):
+            keys += pool
+            lines += [
+                rng.choice(steps).format(rng.choice(keys)) for _ in range(rng.choice([6, 60]))
+            ]
+            lines.append("d = d.copy(); print(d)")
+    same_as_cpython(write("dicts.py", "\n".join(lines)))

@@ -11,6 +11,7 @@ class $Dict {
     this.$names = null;
     this.$table = null;
     this.$mask = 0;
+    this.$isGrid = false;
     this.$filled = 0;
     // No live entry comes before this place.
     this.$first = 0;
@@ -57,14 +58,23 @@ function $scan(keys, key) {
   return -1;
 }
 
-// Until a dict has a table, its only keys besides strs are a few plain numbers.
-function $indexNumbers(d) {
-  $rebuildTable(d, null, d.$keys.length <= 9 ? d.$size : 9);
-  for (let place = 0; place < d.$keys.length && place < 9; place++) {
-    const key = d.$keys[place];
-    if (typeof key === "number")
-      $enterHash(d, $hash(key) ^ Math.imul($high, 31), place, $markOf(key));
-  }
+// While a dict has met only numbers, strs and pairs of small ints, no other key can equal a pair.
+// It then hashes pairs cheaply, and so that neighbours on a grid are close in memory.
+function $tableHash(d, key, mark) {
+  if (mark > 0 && d.$isGrid)
+    return ((Math.imul(mark >> 15, 0x9e3779b1) >> 6) + (mark & 0x7fff)) | 0;
+  return $hash(key) ^ Math.imul($high, 31);
+}
+
+// Makes the table afresh. So far, the only keys besides strs are numbers and such pairs.
+function $rehash(d, isGrid) {
+  d.$isGrid = isGrid;
+  d.$table = null;
+  $rebuildTable(d, null);
+  d.$keys.forEach((key, place) => {
+    const mark = $markOf(key);
+    if (mark !== 0 || typeof key === "number") $enterHash(d, $tableHash(d, key, mark), place, mark);
+  });
 }
 
 function $indexNames(d) {
@@ -78,13 +88,15 @@ function $indexNames(d) {
 function $findHashed(d, key) {
   if (d.$table === null) {
     if (typeof key === "number" && key === key && d.$keys.length <= 8) return $scan(d.$keys, key);
-    $indexNumbers(d);
+    $rehash(d, true);
   }
-  if (typeof key?.$v === "string" && $textKey(key) !== key) return $find(d, key.$v);
-  const hash = $hash(key) ^ Math.imul($high, 31);
-  const table = d.$table;
-  $probedHash = hash;
   const mark = $markOf(key);
+  if (mark === 0 && typeof key !== "number") {
+    if (typeof key?.$v === "string" && $textKey(key) !== key) return $find(d, key.$v);
+    if (d.$isGrid) $rehash(d, false);
+  }
+  const hash = $tableHash(d, key, mark);
+  const table = d.$table;
   const mask = d.$mask;
   for (let i = hash & mask; ; i = (i + $stride(hash)) & mask) {
     const slot = 3 * i;
@@ -132,10 +144,11 @@ function $enterHash(d, hash, place, mark) {
 }
 
 // `moved` gives the new place for each old one, if entries have moved.
-function $rebuildTable(d, moved, size = d.$size) {
+function $rebuildTable(d, moved) {
+  const size = d.$size;
   const old = d.$table;
   let count = 4;
-  while (count < size * (size < 4096 ? 6 : 3)) count *= 2;
+  while (count < size * (size < 4096 ? 6 : 2)) count *= 2;
   d.$table = new Int32Array(3 * count);
   d.$mask = count - 1;
   d.$filled = 0;
@@ -366,6 +379,7 @@ function $dict$copy(d) /* dict */ {
   copy.$size = d.$size;
   copy.$first = d.$first;
   copy.$mask = d.$mask;
+  copy.$isGrid = d.$isGrid;
   copy.$filled = d.$filled;
   copy.$table = d.$table && d.$table.slice();
   copy.$names = d.$names && new Map(d.$names);
