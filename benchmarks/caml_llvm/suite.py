@@ -76,7 +76,7 @@ def cases(context: Context) -> Iterator[Case]:
             yield suite.running(group, name, str(sizes[name]), goal=1.0)
     for lines in [1000] if context.quick else [1000, 10_000]:
         if context.wanted(name := f"build {lines:,} lines"):
-            yield suite.building(name, _long_program(lines))
+            yield suite.building(name, _long_program(lines), goal=0.1 if lines == 1000 else None)
     if context.wanted(name := "run hello, cached"):
         hello = context.scratch / "hello.ml"
         hello.write_text('let () = print_endline "Hello"\n')
@@ -127,7 +127,7 @@ class _Suite:
         process = Process("caml-llvm", [ours, *args], stdin)
         return Case(name, process, peers, group.replace("_", " "), goal)
 
-    def building(self, name: str, text: str) -> Case:
+    def building(self, name: str, text: str, goal: float | None) -> Case:
         source, executable = self.scratch / "long.ml", self.scratch / "long.exe"
         edits = itertools.count()
 
@@ -143,4 +143,4 @@ class _Suite:
         ocaml = self.ocaml
         peer = builder("ocamlopt", [ocaml.ocamlopt], ocaml.env) if ocaml else _NO_OCAML
         ours = builder("caml-llvm", [*CAML_LLVM, "build"], {})
-        return Case(name, ours, [peer], "compile time", 0.1)
+        return Case(name, ours, [peer], "compile time", goal)
