@@ -381,3 +381,14 @@ def test_exceptions_in_callbacks(shop):
     assert shop.caught(raising(error)) is error
     with pytest.raises(KeyboardInterrupt):
         shop.caught(raising(KeyboardInterrupt()))
+
+
+def test_polymorphic_variants_give_way_and_none_sorts_first():
+    module = caml_llvm.loads("""
+        let lift = function `Ok n -> Ok (n + 1) | `Not_found -> raise Not_found
+        let sorted items = List.sort_uniq compare items
+    """)
+    assert module.lift(module.Ok_(1)) == module.Ok(2)
+    with pytest.raises(module.Not_found):
+        module.lift(module.Not_found_)
+    assert module.sorted([2, None, 1, None]) == [None, 1, 2]

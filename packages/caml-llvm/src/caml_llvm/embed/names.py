@@ -57,14 +57,19 @@ def attributes(schema: Schema, module: Module) -> dict[str, Value | Module | Mem
     found: dict[str, Value | Module | Member] = {}
     found.update(zip(distinct([each.name for each in own]), own, strict=True))
 
+    tags: dict[object, tuple[str, Member]] = {}
+
     def offer(name: str, member: Member) -> None:
         found.setdefault(python_name(name), member)
 
     def offer_constructors(index: int) -> None:
         declaration = schema.declarations[index]
         for position, case in enumerate(() if declaration.is_record else declaration.cases):
-            if case.name.isidentifier() or "'" in case.name:
-                offer(case.name, Member("constructor", index, position))
+            member = Member("constructor", index, position)
+            if case.layout == "hashed":
+                tags.setdefault(case_key(index, position, case), (case.name, member))
+            elif case.name.isidentifier() or "'" in case.name:
+                offer(case.name, member)
 
     for name, number in module.exceptions.items():
         offer(name, Member("exception", number))
@@ -82,6 +87,11 @@ def attributes(schema: Schema, module: Module) -> dict[str, Value | Module | Mem
         for number, exception in schema.exceptions.items():
             if number < 0:
                 offer(exception.name, Member("exception", number))
+    # A polymorphic variant may have no named type to be found on, so it is never left out.
+    for name, member in tags.values():
+        while python_name(name) in found:
+            name += "_"
+        offer(name, member)
     for name, index in module.types.items():
         capitalised = "".join([word[:1].upper() + word[1:] for word in name.split("_")])
         offer(capitalised, Member("type", index))

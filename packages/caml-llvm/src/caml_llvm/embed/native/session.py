@@ -160,6 +160,10 @@ def _order(left: int, right: int) -> int:
     second = to_python.dynamic(right)
     result = 0
     holds = cpython.PyObject_RichCompareBool(first, second, EQUAL)
+    if holds == 0 and (first == python.none or second == python.none):
+        # As in OCaml, None comes before every other option.
+        result = -1 if first == python.none else 1
+        holds = 1
     if holds == 0:
         result = -1
         holds = cpython.PyObject_RichCompareBool(first, second, LESS)
