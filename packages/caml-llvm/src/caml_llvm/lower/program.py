@@ -55,8 +55,11 @@ def _lower(context: Context, assemble: Assembler) -> ir.Program:
 def _executable(context: Context, top: Block) -> ir.Program:
     finish = context.call_library("Stdlib.do_at_exit", ir.UNIT)
     exception = ir.Var("exception")
-    reporter = "Printexc" if context.checked.uses.printexc else "CamlinternalExn"
-    report = context.call_library(f"{reporter}.uncaught", exception)
+    uses = context.checked.uses
+    reporter = "Printexc.uncaught" if uses.printexc else "CamlinternalExn.uncaught"
+    if uses.exception_hooks:
+        reporter = "Printexc.uncaught_with_hooks"
+    report = context.call_library(reporter, exception)
     main = ir.Function("main", (), context.prelude.around(top.around(finish)))
     uncaught = ir.Function("uncaught", (exception,), report)
     return ir.Program(main, uncaught, [main, uncaught, *context.functions])

@@ -57,7 +57,8 @@ let exn_slot_id e : int = field_of (CamlinternalExn.constructor e) 1
 
 let argument value =
   if tag_of value = CamlinternalExn.string_tag then CamlinternalConvert.quoted '"' (cast value)
-  else if is_float value then string_of_float (cast value)
+  (* This is [string_of_float] without its fast paths, which take long to compile. *)
+  else if is_float value then CamlinternalFloat.(as_literal (by_libc 'g' 12 (cast value)))
   else "_"
 
 let spell_out e = CamlinternalExn.spell_out argument e
@@ -79,20 +80,26 @@ let to_string_default = function
       exn_slot_name e ^ "(" ^ spell_out (field_of e 1) ^ ")"
   | e -> spell_out e
 
-let printers : (exn -> string option) list ref = ref []
+(* Calling an unknown function under a handler of all exceptions slows every closure in a program,
+   so only [register_printer] and [uncaught_with_hooks] lead to that. *)
+let registered : (exn -> string option) ref = ref (fun _ -> None)
+
+let register_printer printer =
+  let older = !registered in
+  registered := fun e -> match printer e with None | (exception _) -> older e | text -> text
+
+let finally_raised = "Fun.Finally_raised: "
 
 let rec use_printers e =
-  let rec first = function
-    | [] -> built_in e
-    | printer :: older -> ( match printer e with None | (exception _) -> first older | text -> text)
-  in
-  first !printers
-
-and built_in = function
-  | Fun.Finally_raised inner -> Some ("Fun.Finally_raised: " ^ to_string inner)
-  | _ -> None
+  match (!registered e, e) with
+  | None, Fun.Finally_raised inner -> Some (finally_raised ^ to_string inner)
+  | text, _ -> text
 
 and to_string e = match use_printers e with Some text -> text | None -> to_string_default e
+
+let rec without_printers = function
+  | Fun.Finally_raised inner -> finally_raised ^ without_printers inner
+  | e -> to_string_default e
 
 (* Reports *)
 
@@ -106,8 +113,10 @@ let report e =
     default_uncaught_exception_handler e [||];
     announce "Fatal error in uncaught exception handler: exception " failure
 
-let uncaught e = CamlinternalExn.finish report e
-let register_printer printer = printers := printer :: !printers
+let uncaught e =
+  CamlinternalExn.finish (fun e -> prerr_endline ("Fatal error: exception " ^ without_printers e)) e
+
+let uncaught_with_hooks e = CamlinternalExn.finish report e
 let set_uncaught_exception_handler action = handler := action
 
 let print f x = try f x with e -> announce "Uncaught exception: " e; raise e

@@ -26,17 +26,20 @@ _LINK_PRINTEXC = frozenset(
         "Random",
     ]
 )
+_HOOKS = ("register_printer", "set_uncaught_exception_handler")
 
 
 class Uses(NamedTuple):
     printexc: bool
+    exception_hooks: bool
+    """Whether the program may change how an uncaught exception is reported."""
     signal_handlers: bool
     lifetimes: bool
     """Whether the program can tell when a value is collected."""
 
 
 def survey(used: Iterable[Path | Constructor]) -> Uses:
-    printexc = signal_handlers = lifetimes = False
+    printexc = hooks = signal_handlers = lifetimes = False
     for each in used:
         signal_handlers |= each.name in ("Signal_handle", "catch_break")
         path = each.extension if isinstance(each, Constructor) else each
@@ -44,8 +47,9 @@ def survey(used: Iterable[Path | Constructor]) -> Uses:
             unit = _library_unit(path)
             # `Fun.id` is a primitive, and links nothing.
             printexc |= unit in _LINK_PRINTEXC and (unit, path.name) != ("Fun", "id")
+            hooks |= unit == "Printexc" and (path.kind == "module" or path.name in _HOOKS)
             lifetimes |= unit in ("Weak", "Ephemeron") or (unit == "Gc" and "finalise" in path.name)
-    return Uses(printexc, signal_handlers, lifetimes)
+    return Uses(printexc, hooks, signal_handlers, lifetimes)
 
 
 def _library_unit(path: Path) -> str | None:

@@ -93,3 +93,11 @@ let () =
   draw (Random.get_state ());
   Random.full_init [| -1; 2; max_int |];
   Printf.printf "%d %d\n" (Random.int 1000) (Random.State.bits (Random.State.make [||]))
+
+external c_float : string -> float -> string = "caml_format_float"
+external c_int : string -> int -> string = "caml_format_int"
+external c_int32 : string -> int32 -> string = "caml_int32_format"
+
+let () =
+  List.iter print_endline
+    [ c_float "%.17g" 0.1; c_float "%40.3e" 1e300; c_int "%x" (-1); c_int "%+05d" 7; c_int32 "%lu" (-1l) ]
