@@ -142,7 +142,7 @@ def _attribute(cx: Lowering, node: ast.Attribute) -> ir.Expr:
         if isinstance(module, SourceModule) and (special := module_attribute(module, node.attr)):
             return special
     if node.attr == "__name__" and (instance := _instance_of_type(cx, node.value)):
-        return runtime("$typeName", cx.expr(instance))
+        return runtime("$bareTypeName", cx.expr(instance))
     if node.attr in _INTERPRETER_ATTRIBUTES:
         raise cx.unsupported(f"`{node.attr}`", node, _NO_INTERPRETER)
     if replaced := applications.read(cx, node):

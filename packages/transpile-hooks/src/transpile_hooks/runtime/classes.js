@@ -68,7 +68,13 @@ function $typeOf(o) {
   return o.$cls ?? (Array.isArray(o) ? $list : $JsObject);
 }
 
+// As messages spell it. CPython gives some types of its library their module too.
 function $typeName(o) /* str */ {
+  const cls = $typeOf(o);
+  return cls.$isQualified ? `${cls.$module}.${cls.$name}` : cls.$name;
+}
+
+function $bareTypeName(o) /* str */ {
   return $typeOf(o).$name;
 }
 
