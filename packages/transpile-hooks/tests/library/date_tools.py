@@ -16,3 +16,7 @@ show(lambda: date(2023, 2, 29), lambda: new.replace(year=2023), lambda: new < ne
      lambda: datetime.fromtimestamp(1.7e9 + 0.25, timezone.utc), lambda: datetime.fromtimestamp(1e9).timestamp(), lambda: copy.deepcopy({new: new.time()}), lambda: new.timetuple(),
      lambda: datetime.strptime("2024 10 3 +0530", "%Y %W %w %z"), lambda: time.strftime("%F %T", time.gmtime(86400 * 365)), lambda: time.strptime("30 Nov 00", "%d %b %y"), lambda: date.today() == datetime.now().date())
 start = time.perf_counter(); time.sleep(0.02); print(time.perf_counter() - start >= 0.02)
+
+moment = datetime(2024, 2, 29, 1, 2)
+show(*[lambda o=o, name=name: setattr(o, name, 1) for o, name in [(moment, "year"), (moment, "hour"), (moment.date(), "day"), (timedelta(1), "days")]])
+show(lambda: moment + 1, lambda: datetime(2024, 1, 1, tzinfo="UTC"), lambda: date(True, 1, 1), lambda: moment.replace(days=1))

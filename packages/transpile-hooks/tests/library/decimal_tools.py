@@ -17,3 +17,5 @@ for data in [1, 2, 3, 4, 4], [rng.random() for _ in range(30)], [Fraction(1, 3),
     show(*[lambda f=f: f(data) for f in (st.mean, st.fmean, st.median, st.median_low, st.mode, st.multimode, st.variance, st.pvariance, st.stdev, st.pstdev, st.quantiles, st.harmonic_mean)])
 x, y = [1, 2, 3, 5], [2.0, 4.5, 5.5, 11.0]
 print(st.covariance(x, y), st.correlation(x, y), st.linear_regression(x, y), round(st.geometric_mean(x), 12), round(st.NormalDist(1, 2).inv_cdf(0.975), 12), round(st.NormalDist().cdf(1), 12))
+
+show(lambda: D(1) + 0.5, lambda: D(1).quantize(0.01), lambda: D("+-inf"), lambda: setattr(getcontext(), "prec", 0))

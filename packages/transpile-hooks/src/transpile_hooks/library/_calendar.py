@@ -44,9 +44,10 @@ def ordinal(year: int, month: int, day: int) -> int:
 
 def civil(number: int) -> tuple[int, int, int]:
     year = (number + 307) * 400 // 146097
-    if ordinal(year, 3, 1) > number:
-        year -= 1
     days = number - ordinal(year, 3, 1)
+    if days < 0:
+        year -= 1
+        days = number - ordinal(year, 3, 1)
     month = (5 * days + 2) // 153
     return year + month // 10, (month + 2) % 12 + 1, days - (153 * month + 2) // 5 + 1
 
@@ -90,6 +91,10 @@ def _days_passed(fields: Any) -> int:
     return _day_number(fields) - ordinal(fields[0], 1, 1)
 
 
+def _seconds_passed(fields: Any) -> int:
+    return (fields[3] * 60 + fields[4]) * 60 + fields[5]
+
+
 def _day_number(fields: Any) -> int:
     return ordinal(fields[0], fields[1], fields[2])
 
@@ -105,6 +110,7 @@ _CODES = {
     "B": lambda t: MONTHS[t[1] - 1],
     "p": lambda t: "AM" if t[3] < 12 else "PM",
     "P": lambda t: "am" if t[3] < 12 else "pm",
+    "s": lambda t: str(local_moment((_day_number(t) - EPOCH) * 86400 + _seconds_passed(t), 0)),
     "n": lambda t: "\n",
     "t": lambda t: "\t",
     "%": lambda t: "%",

@@ -22,6 +22,28 @@ def groups_of(pattern: str, text: str) -> Any:
     """The match of a JavaScript pattern and its groups, as a list of texts, or None."""
 
 
+@emit("(($0.$isQualified = true), $0)")
+def qualified(cls: Any) -> Any:
+    """Decorates a class that CPython's messages name with its module."""
+
+
+@emit("$typeName($0)")
+def type_name(value: Any) -> str: ...
+
+
+def read_only(owner: str) -> Any:
+    """Like `property`, with the refusal of a type that CPython has in C."""
+
+    def describe(get: Any) -> Any:
+        def refuse(self: Any, value: Any = None) -> None:
+            message = f"attribute '{get.__name__}' of '{owner}' objects is not writable"
+            raise AttributeError(message if owner else "readonly attribute")
+
+        return property(get, refuse, refuse)
+
+    return describe
+
+
 class _Missing:
     def __repr__(self) -> str:
         return "<missing>"

@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from heapq import nlargest
 from typing import Any
 
-from _shared import class_of
+from _shared import class_of, qualified
 
 from transpile_hooks import js
 
 
+@qualified
 class defaultdict(dict):
     __module__ = "collections"
     default_factory = None
@@ -25,7 +27,9 @@ class defaultdict(dict):
         factory = self.default_factory
         if factory is None:
             raise KeyError(key)
-        value = self[key] = factory()
+        # The usual factories, without the general call of a type.
+        value = self[key] = 0 if factory is int else [] if factory is list else factory()
+        js("$expectWords($0.$v)", self)
         return value
 
     def copy(self) -> defaultdict:
@@ -45,6 +49,7 @@ class defaultdict(dict):
         return f"{type(self).__name__}({self.default_factory!r}, {dict.__repr__(self)})"
 
 
+@qualified
 class OrderedDict(dict):
     __module__ = "collections"
 
@@ -74,7 +79,7 @@ class OrderedDict(dict):
             dict.update(self, [(key, value), *others])
 
     def popitem(self, last: bool = True) -> tuple[Any, Any]:
-        if len(self) == 0:
+        if js("$0.$v.$size === 0", self):
             raise KeyError("dictionary is empty")
         key = js("$0.$v.$keys.at($1 ? -1 : $0.$v.$first)", self, bool(last))
         return key, js("$dict$pop($0.$v, $1)", self, key)
@@ -111,6 +116,7 @@ class Counter(dict):
             self.update(kwargs)
 
     def __missing__(self, key: Any) -> int:
+        js("$expectWords($0.$v)", self)
         return 0
 
     def __delitem__(self, key: Any) -> None:
@@ -137,8 +143,9 @@ class Counter(dict):
         return sum(self.values())
 
     def most_common(self, n: int | None = None) -> list[tuple[Any, Any]]:
-        ranked = sorted(self.items(), key=lambda pair: pair[1], reverse=True)
-        return ranked if n is None else ranked[: max(n, 0)]
+        if n is None:
+            return sorted(self.items(), key=lambda pair: pair[1], reverse=True)
+        return nlargest(n, self.items(), lambda pair: pair[1])
 
     def elements(self) -> Iterator[Any]:
         return (key for key, count in self.items() for _ in range(count))

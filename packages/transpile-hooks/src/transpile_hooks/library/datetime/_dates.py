@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import namedtuple
-from datetime._spans import padded, span, timedelta, type_name
+from datetime._spans import padded, pair, span, timedelta
 from operator import index
 from time import localtime
 from typing import Any
@@ -17,7 +17,7 @@ from _calendar import (
     ordinal,
     struct_time,
 )
-from _shared import Ordered, blank, class_of, groups_of
+from _shared import Ordered, blank, class_of, groups_of, qualified, read_only, type_name
 
 from transpile_hooks import js
 
@@ -27,6 +27,8 @@ _IsoDate.__name__ = "datetime.IsoCalendarDate"
 
 def read_date(text: str) -> tuple[list[int], str]:
     """The date that starts an ISO 8601 text, and the rest."""
+    if not isinstance(text, str):
+        raise TypeError("fromisoformat: argument must be str")
     found = groups_of(r"^(\d{4})(-?)(?:(\d\d)\2(\d\d)|W(\d\d)(?:\2(\d))?)", text)
     if found is None:
         raise ValueError(f"Invalid isoformat string: {text!r}")
@@ -39,13 +41,19 @@ def read_date(text: str) -> tuple[list[int], str]:
     return [int(field) for field in fields], text[len(whole) :]
 
 
-def checked_day(number: int) -> tuple[int, int, int]:
+def on_day(cls: Any, number: int) -> Any:
+    """An instance of `cls` on the day with this ordinal, made without its constructor."""
     if not 1 <= number <= 3652059:
         raise OverflowError("date value out of range")
-    return civil(number)
+    made = blank(cls)
+    made._year, made._month, made._day = civil(number)
+    made._ordinal = number
+    return made
 
 
 class Formatted(Ordered):
+    __slots__ = ()
+
     def __format__(self, spec: str) -> str:
         return self.strftime(spec) if spec else str(self)
 
@@ -53,23 +61,38 @@ class Formatted(Ordered):
         return self.isoformat()
 
 
+@qualified
 class date(Formatted):
     __module__ = "datetime"
+    __slots__ = ("_day", "_month", "_ordinal", "_year")
     _has_clock = False
 
     def __new__(cls, year: int, month: int, day: int) -> Any:
         return blank(cls)._set_day(year, month, day)
 
     def _set_day(self, year: int, month: int, day: int) -> Any:
-        if not 1 <= index(year) <= 9999:
+        year, month, day = index(year), index(month), index(day)
+        if not 1 <= year <= 9999:
             raise ValueError(f"year {year} is out of range")
-        if not 1 <= index(month) <= 12:
+        if not 1 <= month <= 12:
             raise ValueError("month must be in 1..12")
-        if index(day) < 1 or (day > 28 and day > month_length(year, month)):
+        if day < 1 or (day > 28 and day > month_length(year, month)):
             raise ValueError("day is out of range for month")
-        self.year, self.month, self.day = year, month, day
+        self._year, self._month, self._day = year, month, day
         self._ordinal = ordinal(year, month, day)
         return self
+
+    @read_only("datetime.date")
+    def year(self) -> int:
+        return self._year
+
+    @read_only("datetime.date")
+    def month(self) -> int:
+        return self._month
+
+    @read_only("datetime.date")
+    def day(self) -> int:
+        return self._day
 
     @classmethod
     def today(cls) -> Any:
@@ -116,40 +139,49 @@ class date(Formatted):
         return _IsoDate(*iso_week(self._ordinal))
 
     def timetuple(self) -> Any:
-        passed = self._ordinal - ordinal(self.year, 1, 0)
+        passed = self._ordinal - ordinal(self._year, 1, 0)
         return struct_time(
-            (self.year, self.month, self.day, *self._clock(), self.weekday(), passed, -1)
+            (self._year, self._month, self._day, *self._clock(), self.weekday(), passed, -1)
         )
 
-    def replace(self, year: Any = None, month: Any = None, day: Any = None) -> Any:
-        old = self.year, self.month, self.day
+    def replace(self, year: Any = ..., month: Any = ..., day: Any = ...) -> Any:
+        old = self._year, self._month, self._day
         return class_of(self)(
-            *[old[at] if new is None else new for at, new in enumerate((year, month, day))]
+            *[old[at] if new is ... else new for at, new in enumerate((year, month, day))]
         )
 
     def isoformat(self) -> str:
-        return f"{padded(self.year, 4)}-{padded(self.month, 2)}-{padded(self.day, 2)}"
+        return self._date_text()
+
+    def _date_text(self) -> str:
+        return f"{padded(self._year, 4)}-{pair(self._month)}-{pair(self._day)}"
 
     def _extras(self) -> dict[str, str]:
         return {"f": "000000", "z": "", "Z": ""}
 
     def strftime(self, format: str) -> str:
-        return format_time(format, (self.year, self.month, self.day, *self._clock()), self._extras)
+        return format_time(
+            format, (self._year, self._month, self._day, *self._clock()), self._extras
+        )
 
     def ctime(self) -> str:
         return self.strftime("%c")
 
+    def _moved(self, days: int) -> Any:
+        made, cls = on_day(date, self._ordinal + days), class_of(self)
+        return made if cls is date else cls(made._year, made._month, made._day)
+
     def __add__(self, other: Any) -> Any:
         if not isinstance(other, timedelta):
             return NotImplemented
-        return class_of(self)(*checked_day(self._ordinal + other.days))
+        return self._moved(other.days)
 
     def __radd__(self, other: Any) -> Any:
         return self.__add__(other)
 
     def __sub__(self, other: Any) -> Any:
         if isinstance(other, timedelta):
-            return class_of(self)(*checked_day(self._ordinal - other.days))
+            return self._moved(-other.days)
         if not isinstance(other, date) or other._has_clock:
             return NotImplemented
         return span((self._ordinal - other._ordinal) * 86400000000)
@@ -165,10 +197,10 @@ class date(Formatted):
         return self._ordinal
 
     def __reduce__(self) -> Any:
-        return class_of(self), (self.year, self.month, self.day)
+        return class_of(self), (self._year, self._month, self._day)
 
     def __repr__(self) -> str:
-        return f"{type_name(self)}({self.year}, {self.month}, {self.day})"
+        return f"{type_name(self)}({self._year}, {self._month}, {self._day})"
 
 
 date.min = date(1, 1, 1)

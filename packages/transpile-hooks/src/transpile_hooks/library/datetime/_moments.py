@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from datetime._dates import Formatted, checked_day, date, read_date
+from datetime._dates import Formatted, date, on_day, read_date
 from datetime._spans import (
     DAY,
     UTC,
@@ -12,13 +12,13 @@ from datetime._spans import (
     span,
     timedelta,
     timezone,
-    type_name,
+    tzinfo,
 )
 from operator import index
 from typing import Any
 
 from _calendar import EPOCH, format_time, local_moment, local_name, local_offset, parse_time
-from _shared import blank, class_of, groups_of
+from _shared import blank, class_of, groups_of, qualified, read_only, type_name
 
 from transpile_hooks import js
 
@@ -33,47 +33,79 @@ def _read_clock(text: str, whole: str) -> list[Any]:
     return [*[int(part or "0") for part in digits], read_zone(found[6])]
 
 
-def _check(name: str, value: int, most: int) -> None:
-    if not 0 <= index(value) <= most:
+def _checked(name: str, value: int, most: int) -> int:
+    number = index(value)
+    if not 0 <= number <= most:
         raise ValueError(f"{name} must be in 0..{most}")
+    return number
+
+
+_field = read_only("datetime.datetime")
 
 
 class _Clock(Formatted):
     """What `time` and `datetime` share. `_micros` counts from midnight."""
 
-    _ordinal = 0
+    __slots__ = ("_fold", "_micros", "_zone")
 
     def _set(
         self, hour: int, minute: int, second: int, microsecond: int, zone: Any, fold: int
     ) -> Any:
-        _check("hour", hour, 23)
-        _check("minute", minute, 59)
-        _check("second", second, 59)
-        _check("microsecond", microsecond, 999999)
-        self.hour, self.minute, self.second, self.microsecond = hour, minute, second, microsecond
-        self.tzinfo, self.fold = zone, fold
-        self._micros = ((hour * 60 + minute) * 60 + second) * 1000000 + microsecond
+        minutes = _checked("hour", hour, 23) * 60 + _checked("minute", minute, 59)
+        seconds = minutes * 60 + _checked("second", second, 59)
+        self._micros = seconds * 1000000 + _checked("microsecond", microsecond, 999999)
+        if zone is not None and not isinstance(zone, tzinfo):
+            rule = "tzinfo argument must be None or of a tzinfo subclass"
+            raise TypeError(f"{rule}, not type '{type_name(zone)}'")
+        self._zone, self._fold = zone, fold
         return self
+
+    @_field
+    def hour(self) -> int:
+        return self._micros // 3600000000
+
+    @_field
+    def minute(self) -> int:
+        return self._micros // 60000000 % 60
+
+    @_field
+    def second(self) -> int:
+        return self._micros // 1000000 % 60
+
+    @_field
+    def microsecond(self) -> int:
+        return self._micros % 1000000
+
+    @_field
+    def tzinfo(self) -> Any:
+        return self._zone
+
+    @_field
+    def fold(self) -> int:
+        return self._fold
 
     def _clock(self) -> tuple[int, int, int]:
         return self.hour, self.minute, self.second
 
     def _fields(self) -> dict[str, Any]:
         clock = {"hour": self.hour, "minute": self.minute, "second": self.second}
-        return {**clock, "microsecond": self.microsecond, "tzinfo": self.tzinfo, "fold": self.fold}
+        return {**clock, "microsecond": self.microsecond, "tzinfo": self._zone, "fold": self.fold}
 
     def replace(self, *args: Any, **changes: Any) -> Any:
         fields = self._fields()
+        for name in changes:
+            if name not in fields:
+                raise TypeError(f"'{name}' is an invalid keyword argument for replace()")
         return class_of(self)(**{**fields, **dict(zip(fields, args, strict=False)), **changes})
 
     def utcoffset(self) -> Any:
-        return self.tzinfo and self.tzinfo.utcoffset(self if self._ordinal else None)
+        return self._zone and self._zone.utcoffset(self if self._ordinal else None)
 
     def dst(self) -> Any:
-        return self.tzinfo and self.tzinfo.dst(self if self._ordinal else None)
+        return self._zone and self._zone.dst(self if self._ordinal else None)
 
     def tzname(self) -> Any:
-        return self.tzinfo and self.tzinfo.tzname(self if self._ordinal else None)
+        return self._zone and self._zone.tzname(self if self._ordinal else None)
 
     def _extras(self) -> dict[str, str]:
         zone = offset_text(self.utcoffset()).replace(":", "")
@@ -82,7 +114,7 @@ class _Clock(Formatted):
     def _since(self, other: Any, verb: str) -> Any:
         """The microseconds from `other`. If only one has a zone: an error, or None for no verb."""
         gap = (self._ordinal - other._ordinal) * DAY + self._micros - other._micros
-        if self.tzinfo is other.tzinfo:
+        if self._zone is other._zone:
             return gap
         mine, theirs = self.utcoffset(), other.utcoffset()
         if (mine is None) == (theirs is None):
@@ -116,8 +148,11 @@ class _Clock(Formatted):
         return f"{type_name(self)}({repr(numbers[: len(numbers) - unused])[1:-1]}{named})"
 
 
+@qualified
 class time(_Clock):
     __module__ = "datetime"
+    __slots__ = ()
+    _ordinal = 0
 
     def __new__(
         cls,
@@ -148,17 +183,17 @@ time.max = time(23, 59, 59, 999999)
 
 def _at(cls: Any, number: int, micros: int, zone: Any) -> Any:
     """The moment this many microseconds after the start of the day with this ordinal."""
-    seconds = micros % DAY // 1000000
-    year, month, day = checked_day(number + micros // DAY)
-    hour, minute, second = seconds // 3600, seconds // 60 % 60, seconds % 60
-    if cls is not datetime:
-        return cls(year, month, day, hour, minute, second, micros % 1000000, zone)
-    made = blank(cls)._set_day(year, month, day)
-    return made._set(hour, minute, second, micros % 1000000, zone, 0)
+    made = on_day(datetime, number + micros // DAY)
+    made._micros, made._zone, made._fold = micros % DAY, zone, 0
+    if cls is datetime:
+        return made
+    return cls(made._year, made._month, made._day, *made._clock(), made.microsecond, zone)
 
 
+@qualified
 class datetime(_Clock, date):
     __module__ = "datetime"
+    __slots__ = ()
     _has_clock = True
 
     def __new__(
@@ -188,7 +223,7 @@ class datetime(_Clock, date):
         moment = micros // 1000000
         offset = local_offset(moment)
         made = _at(cls, EPOCH, micros + offset * 1000000, None)
-        made.fold = int(local_moment(moment + offset, 0) != moment)
+        made._fold = int(local_moment(moment + offset, 0) != moment)
         return made
 
     @classmethod
@@ -227,7 +262,7 @@ class datetime(_Clock, date):
         return time(*self._clock(), self.microsecond, fold=self.fold)
 
     def timetz(self) -> Any:
-        return self.time().replace(tzinfo=self.tzinfo)
+        return self.time().replace(tzinfo=self._zone)
 
     def _since_epoch(self) -> int:
         wall, offset = (self._ordinal - EPOCH) * DAY + self._micros, self.utcoffset()
@@ -244,20 +279,16 @@ class datetime(_Clock, date):
             timedelta(0, local_offset(micros // 1000000)), local_name(micros // 1000000)
         )
         return (
-            self if zone is self.tzinfo else zone.fromutc(_at(class_of(self), EPOCH, micros, zone))
+            self if zone is self._zone else zone.fromutc(_at(class_of(self), EPOCH, micros, zone))
         )
 
     def utctimetuple(self) -> Any:
-        fields = (self.astimezone(UTC) if self.tzinfo else self).timetuple()
+        fields = (self.astimezone(UTC) if self._zone else self).timetuple()
         return type(fields)((*fields[:8], 0))
 
     def isoformat(self, sep: str = "T", timespec: str = "auto") -> str:
-        return (
-            date.isoformat(self)
-            + sep
-            + clock_text(self._micros, timespec)
-            + offset_text(self.utcoffset())
-        )
+        text = f"{self._date_text()}{sep}{clock_text(self._micros, timespec)}"
+        return text if self._zone is None else text + offset_text(self.utcoffset())
 
     def __str__(self) -> str:
         return self.isoformat(" ")
@@ -265,7 +296,7 @@ class datetime(_Clock, date):
     def __add__(self, other: Any) -> Any:
         if not isinstance(other, timedelta):
             return NotImplemented
-        return _at(class_of(self), self._ordinal, self._micros + other._micros, self.tzinfo)
+        return _at(class_of(self), self._ordinal, self._micros + other._micros, self._zone)
 
     def __sub__(self, other: Any) -> Any:
         if isinstance(other, timedelta):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from _shared import Ordered, blank, class_of, divide_to_even
+from _shared import Ordered, blank, divide_to_even, qualified, read_only, type_name
 
 from transpile_hooks import emit, js
 
@@ -16,24 +16,25 @@ DAY = 86400000000
 def padded(number: int, width: int) -> str: ...
 
 
-def type_name(value: Any) -> str:
-    cls = class_of(value)
-    return ("datetime." if cls.__module__ == "datetime" else "") + cls.__name__
+_PAIRS = [padded(number, 2) for number in range(60)]
+
+
+def pair(number: int) -> str:
+    return _PAIRS[number]
 
 
 def span(micros: int, cls: Any = None) -> Any:
-    made = blank(cls or timedelta)
+    if not -1e15 < micros < 1e15 and abs(micros // DAY) > 999999999:
+        raise OverflowError(f"days={micros // DAY}; must have magnitude <= 999999999")
+    made = blank(timedelta if cls is None else cls)
     made._micros = micros
-    made.days = micros // DAY
-    made.seconds = micros % DAY // 1000000
-    made.microseconds = micros % 1000000
-    if abs(made.days) > 999999999:
-        raise OverflowError(f"days={made.days}; must have magnitude <= 999999999")
     return made
 
 
+@qualified
 class timedelta(Ordered):
     __module__ = "datetime"
+    __slots__ = ("_micros",)
 
     def __new__(
         cls,
@@ -61,6 +62,18 @@ class timedelta(Ordered):
             else:
                 raise TypeError(f"unsupported type for timedelta component: {type(part).__name__}")
         return span(whole - whole % 2 + round(whole % 2 + rest) if rest else whole, cls)
+
+    @read_only("")
+    def days(self) -> int:
+        return self._micros // DAY
+
+    @read_only("")
+    def seconds(self) -> int:
+        return self._micros % DAY // 1000000
+
+    @read_only("")
+    def microseconds(self) -> int:
+        return self._micros % 1000000
 
     def total_seconds(self) -> float:
         return self._micros / 1000000
@@ -140,12 +153,13 @@ _TEXT_SIZES = {"hours": 2, "minutes": 5, "seconds": 8, "milliseconds": 12, "micr
 
 
 def clock_text(micros: int, timespec: str) -> str:
-    seconds, fraction = divmod(micros, 1000000)
-    size = (15 if fraction else 8) if timespec == "auto" else _TEXT_SIZES.get(timespec)
-    if size is None:
+    seconds, fraction = micros // 1000000, micros % 1000000
+    text = f"{pair(seconds // 3600)}:{pair(seconds // 60 % 60)}:{pair(seconds % 60)}"
+    if timespec == "auto":
+        return f"{text}.{padded(fraction, 6)}" if fraction else text
+    if timespec not in _TEXT_SIZES:
         raise ValueError("Unknown timespec value")
-    text = f"{padded(seconds // 3600, 2)}:{padded(seconds // 60 % 60, 2)}:{padded(seconds % 60, 2)}"
-    return (text if size <= 8 else f"{text}.{padded(fraction, 6)}")[:size]
+    return f"{text}.{padded(fraction, 6)}"[: _TEXT_SIZES[timespec]]
 
 
 def offset_text(offset: timedelta | None) -> str:
@@ -172,6 +186,7 @@ class tzinfo:
         return standard + standard.dst()
 
 
+@qualified
 class timezone(tzinfo):
     __module__ = "datetime"
 

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import Any
 
+from transpile_hooks import js
+
 ROUND_UP = "ROUND_UP"
 ROUND_DOWN = "ROUND_DOWN"
 ROUND_CEILING = "ROUND_CEILING"
@@ -12,6 +14,16 @@ ROUND_HALF_UP = "ROUND_HALF_UP"
 ROUND_HALF_DOWN = "ROUND_HALF_DOWN"
 ROUND_HALF_EVEN = "ROUND_HALF_EVEN"
 ROUND_05UP = "ROUND_05UP"
+_MODES = (
+    ROUND_CEILING,
+    ROUND_FLOOR,
+    ROUND_UP,
+    ROUND_DOWN,
+    ROUND_HALF_UP,
+    ROUND_HALF_DOWN,
+    ROUND_HALF_EVEN,
+    ROUND_05UP,
+)
 MAX_PREC = MAX_EMAX = 999999999999999999
 MIN_EMIN = -999999999999999999
 
@@ -94,7 +106,54 @@ class Context:
     ) -> None:
         self.prec, self.rounding, self.Emin, self.Emax = prec, rounding, Emin, Emax
         self.capitals, self.clamp = capitals, clamp
-        self.flags, self.traps = _table(flags), _table(traps)
+        self.flags, self.traps = flags, traps
+
+    @property
+    def prec(self) -> int:
+        return self._prec
+
+    @prec.setter
+    def prec(self, digits: int) -> None:
+        if not isinstance(digits, int):
+            raise TypeError("an integer is required")
+        if digits < 1:
+            raise ValueError("valid range for prec is [1, MAX_PREC]")
+        self._prec = digits
+
+    @property
+    def rounding(self) -> str:
+        return self._rounding
+
+    @rounding.setter
+    def rounding(self, mode: str) -> None:
+        if mode not in _MODES:
+            raise TypeError(f"valid values for rounding are: [{', '.join(_MODES)}]")
+        self._rounding = mode
+
+    @property
+    def flags(self) -> dict[Any, bool]:
+        return self._flags
+
+    @flags.setter
+    def flags(self, chosen: Any) -> None:
+        self._flags = _table(chosen)
+
+    @property
+    def traps(self) -> dict[Any, bool]:
+        return self._traps
+
+    @traps.setter
+    def traps(self, chosen: Any) -> None:
+        self._traps = _table(chosen)
+
+    def _note_rounding(self, is_inexact: bool) -> None:
+        """The tables keep the order of `_SIGNALS`, which spares most roundings four look-ups."""
+        is_noted = js("$0.$values[3] === true && $0.$values[6] === true", self._flags)
+        if is_noted and js("!$0.$values[3] && !$0.$values[6]", self._traps):
+            return
+        if is_inexact:
+            self._raise(Inexact)
+        self._raise(Rounded)
 
     def _raise(self, signal: Any, condition: Any = None) -> None:
         self.flags[signal] = True
@@ -102,10 +161,10 @@ class Context:
             raise signal([condition or signal])
 
     def clear_flags(self) -> None:
-        self.flags = _table(())
+        self.flags = ()
 
     def clear_traps(self) -> None:
-        self.traps = _table(())
+        self.traps = ()
 
     def copy(self) -> Context:
         return Context(
@@ -174,5 +233,5 @@ class _Using:
 def localcontext(ctx: Context | None = None, **changes: Any) -> _Using:
     context = (ctx or _current).copy()
     for name, value in changes.items():
-        setattr(context, name, _table(value) if name in ("flags", "traps") else value)
+        setattr(context, name, value)
     return _Using(context)

@@ -15,12 +15,26 @@ def digit_count(number: int) -> int:
     return js('("" + $0).length', number)
 
 
-def shorten(digits: int, dropped: int, sign: int, mode: str) -> tuple[int, bool]:
-    """`digits` rounded to lose its last `dropped`, and whether any of those counted."""
-    unit = ten(dropped if dropped < 80 else min(dropped, digit_count(digits) + 1))
-    kept, rest = divmod(digits, unit)
+def exceeds(number: int, digits: int) -> bool:
+    return not js("$0 < 1e15 && $1 >= 15", number, digits) and digit_count(number) > digits
+
+
+def _unit(digits: int, dropped: int) -> int:
+    return _POWERS[dropped] if dropped < 80 else 10 ** min(dropped, digit_count(digits) + 1)
+
+
+def loses(digits: int, dropped: int) -> bool:
+    """Whether any of the last `dropped` digits counts."""
+    return digits % _unit(digits, dropped) != 0
+
+
+def shorten(digits: int, dropped: int, sign: int, mode: str) -> int:
+    """`digits` rounded to lose its last `dropped`."""
+    unit = _unit(digits, dropped)
+    kept = digits // unit
+    rest = digits - kept * unit
     if rest == 0:
-        return kept, False
+        return kept
     if mode == "ROUND_HALF_EVEN":
         grows = 2 * rest + kept % 2 > unit
     elif mode == "ROUND_HALF_UP":
@@ -33,7 +47,7 @@ def shorten(digits: int, dropped: int, sign: int, mode: str) -> tuple[int, bool]
         grows = mode in ("ROUND_UP", "ROUND_FLOOR" if sign else "ROUND_CEILING")
     else:
         raise TypeError(f"invalid rounding mode {mode!r}")
-    return kept + 1 if grows else kept, True
+    return kept + 1 if grows else kept
 
 
 def spell(digits: int, exponent: int, shown: int | None, mark: str) -> str:

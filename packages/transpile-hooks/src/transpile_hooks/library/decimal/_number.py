@@ -8,18 +8,28 @@ from decimal._context import (
     DivisionByZero,
     DivisionImpossible,
     DivisionUndefined,
-    Inexact,
     InvalidOperation,
     Overflow,
-    Rounded,
     getcontext,
 )
-from decimal._digits import digit_count, fixed_exp, fixed_log, natural_exponent, shorten, spell, ten
+from decimal._digits import (
+    digit_count,
+    exceeds,
+    fixed_exp,
+    fixed_log,
+    loses,
+    natural_exponent,
+    shorten,
+    spell,
+    ten,
+)
 from decimal._format import format_decimal
 from math import isqrt
 from typing import Any
 
-from _shared import Ordered, blank, hash_ratio, read_decimal
+from _shared import Ordered, blank, hash_ratio, qualified, read_decimal
+
+from transpile_hooks import emit, js
 
 DecimalTuple = namedtuple("DecimalTuple", "sign digits exponent")
 _SPECIALS = {"inf": "Infinity", "infinity": "Infinity", "nan": "NaN", "snan": "sNaN"}
@@ -27,7 +37,7 @@ _CODES = {"Infinity": "F", "NaN": "n", "sNaN": "N"}
 
 
 def _made(sign: int, digits: int, exponent: int, special: str = "", cls: Any = None) -> Any:
-    made = blank(cls or Decimal)
+    made = blank(Decimal if cls is None else cls)
     made._set(sign, digits, exponent, special)
     return made
 
@@ -39,30 +49,29 @@ def _invalid(condition: Any = None) -> Any:
 
 def _fitted(sign: int, digits: int, exponent: int, context: Any = None, mode: str = "") -> Any:
     """The value within the context's precision and range."""
-    context = context or getcontext()
-    if not (
-        digits < 1000000000000000
-        and context.prec >= 15
-        and -99 < exponent < 20
-        and context.Emax > 200
+    if context is None:
+        context = getcontext()
+    if _is_modest(exponent, digits, context._prec, context.Emin, context.Emax):
+        return _made(sign, digits, exponent)
+    return _rounded(sign, digits, exponent, context, mode or context._rounding)
+
+
+def _rounded(sign: int, digits: int, exponent: int, context: Any, mode: str) -> Any:
+    extra = max(digit_count(digits) - context._prec, context.Emin - context._prec + 1 - exponent)
+    if extra > 0:
+        context._note_rounding(loses(digits, extra))
+        digits = shorten(digits, extra, sign, mode)
+        if exceeds(digits, context._prec):
+            digits, extra = digits // 10, extra + 1
+        exponent += extra
+    if (
+        digits
+        and exponent + context._prec > context.Emax
+        and (exponent + digit_count(digits) - 1 > context.Emax)
     ):
-        extra = max(digit_count(digits) - context.prec, context.Emin - context.prec + 1 - exponent)
-        if extra > 0:
-            digits, is_inexact = shorten(digits, extra, sign, mode or context.rounding)
-            if digit_count(digits) > context.prec:
-                digits, extra = digits // 10, extra + 1
-            exponent += extra
-            _note_rounding(context, is_inexact)
-        if digits and exponent + digit_count(digits) - 1 > context.Emax:
-            context._raise(Overflow)
-            return _made(sign, 0, 0, "Infinity")
+        context._raise(Overflow)
+        return _made(sign, 0, 0, "Infinity")
     return _made(sign, digits, exponent)
-
-
-def _note_rounding(context: Any, is_inexact: bool) -> None:
-    if is_inexact:
-        context._raise(Inexact)
-    context._raise(Rounded)
 
 
 def _approximate(value: int, exponent: int, context: Any = None) -> Any:
@@ -74,6 +83,25 @@ def _trimmed(digits: int, exponent: int, ideal: int) -> tuple[int, int]:
     while exponent < ideal and digits % 10 == 0:
         digits, exponent = digits // 10, exponent + 1
     return digits, exponent
+
+
+def _operand(value: Any) -> Any:
+    if not isinstance(value, (Decimal, int)):
+        raise TypeError(f"conversion from {type(value).__name__} to Decimal is not supported")
+    return Decimal(value)
+
+
+@emit('$0._special !== "" || $1._special !== ""')
+def _has_special(a: Any, b: Any) -> bool: ...
+
+
+@emit("-99 < $0 && $0 < 20 && $1 < 1e15 && $2 >= 15 && $3 < -99 && $4 > 99")
+def _is_modest(exponent: int, digits: int, precision: int, least: int, most: int) -> bool:
+    """Whether a result needs no rounding in a context with this precision and these exponents."""
+
+
+def _are_finite(a: Any, b: Any) -> bool:
+    return js('$0?.$cls === $1.$cls && $0._special === "" && $1._special === ""', b, a)
 
 
 def _operators(operation: Any) -> tuple[Any, Any]:
@@ -97,7 +125,7 @@ def _aligned(a: Any, b: Any) -> tuple[int, int, int]:
 
 
 def _sum(a: Any, b: Any) -> Any:
-    if a._special or b._special:
+    if _has_special(a, b):
         return (
             _invalid()
             if a._special and b._special and a._sign != b._sign
@@ -120,9 +148,9 @@ def _sum(a: Any, b: Any) -> Any:
 
 
 def _product(a: Any, b: Any) -> Any:
-    if a._special or b._special:
+    if _has_special(a, b):
         return _made(a._sign ^ b._sign, 0, 0, "Infinity") if a and b else _invalid()
-    return _fitted(a._sign ^ b._sign, a._digits * b._digits, a._exponent + b._exponent)
+    return _fitted(0 if a._sign is b._sign else 1, a._digits * b._digits, a._exponent + b._exponent)
 
 
 def _quotient(a: Any, b: Any) -> Any:
@@ -183,11 +211,18 @@ def _power(a: Any, b: Any) -> Any:
     return _approximate(-digits if sign else digits, tens - places)
 
 
+@qualified
 class Decimal(Ordered):
     __module__ = "decimal"
     _abstract_bases = ("Number",)
 
     def __new__(cls, value: Any = "0", context: Any = None) -> Any:
+        if js("Number.isInteger($0)", value):
+            return _made(1, -value, 0, "", cls) if value < 0 else _made(0, value, 0, "", cls)
+        return cls._converted(value)
+
+    @classmethod
+    def _converted(cls, value: Any) -> Any:
         if isinstance(value, int):
             return _made(int(value < 0), abs(int(value)), 0, "", cls)
         if isinstance(value, Decimal):
@@ -212,7 +247,7 @@ class Decimal(Ordered):
         text = value.strip()
         if parts := read_decimal(text):
             return _made(parts[0], parts[1], parts[2], "", cls)
-        special = _SPECIALS.get(text.lower().lstrip("+-"))
+        special = _SPECIALS.get(text.lower()[1 if text[:1] in ("+", "-") else 0 :])
         return (
             _made(int(text[0] == "-"), 0, 0, special, cls)
             if special
@@ -232,9 +267,20 @@ class Decimal(Ordered):
     def _signed(self) -> int:
         return -self._digits if self._sign else self._digits
 
-    __add__, __radd__ = _operators(_sum)
-    __sub__, __rsub__ = _operators(lambda a, b: _sum(a, b.copy_negate()))
-    __mul__, __rmul__ = _operators(_product)
+    # The commonest three are methods of their own, which V8 can specialise.
+    def __add__(self, other: Any) -> Any:
+        return _sum(self, other) if _are_finite(self, other) else self._add(other)
+
+    def __sub__(self, other: Any) -> Any:
+        is_plain = _are_finite(self, other)
+        return _sum(self, other.copy_negate()) if is_plain else self._subtract(other)
+
+    def __mul__(self, other: Any) -> Any:
+        return _product(self, other) if _are_finite(self, other) else self._multiply(other)
+
+    _add, __radd__ = _operators(_sum)
+    _subtract, __rsub__ = _operators(lambda a, b: _sum(a, b.copy_negate()))
+    _multiply, __rmul__ = _operators(_product)
     __truediv__, __rtruediv__ = _operators(_quotient)
     __floordiv__, __rfloordiv__ = _operators(_whole_quotient)
     __mod__, __rmod__ = _operators(_rest)
@@ -261,26 +307,28 @@ class Decimal(Ordered):
         return _made(1 - self._sign, self._digits, self._exponent, self._special)
 
     def copy_sign(self, other: Any) -> Any:
-        return _made(Decimal(other)._sign, self._digits, self._exponent, self._special)
+        return _made(_operand(other)._sign, self._digits, self._exponent, self._special)
 
     def _rescaled(self, exponent: int, mode: str) -> Any:
         if self._exponent >= exponent:
             return _made(self._sign, self._digits * ten(self._exponent - exponent), exponent)
         return _made(
             self._sign,
-            shorten(self._digits, exponent - self._exponent, self._sign, mode)[0],
+            shorten(self._digits, exponent - self._exponent, self._sign, mode),
             exponent,
         )
 
     def quantize(self, exp: Any, rounding: str | None = None, context: Any = None) -> Any:
-        unit, context = exp if isinstance(exp, Decimal) else Decimal(exp), context or getcontext()
-        if self._special or unit._special:
+        unit = exp if isinstance(exp, Decimal) else _operand(exp)
+        if context is None:
+            context = getcontext()
+        if _has_special(self, unit):
             return self if self.is_nan() or self._special == unit._special else _invalid()
-        result = self._rescaled(unit._exponent, rounding or context.rounding)
-        if digit_count(result._digits) > context.prec:
+        result = self._rescaled(unit._exponent, context._rounding if rounding is None else rounding)
+        if exceeds(result._digits, context._prec):
             return _invalid()
         if self._exponent < unit._exponent:
-            _note_rounding(context, self._digits % ten(unit._exponent - self._exponent) != 0)
+            context._note_rounding(loses(self._digits, unit._exponent - self._exponent))
         return result
 
     def to_integral_value(self, rounding: str | None = None, context: Any = None) -> Any:
@@ -306,7 +354,7 @@ class Decimal(Ordered):
         )
 
     def fma(self, other: Any, third: Any) -> Any:
-        b = Decimal(other)
+        b = _operand(other)
         if self._special or b._special:
             return self * b + third
         return (
@@ -363,6 +411,8 @@ class Decimal(Ordered):
             )
             return scaled._compare(other.numerator, is_equality)
         if not (self._special or other._special):
+            if self._exponent == other._exponent:
+                return self._signed() - other._signed()
             x, y, _ = _aligned(self, other)
             return x - y
         if self.is_nan() or other.is_nan():
@@ -373,17 +423,17 @@ class Decimal(Ordered):
 
     def compare(self, other: Any) -> Any:
         return Decimal(
-            "NaN" if self.is_nan() or Decimal(other).is_nan() else (self > other) - (self < other)
+            "NaN" if self.is_nan() or _operand(other).is_nan() else (self > other) - (self < other)
         )
 
     def max(self, other: Any) -> Any:
-        return +max([x for x in (self, Decimal(other)) if not x.is_nan()], default=self)
+        return +max([x for x in (self, _operand(other)) if not x.is_nan()], default=self)
 
     def min(self, other: Any) -> Any:
-        return +min([x for x in (self, Decimal(other)) if not x.is_nan()], default=self)
+        return +min([x for x in (self, _operand(other)) if not x.is_nan()], default=self)
 
     def remainder_near(self, other: Any) -> Any:
-        rest, size = self % other, Decimal(other).copy_abs()
+        rest, size = self % other, _operand(other).copy_abs()
         is_far = (2 * rest.copy_abs(), self // other % 2 != 0) > (size, False)
         return rest - size.copy_sign(rest) if is_far else rest
 
@@ -411,7 +461,7 @@ class Decimal(Ordered):
         return not self
 
     def same_quantum(self, other: Any) -> bool:
-        return self.as_tuple()[2] == Decimal(other).as_tuple()[2]
+        return self.as_tuple()[2] == _operand(other).as_tuple()[2]
 
     def adjusted(self) -> int:
         return self._exponent + digit_count(self._digits) - 1

@@ -33,8 +33,11 @@ class JSONDecoder:
         def fail(message: str, place: int) -> None:
             raise JSONDecodeError(message, text, place)
 
-        parts = [str(text), text[:start], bool(self.strict), self._hooks, fail]
-        return js("new $JsonReader($0[0], $0[1].length, ...$0.slice(2))", parts)
+        place = js("$0.length", text[:start]) if start else 0
+        is_strict = bool(self.strict)
+        return js(
+            "new $JsonReader($raw($0), $1, $2, $3, $4)", text, place, is_strict, self._hooks, fail
+        )
 
     def decode(self, s: str) -> Any:
         reader = self._reader(s, 0)

@@ -17,10 +17,17 @@ class $JsonReader {
     this.isStrict = isStrict;
     this.stack = [];
     this.top = 0;
-    [this.onObject, this.onPairs, this.onFloat, this.onInt, this.onConstant] = hooks.map(
-      (hook) => hook && $fn(hook),
-    );
-    this.fail = (message, at = this.at) => fail(message, [...text.slice(0, at)].length);
+    this.shapes = [];
+    this.depth = 0;
+    this.onObject = hooks[0] && $fn(hooks[0]);
+    this.onPairs = hooks[1] && $fn(hooks[1]);
+    this.onFloat = hooks[2] && $fn(hooks[2]);
+    this.onInt = hooks[3] && $fn(hooks[3]);
+    this.onConstant = hooks[4] && $fn(hooks[4]);
+    this.onError = fail;
+  }
+  fail(message, at = this.at) {
+    this.onError(message, [...this.text.slice(0, at)].length);
   }
   // The next character's code after any white space.
   peek() {
@@ -68,6 +75,11 @@ class $JsonReader {
     if (text[whole] === ".") this.digits(1);
     if ((text.charCodeAt(this.at) | 32) === 101)
       this.digits(/[-+]/.test(text[this.at + 1]) ? 2 : 1);
+    if (this.at === whole && whole - at < 10 && text[at] !== "-" && !this.onInt) {
+      let small = 0;
+      for (let i = at; i < whole; i++) small = small * 10 + text.charCodeAt(i) - 48;
+      return small;
+    }
     const numeral = text.slice(at, this.at);
     if (this.at > whole) return this.onFloat ? this.onFloat(numeral) : $box(Number(numeral));
     return this.onInt
@@ -113,23 +125,50 @@ class $JsonReader {
     this.top = start;
     return items;
   }
+  // Objects at one depth mostly have the keys of the one before, whose strings are then reused.
   object() {
-    const made = this.onPairs ? [] : new $Dict([], []);
+    const start = this.top;
+    const known = this.shapes[this.depth++] ?? [];
+    let keys = known;
+    let count = 0;
     this.at++;
     if (!this.accept(125)) {
       do {
-        const key =
-          this.peek() === 34
-            ? this.string()
-            : this.fail("Expecting property name enclosed in double quotes");
+        if (this.peek() !== 34) this.fail("Expecting property name enclosed in double quotes");
+        if (keys !== known || !this.acceptKey(known[count])) {
+          if (keys === known) keys = known.slice(0, count);
+          keys.push(this.string());
+        }
         const value = this.accept(58) ? this.value() : this.fail("Expecting ':' delimiter");
-        if (this.onPairs) made.push(new $Tuple([key, value]));
-        else $dictSet(made, key, value);
+        this.stack[this.top++] = value;
+        count++;
       } while (this.accept(44));
       if (!this.accept(125)) this.fail("Expecting ',' delimiter");
     }
-    const hook = this.onPairs ?? this.onObject;
-    return hook ? hook(made) : made;
+    const values = this.stack.slice(start, this.top);
+    this.top = start;
+    this.depth--;
+    if (this.onPairs) return this.onPairs(values.map((value, i) => new $Tuple([keys[i], value])));
+    const made =
+      keys === known ? new $Dict(keys.slice(0, count), values) : this.learn(keys, values);
+    return this.onObject ? this.onObject(made) : made;
+  }
+  acceptKey(key) {
+    if (key === undefined) return false;
+    const { text, at } = this;
+    for (let i = 0; i < key.length; i++) {
+      const code = key.charCodeAt(i);
+      // In the text, these would not stand for themselves.
+      if (code !== text.charCodeAt(at + 1 + i) || code === 34 || code === 92) return false;
+      if (code < 32) return false;
+    }
+    return text.charCodeAt(at + 1 + key.length) === 34 && (this.at += key.length + 2) > 0;
+  }
+  learn(keys, values) {
+    const made = new $Dict([], []);
+    for (let i = 0; i < keys.length; i++) $dictSet(made, keys[i], values[i]);
+    if (made.$size === keys.length) this.shapes[this.depth] = keys;
+    return made;
   }
 }
 
