@@ -93,3 +93,18 @@ with contextlib.ExitStack() as stack:
 with contextlib.suppress(ValueError), tagged("d"): int("x")
 with contextlib.redirect_stdout(io.StringIO()) as out: print("hidden", 1)
 print(out.getvalue().split(), out.tell(), list(io.StringIO("a\nb")), sys.version_info >= (3, 8), file=sys.stdout)
+
+import typing
+class Link:
+    value: "int"
+    rest: typing.Optional["Link"]
+    all: "dict[str, list[Link]] | None"
+    kind: typing.Literal["Link"]
+if typing.TYPE_CHECKING:
+    import socket
+def follow(link: "Link", over: "socket.socket") -> "Link": ...
+print(typing.get_type_hints(Link), Link.__annotations__["value"])
+try:
+    typing.get_type_hints(follow)
+except NameError as error:
+    print(error)

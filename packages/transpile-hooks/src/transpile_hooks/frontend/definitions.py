@@ -8,6 +8,7 @@ from typing import Any, Literal
 
 from transpile_hooks import ir
 from transpile_hooks.frontend import applications
+from transpile_hooks.frontend.annotations import annotation
 from transpile_hooks.frontend.context import NONE, Lowering, lowers, runtime, temporary
 from transpile_hooks.frontend.forms import class_cell
 from transpile_hooks.frontend.installed import function_body
@@ -20,7 +21,6 @@ from transpile_hooks.frontend.scopes import (
     evaluated_nodes,
     statements,
 )
-from transpile_hooks.frontend.statements import annotation
 from transpile_hooks.frontend.templates import is_emit, template_of
 
 _IMPLICITLY_STATIC = ("__new__", "__init_subclass__", "__class_getitem__")

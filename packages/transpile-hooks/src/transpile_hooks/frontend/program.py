@@ -12,7 +12,7 @@ from transpile_hooks.exports.interface import Interface
 from transpile_hooks.exports.shapes import lower_exports
 
 # These register their rules when imported.
-from transpile_hooks.frontend import definitions, imports, patterns  # noqa: F401
+from transpile_hooks.frontend import definitions, imports, patterns, statements  # noqa: F401
 from transpile_hooks.frontend.context import Lowering, runtime, temporary
 from transpile_hooks.frontend.guards import Guards
 from transpile_hooks.frontend.hints import Hints

@@ -6,6 +6,7 @@ import ast
 from collections.abc import Callable, Sequence
 
 from transpile_hooks import ir
+from transpile_hooks.frontend.annotations import annotation
 from transpile_hooks.frontend.context import NONE, Lowering, lowers, runtime, temporary
 from transpile_hooks.frontend.expressions import OPERATORS, async_loop, target
 from transpile_hooks.frontend.installed import known_truth
@@ -57,13 +58,6 @@ def _annotated(cx: Lowering, node: ast.AnnAssign) -> Statements:
         place = ir.Index(cx.use(recorded), ir.Const(cx.scope.mangle(node.target.id)))
         result.append(ir.Assign(place, annotation(cx, node.annotation)))
     return result
-
-
-def annotation(cx: Lowering, node: ast.expr) -> ir.Expr:
-    """An annotation stays text unless the program can tell, which saves the code for types."""
-    if cx.program.reads_annotations and not cx.module.postpones_annotations:
-        return cx.expr(node)
-    return ir.Const(ast.unparse(node))
 
 
 @lowers("AugAssign")

@@ -348,7 +348,11 @@ def get_type_hints(
     hints = {}
     for owner in reversed(obj.__mro__) if isinstance(obj, type) else [obj]:
         if owner is not object:
-            hints.update(getattr(owner, "__annotations__", {}))
+            for name, hint in getattr(owner, "__annotations__", {}).items():
+                evaluate = js("$hintEvaluator($0, $1)", getattr(owner, "__module__", None), hint)
+                if isinstance(evaluate, str):
+                    raise NameError(f"name '{evaluate}' is not defined")
+                hints[name] = hint if evaluate is None else evaluate()
     for name, hint in hints.items():
         if isinstance(hint, str):
             raise NotImplementedError(f"the annotation {hint!r} is text, which would need eval()")
