@@ -57,6 +57,25 @@ box.names.append(str(down(m.pi)))
     assert ("builtins.str", "upper", "call") in seen
 
 
+def test_types_follow_values_out_of_containers_and_factories():
+    seen = seen_in(
+        """
+from typing import Generic, TypeVar
+T = TypeVar("T")
+class Die: pass
+class Box(Generic[T]):
+    def first(self) -> T: ...
+def make(): return Die()
+def use(named: dict[str, Die], box: Box[Die]):
+    for key, die in named.items(): die.a()
+    for place, other in enumerate([Die() for _ in "ab"]): other.b()
+    left, right = 1, Die()
+    right.c(), named.get("x").d(), box.first().e(), make().f(), sorted(named.values()).pop().g()
+"""
+    )
+    assert {("main.Die", name, "call") for name in "abcdefg"} <= seen.keys()
+
+
 def test_first_answer_wins_and_none_falls_through(write, compiled):
     def answering(name, value):
         return plugin(

@@ -11,6 +11,14 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from transpile_hooks import ir
+from transpile_hooks.frontend.contents import (
+    item_of,
+    of_function,
+    of_method,
+    subscripted,
+    substituted,
+    unpacked,
+)
 from transpile_hooks.frontend.modules import SourceModule
 from transpile_hooks.frontend.scopes import Binding, Definition, FunctionNode, Scope, statements
 from transpile_hooks.frontend.statics import External, Resolver, Static, full_name
@@ -140,17 +148,31 @@ class Hints:
                 return _builtin(type(value).__name__)
             case ast.List([first, *_]) | ast.Set([first, *_]):
                 return ir.Type(f"builtins.{_DISPLAYS[type(node)]}", (self.of(scope, first),))
+            case ast.Tuple(items) if not any([isinstance(i, ast.Starred) for i in items]):
+                return _builtin("tuple", *[self.of(scope, item) for item in items])
+            case ast.Dict([ast.expr() as key, *_], [first, *_]):
+                return _builtin("dict", self.of(scope, key), self.of(scope, first))
+            case ast.ListComp(ast.Call() as made) | ast.SetComp(ast.Call() as made):
+                return _builtin(_DISPLAYS[type(node)], self._constructed(scope, made))
+            case ast.DictComp(_, ast.Call() as made):
+                return _builtin("dict", ir.ANY, self._constructed(scope, made))
             case ast.Name() | ast.Attribute() if static := self.resolver.resolve(scope, node):
                 return self._variable(static) if isinstance(static, Binding) else ir.ANY
             case ast.Attribute():
                 return self._attribute(scope, node)
-            case ast.Call(function) if member := self.callee(scope, function):
-                return self._result(member)
+            case ast.Call(function, args) if member := self.callee(scope, function):
+                if member.owner == "builtins" or member.name == CONSTRUCTOR:
+                    given = [self.of(scope, arg) for arg in args]
+                    name = member.name if member.owner == "builtins" else member.owner
+                    if found := of_function(name.removeprefix("builtins."), given):
+                        return found
+                owner = ir.Type(member.owner, member.owner_args)
+                return of_method(owner, member.name) or self._bound(self._result(member), member)
             case ast.Subscript(owner, ast.Slice()):
                 return self.of(scope, owner)
-            case ast.Subscript(owner):
-                held = self.of(scope, owner)
-                return held.args[-1] if held.name == "builtins.dict" and held.args else _item(held)
+            case ast.Subscript(owner, key):
+                place = key.value if isinstance(key, ast.Constant) else None
+                return subscripted(self.of(scope, owner), place)
             case ast.BinOp(left, op, right):
                 sides = {self.of(scope, left), self.of(scope, right)}
                 if sides <= {ir.INT, ir.FLOAT}:
@@ -165,11 +187,43 @@ class Hints:
                 return known.pop() if len(known) == 1 else ir.ANY
         return _builtin(_DISPLAYS[type(node)]) if type(node) in _DISPLAYS else ir.ANY
 
+    def _constructed(self, scope: Scope, call: ast.Call) -> ir.Type:
+        """Only a class's name is safe to read outside the comprehension that holds the call."""
+        static = self.resolver.resolve(scope, call.func)
+        return ir.Type(full_name(static)) if static and self._is_class(static) else ir.ANY
+
+    def _bound(self, found: ir.Type, member: Member) -> ir.Type:
+        """The type with the receiver's arguments in place of its class's type variables."""
+        if member.owner not in self._classes or not member.owner_args:
+            return found
+        home, cls = self._classes[member.owner]
+        bases = [self._annotation(home, base) for base in cls.bases]
+        variables = next((base.args for base in bases if base.name == "typing.Generic"), ())
+        return substituted(found, dict(zip(variables, member.owner_args, strict=False)))
+
+    def _inside(self, home: Scope, function: FunctionNode) -> Scope:
+        inner, args = home.child("function", function.name, function), function.args
+        for arg in [*args.posonlyargs, *args.args, *args.kwonlyargs]:
+            inner.declare(arg.arg, arg).annotation = arg.annotation
+        inner.declare_body(function.body)
+        return inner
+
+    def _returned(self, home: Scope, function: FunctionNode) -> ir.Type:
+        if function.returns:
+            return self._annotation(home, function.returns)
+        values = [s.value for s in statements(function.body) if isinstance(s, ast.Return)]
+        calls = [value for value in values if isinstance(value, ast.Call)]
+        if function.decorator_list or len(calls) < len(values):
+            return ir.ANY
+        inner = self._inside(home, function)
+        known = {self._constructed(inner, call) for call in calls}
+        return known.pop() if len(known) == 1 else ir.ANY
+
     def _result(self, member: Member) -> ir.Type:
         if member.name == CONSTRUCTOR:
             return ir.Type(member.owner, member.owner_args)
         if isinstance(member.definition, FunctionNode) and member.scope:
-            return self._annotation(member.scope, member.definition.returns)
+            return self._returned(member.scope, member.definition)
         owner = "py" if member.owner == "builtins" else member.owner.removeprefix("builtins.")
         declaration = runtime_index().declarations.get(f"${owner}${member.name}")
         returns = declaration.returns.replace("small", "int") if declaration else "any"
@@ -190,19 +244,23 @@ class Hints:
                 name = f"{scope.module.name}.{owner.qualname}"
                 self._classes[name] = owner.parent, owner.node
                 return ir.Type(name)
-        known = {self._assigned(scope, site) for site in binding.sites} - {ir.NONE}
+        known = {self._assigned(scope, site, binding.variable.name) for site in binding.sites} - {
+            ir.NONE
+        }
         return known.pop() if len(known) == 1 else ir.ANY
 
-    def _assigned(self, scope: Scope, site: ast.AST) -> ir.Type:
+    def _assigned(self, scope: Scope, site: ast.AST, name: str) -> ir.Type:
         match site:
             case ast.AnnAssign(annotation=annotation):
                 return self._annotation(scope, annotation)
             case ast.Assign([ast.Name() | ast.Attribute()], value):
                 return self.of(scope, value)
+            case ast.Assign([target], value):
+                return unpacked(target, self.of(scope, value), name)
             case ast.AugAssign():
                 return ir.NONE
-            case ast.For(ast.Name(), iterable) | ast.comprehension(ast.Name(), iterable):
-                return _item(self.of(scope, iterable))
+            case ast.For(target, iterable) | ast.comprehension(target, iterable):
+                return unpacked(target, item_of(self.of(scope, iterable)), name)
             case ast.With([item]):
                 return self.of(scope, item.context_expr)
         return ir.ANY
@@ -216,14 +274,9 @@ class Hints:
             if isinstance(statement, FunctionNode):
                 is_property = any(["property" in ast.unparse(d) for d in statement.decorator_list])
                 return self._annotation(home, statement.returns) if is_property else ir.ANY
-            inner = home
-            if method:
-                inner = home.child("function", method.name, method)
-                for arg in [*method.args.posonlyargs, *method.args.args, *method.args.kwonlyargs]:
-                    inner.declare(arg.arg, arg).annotation = arg.annotation
-                inner.declare_body(method.body)
-            if (found := self._assigned(inner, statement)) not in (ir.NONE, ir.ANY):
-                return found
+            inner = self._inside(home, method) if method else home
+            if (found := self._assigned(inner, statement, node.attr)) not in (ir.NONE, ir.ANY):
+                return self._bound(found, member)
         return ir.ANY
 
     def _annotation(self, scope: Scope, node: ast.expr | None) -> ir.Type:
@@ -263,11 +316,5 @@ def _targets(statement: ast.stmt) -> list[ast.expr]:
     return statement.targets if isinstance(statement, ast.Assign) else []
 
 
-def _builtin(name: str) -> ir.Type:
-    return ir.Type(f"builtins.{name}")
-
-
-def _item(container: ir.Type) -> ir.Type:
-    if container.name == "builtins.range":
-        return ir.INT
-    return ir.STR if container == ir.STR else container.args[0] if container.args else ir.ANY
+def _builtin(name: str, *args: ir.Type) -> ir.Type:
+    return ir.Type(f"builtins.{name}", args)
