@@ -84,3 +84,16 @@ for place, word in enumerate(words):
 for tally in counts, groups, dict.copy(groups):
     print(len(tally), sum(word in tally for word in words), list(tally)[-5:])
 print(counts.most_common(4), json.loads(r'[{"a":1,"b":{"a":2}},{"a":3},{"a":1,"a":2},{"a":1,"a":2},{"ab":0,"b":1},{"\\":1},{"\"":2},{}]'))
+
+for make in int, str, lambda n: (n, 1):
+    for bound in 5, 60:
+        recent = OrderedDict()
+        for _ in range(2000):
+            key = make(random.randrange(2 * bound))
+            if key in recent:
+                recent.move_to_end(key, random.random() < 0.9)
+            elif len(recent) < bound:
+                recent[key] = _
+            else:
+                recent.popitem(last=_ % 5 == 0)
+        print(recent)

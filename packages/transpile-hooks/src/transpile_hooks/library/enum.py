@@ -174,6 +174,10 @@ class EnumType(type):
         return f"<{cls._kind_} {cls.__name__!r}>"
 
     @property
+    def _member_names_(cls) -> list[str]:
+        return [each._name_ for each in cls._members_]
+
+    @property
     def __members__(cls) -> Any:
         from types import MappingProxyType
 

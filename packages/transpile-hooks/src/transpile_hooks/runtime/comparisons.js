@@ -112,7 +112,9 @@ function $plainOrder(a, b) {
 function $textOrder(a, b) {
   const size = Math.min(a.length, b.length);
   for (let i = 0; i < size; i++) {
-    if (a.charCodeAt(i) !== b.charCodeAt(i)) return a.codePointAt(i) - b.codePointAt(i);
+    const x = a.charCodeAt(i);
+    const y = b.charCodeAt(i);
+    if (x !== y) return (x | y) < 0xd800 ? x - y : a.codePointAt(i) - b.codePointAt(i);
   }
   return a.length - b.length;
 }

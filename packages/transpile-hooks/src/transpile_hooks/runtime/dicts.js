@@ -159,10 +159,14 @@ function $rebuildTable(d, moved) {
 }
 
 function $compact(d) {
-  let count = 0;
-  const moved = d.$keys.map((key) => (key === undefined ? -1 : count++));
-  d.$keys = d.$keys.filter((key) => key !== undefined);
-  d.$values = d.$values.filter((_, place) => moved[place] >= 0);
+  const [keys, values] = [d.$keys, d.$values];
+  const moved = new Int32Array(keys.length);
+  d.$keys = [];
+  d.$values = [];
+  for (let i = 0; i < keys.length; i++) {
+    moved[i] = keys[i] === undefined ? -1 : d.$keys.push(keys[i]) - 1;
+    if (moved[i] >= 0) d.$values.push(values[i]);
+  }
   d.$first = 0;
   if (d.$names !== null) $indexNames(d);
   if (d.$table !== null) $rebuildTable(d, moved);

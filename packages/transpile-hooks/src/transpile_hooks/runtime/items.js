@@ -19,6 +19,7 @@ function $otherItem(o, key) {
   if (o?.$readsDict) {
     const place = $find(o.$v, key);
     if (place >= 0) return o.$v.$values[place];
+    if (o.__missing__) return o.__missing__(key);
   }
   const method = $special(o, "__getitem__");
   if (method) return method.call(o, key);

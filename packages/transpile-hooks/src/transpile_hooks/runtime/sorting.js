@@ -22,12 +22,13 @@ function $sorted(items, key, reverse) {
     for (let i = 0; i < size; i++) items[i] = numbers[i];
     return isReversed ? items.reverse() : items;
   }
-  const keys = [];
-  const order = [];
+  const keys = items.slice();
+  const order = size > 64 ? new Int32Array(size) : new Array(size);
+  const rank = key === null || size === 0 ? null : $fn(key);
   // Reversing before and after keeps equal items in their order.
   for (let i = 0; i < size; i++) {
-    keys.push(key === null ? items[i] : $fn(key)(items[i]));
-    order.push(isReversed ? size - 1 - i : i);
+    if (rank !== null) keys[i] = rank(items[i]);
+    order[i] = isReversed ? size - 1 - i : i;
   }
   $sortPart(isReversed ? keys.reverse() : keys, order, 0, size, 0, 0);
   for (let i = 0; i < size; i++) keys[i] = items[order[isReversed ? size - 1 - i : i]];
@@ -97,11 +98,14 @@ function $rankTexts(texts, ranks, offset, width, base) {
 function $radixSort(numbers) {
   const size = numbers.length;
   const words = new Int32Array(numbers.buffer.slice(0));
+  const varying = new Int32Array(2);
   // With these bits flipped, the bytes of a double rise with its value.
   for (let i = 0; i < words.length; i += 2) {
     const sign = words[i + 1] >> 31;
     words[i] ^= sign;
     words[i + 1] ^= sign | 0x80000000;
+    varying[0] |= words[i] ^ words[0];
+    varying[1] |= words[i + 1] ^ words[1];
   }
   const bytes = new Uint8Array(words.buffer);
   const starts = new Int32Array(257);
@@ -109,9 +113,9 @@ function $radixSort(numbers) {
   let spare = new Int32Array(size);
   for (let i = 0; i < size; i++) places[i] = i;
   for (let byte = 0; byte < 8; byte++) {
+    if (((varying[byte >> 2] >>> (8 * (byte & 3))) & 255) === 0) continue;
     starts.fill(0);
     for (let i = 0; i < size; i++) starts[bytes[i * 8 + byte] + 1]++;
-    if (starts[bytes[byte] + 1] === size) continue;
     for (let i = 1; i < 256; i++) starts[i] += starts[i - 1];
     for (let i = 0; i < size; i++) spare[starts[bytes[places[i] * 8 + byte]]++] = places[i];
     [places, spare] = [spare, places];

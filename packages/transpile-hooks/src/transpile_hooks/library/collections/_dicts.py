@@ -70,10 +70,10 @@ class OrderedDict(dict):
         return js('Object.assign($dict$items($0.$v), { $prefix: "o" })', self)
 
     def move_to_end(self, key: Any, last: bool = True) -> None:
-        value = js("$dict$pop($0.$v, $1)", self, key)
         if last:
-            js("$dictSet($0.$v, $1, $2)", self, key, value)
+            js("$moveToEnd($0.$v, $1)", self, key)
         else:
+            value = dict.pop(self, key)
             others = list(dict.items(self))
             dict.clear(self)
             dict.update(self, [(key, value), *others])
@@ -81,7 +81,7 @@ class OrderedDict(dict):
     def popitem(self, last: bool = True) -> tuple[Any, Any]:
         if js("$0.$v.$size === 0", self):
             raise KeyError("dictionary is empty")
-        key = js("$0.$v.$keys.at($1 ? -1 : $0.$v.$first)", self, bool(last))
+        key = js("$0.$v.$keys[$1 ? $0.$v.$keys.length - 1 : $0.$v.$first]", self, bool(last))
         return key, js("$dict$pop($0.$v, $1)", self, key)
 
     def copy(self) -> OrderedDict:

@@ -10,6 +10,8 @@ function $rows(pools, places, hasFirst, advance) {
     isLive &&= isFirst || advance();
     isFirst = false;
     if (!isLive) return undefined;
+    // V8 makes a literal without a call.
+    if (places.length === 2) return new $Tuple([pools[0][places[0]], pools[1][places[1]]]);
     const row = new Array(places.length);
     for (let i = 0; i < places.length; i++) row[i] = pools[i][places[i]];
     return new $Tuple(row);
