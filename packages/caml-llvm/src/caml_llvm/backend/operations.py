@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
-from caml_llvm.backend.intrinsics import follow
+from caml_llvm.backend.intrinsics import INTRINSICS, follow
 from caml_llvm.backend.primitives import INDEXED, NEVER_COLLECT, RECIPES
 from caml_llvm.backend.statics import BOXED_KINDS
 from caml_llvm.backend.text import ALIAS, DISTINCT_FIELDS, UNLIKELY, Body, Double, typed
@@ -28,6 +28,7 @@ _SHAREABLE = frozenset(["array_length", "bytes_length", "tag", "int_add", "int_s
 _SHAREABLE |= {"int_div", "int_mod", "float_div", "float_sqrt"}
 _C_TYPES = {"int": "i32", "int32": "i32", "double": "double", "void": "void"}
 _LARGEST_BATCH = 256
+_PREFETCH_AHEAD = 1024
 
 
 @dataclass(slots=True)
@@ -257,6 +258,8 @@ class Operations:
         body.jump(ready, [module.runtime["heap.refill"].call(body, ["{}"])])
         (start,) = body.arrive(ready)
         body.emit(f"store i64 {body.let(f'add i64 {start}, {{}}')}, {next_free}")
+        # A large nursery does not fit in the cache.
+        follow(body, *INTRINSICS["prefetch"], [body.let(f"add i64 {start}, {_PREFETCH_AHEAD}")])
         lines = [(first + n, line) for n, line in enumerate(body.lines[first:]) if "{}" in line]
         self.batch = _Batch(body.block, start, 0, lines)
         return self.batch
