@@ -134,7 +134,8 @@ def test_a_million_calls_leak_nothing(rough):
     work()
     work()
     assert resident_megabytes() - before < 20
-    assert sys.getallocatedblocks() - blocks < 5000
+    # Some thousands await the next collection; a leak would be one or more for each round.
+    assert sys.getallocatedblocks() - blocks < 50_000
 
 
 def test_modules_are_separate_and_unload(rough):
