@@ -74,7 +74,6 @@ for kind in queue.Queue, queue.LifoQueue, queue.PriorityQueue:
     line = kind(3)
     show(*[lambda n=n: line.put_nowait(n) for n in (2, 3, 1, 4)], *[line.get_nowait] * 4)
 
-# Large tallies have an index of their own.
 words = [text("abcdefgh", 6) * random.choice([1, 1, 5]) for _ in range(30000)]
 counts, groups = Counter(words), defaultdict(list)
 for place, word in enumerate(words):

@@ -29,7 +29,6 @@ class defaultdict(dict):
             raise KeyError(key)
         # The usual factories, without the general call of a type.
         value = self[key] = 0 if factory is int else [] if factory is list else factory()
-        js("$expectWords($0.$v)", self)
         return value
 
     def copy(self) -> defaultdict:
@@ -116,7 +115,6 @@ class Counter(dict):
             self.update(kwargs)
 
     def __missing__(self, key: Any) -> int:
-        js("$expectWords($0.$v)", self)
         return 0
 
     def __delitem__(self, key: Any) -> None:
