@@ -248,3 +248,30 @@ def test_init_then_serve(command, tmp_path):
                     opener.open(request)
         finally:
             server.terminate()
+
+
+def test_a_file_and_a_folder_can_take_each_others_place(site):
+    site.write({"site/docs": "file"})
+    site.build()
+    os.remove("site/docs")
+    site.write({"site/docs/a.html": "page", "site/docs/b.css": "asset"})
+    assert set(site.build()) == {"index.html", "docs/a/index.html", "docs/b.css"}
+    shutil.rmtree("site/docs")
+    site.write({"site/docs": "again"})
+    assert site.build()["docs"] == "again"
+
+
+def test_a_preprocessor_runs_again_when_an_included_file_changes(site):
+    site.configure("[preprocessors]\nadoc = \"sh -c 'cat parts/*'\"")
+    site.write({"site/a.adoc": "include::../parts/one.inc[]", "parts/one.inc": "import two.inc\n"})
+    for text in "old", "new":
+        site.write({"parts/two.inc": text})
+        site.build()
+        assert site.main("a/index.html").endswith(text)
+
+
+def test_a_url_escapes_what_would_end_its_path(site):
+    site.configure(PLUGIN)
+    site.write({"site/C#?%.html": "", "plugins/p.lua": SHOW % "page_url"})
+    site.build()
+    assert site.main("C#?%/index.html") == "/C%23%3F%25/"

@@ -227,13 +227,7 @@ class Build:
         output, folders = self._output, set()
         for name, written in self._history.written.items():
             path = os.path.join(output.root, name)
-            if (
-                name not in output.owners
-                and output.relative(path)
-                and written
-                and stamp(output.locate(path)) == written
-            ):
-                output.delete(path)
+            if name not in output.owners and output.relative(path) and output.retire(name, written):
                 while name := os.path.dirname(name):
                     folders.add(name)
         return folders

@@ -49,6 +49,13 @@ def _remove(path: str) -> None:
         os.unlink(path)
 
 
+def _is_hollow(path: str) -> bool:
+    """Whether this is a folder with nothing but folders in it."""
+    if os.path.islink(path) or not os.path.isdir(path):
+        return False
+    return all([_is_hollow(os.path.join(path, name)) for name in os.listdir(path)])
+
+
 @contextmanager
 def _uninterrupted() -> Iterator[None]:
     if sys.platform == "win32":
@@ -202,6 +209,14 @@ class Output:
             self._deleted.add(name)
             os.makedirs(self.files, exist_ok=True)
 
+    def retire(self, name: str, written: list[int] | None) -> bool:
+        """Delete a published file if it still has this stamp. A folder may be taking its place."""
+        path = os.path.join(self.root, name)
+        if not written or stamp(path if name in self.folders else self.locate(path)) != written:
+            return False
+        self._deleted.add(name)
+        return True
+
     def reveal_pages(self) -> None:
         """Put the pages among the other staged files, once they are all made."""
         self.merge(self.pages, self.files)
@@ -245,6 +260,9 @@ class Output:
         for entry in list(os.scandir(source)):
             path = os.path.join(target, entry.name)
             exists, is_folder = os.path.lexists(path), entry.is_dir(follow_symlinks=False)
+            if exists and undoable and not is_folder and _is_hollow(path):
+                os.rename(path, self._note(path, keep=True))
+                exists = False
             if exists and (is_folder or os.path.isdir(path)):
                 if not is_folder or not os.path.isdir(path):
                     raise problem(

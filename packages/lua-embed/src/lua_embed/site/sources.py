@@ -38,6 +38,7 @@ class Page:
 
 
 _NO_TREE = DocumentFragment()
+_URL_ESCAPES = str.maketrans({"%": "%25", "#": "%23", "?": "%3F"})
 
 
 class Sources:
@@ -111,4 +112,4 @@ class Sources:
         if name is not None:
             slash = "/" * self._settings.clean_url_trailing_slash
             folders = [*folders, name + slash if self._is_clean(file) else self._file_name(file)]
-        return self._settings.site_url.rstrip("/") + "/" + "/".join(folders)
+        return self._settings.site_url.rstrip("/") + "/" + "/".join(folders).translate(_URL_ESCAPES)

@@ -224,6 +224,19 @@ class World:
             self.log("debug", finished.errors.decode(errors="replace"))
         return finished
 
+    def _included(self, text: bytes, file: str | None) -> list[str]:
+        """What a command may read on behalf of its input, and of what that includes in turn."""
+        found: list[str] = []
+        pending = [(text, file or "")]
+        while pending:
+            text, name = pending.pop()
+            for path in shell.included_files(text, ["", os.path.dirname(name)]):
+                if path not in found:
+                    found.append(path)
+                    with suppress(OSError):
+                        pending.append((self._load(path), path))
+        return found
+
     def filter(
         self,
         command: str,
@@ -232,11 +245,12 @@ class World:
         *,
         file: str | None = None,
     ) -> bytes:
-        """Run a command whose output follows from its input and the files that it names.
+        """Run a command whose output follows from its input and the files that both name.
 
         If the input is the content of `file`, the command gets that name instead.
         """
-        files = [str(self.ask("content", path)) for path in shell.named_files(command)]
+        paths = [*shell.named_files(command), *self._included(input or b"", file)]
+        files = [str(self.ask("content", path)) for path in paths]
         key = content_key(command, input or b"", repr((file, variables)), *files)
         uses_output, is_exclusive = self.mentions_output(command), shell.may_keep_state(command)
         if file:
