@@ -336,3 +336,30 @@ def test_an_annotation_without_a_type_is_refused_at_once(host):
 
     with pytest.raises(TypeError, match="Lua has no type for"):
         host(bad=bad)
+
+
+@dataclass
+class Disc:
+    radius: int = 1
+
+
+@dataclass
+class Washer(Disc):
+    hole: int = 0
+
+
+def test_a_union_prefers_the_alternative_that_drops_nothing(host):
+    def make() -> Disc | Washer:
+        return Washer(3, 2)
+
+    lua = host(make=make)
+    assert lua.dostring("return make()", Disc | Washer) == Washer(3, 2)
+    assert lua.dostring("return {radius = 3, other = 1}", Disc | Washer) == Disc(3)
+    assert lua.dostring("return {4, 5}", Disc | list[int]) == [4, 5]
+
+
+def test_a_wrong_result_is_placed_at_its_function(lua):
+    lua.dostring("\nfunction count()\n  return 'many'\nend", name="plugin.lua")
+    with pytest.raises(LuaTypeError) as caught:
+        lua.globals.get("count", Callable[[], int])()
+    assert (caught.value.file, caught.value.line) == ("plugin.lua", 2)

@@ -136,3 +136,10 @@ def test_objects_live_as_long_as_lua_holds_them(lua):
 def test_a_long_run_does_not_pile_up_objects(lua):
     lua.dostring("local v = Vector(1, 2) for i = 1, 100000 do v:scaled() end")
     assert sum(type(item) is Vector for item in gc.get_objects()) < 20_000
+
+
+@pytest.mark.parametrize("kind", [staticmethod, classmethod])
+def test_a_method_without_an_instance_says_how_to_expose_it(host, kind):
+    point = userdata(type("Point", (), {"origin": kind(export(lambda *_: None))}))
+    with pytest.raises(TypeError, match=r"Point\.origin takes no instance"):
+        host(Point=point)

@@ -70,7 +70,8 @@ def userdata(
 
 
 def _is_exported(member: object) -> bool:
-    return getattr(member, "lua_exported", False) is True
+    layers = member, getattr(member, "__func__", None)
+    return any([getattr(layer, "lua_exported", False) is True for layer in layers])
 
 
 def _members(cls: type, names: list[str], access: dict[str, bool], inherited: Members) -> Members:
@@ -88,6 +89,9 @@ def _members(cls: type, names: list[str], access: dict[str, bool], inherited: Me
             if key in ("__eq__", "__str__"):
                 continue
             raise TypeError(f"Lua has no operator for {cls.__name__}.{key}")
+        if isinstance(inspect.getattr_static(cls, key), staticmethod | classmethod):
+            name = f"{cls.__name__}.{key}"
+            raise TypeError(f'{name} takes no instance; expose it with `add("{name}", {name})`')
         function = getattr(cls, key)
         methods[key] = Method(function, signature_of(function, (cls, key)), own_doc(function))
     fields = {}

@@ -71,6 +71,8 @@ class Mismatch(Exception):
         self.subject = ""
         self.owner = ""
         """The name of the function whose argument or result this is."""
+        self.stack: tuple[object, ...] = ()
+        """The frame of the Lua function that gave this result, as `Sources.error` takes it."""
 
     def within(self, step: str) -> Mismatch:
         self.path = step + self.path

@@ -38,4 +38,7 @@ class Limits:
             return "the script ran out of memory"
         if limit == "nesting":
             return f"a value is cyclic, or passes the limit of {self.nesting} on nesting depth"
-        return f"stack overflow: the script passed the limit on call depth ({self.depth:,})"
+        return (
+            f"stack overflow: the script passed the limit on call depth ({self.depth:,}, "
+            "or about 200 through coroutines, `pcall` and host functions)"
+        )

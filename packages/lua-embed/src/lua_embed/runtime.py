@@ -154,7 +154,7 @@ class Runtime:
             self._exceeded(b"memory" if out_of_memory else b"depth")
         stop = self._stop if self.deadline == _STOPPED else None
         if isinstance(error, Mismatch) and not stop:
-            return self.sources.error(LuaTypeError, str(error))
+            return self.sources.error(LuaTypeError, str(error), error.stack)
         if not stop and not isinstance(error, lua54.LuaError):
             return error
         saved, self.deadline = self.deadline, inf

@@ -187,6 +187,17 @@ function core.fields(object, ...)
   return false, unpack(values, 1, count)
 end
 
+-- Enough of a table's keys to choose between records, each ended by a NUL.
+function core.some_keys(object)
+  local keys, count = {}, 0
+  for key in next, object do
+    count = count + 1
+    keys[count] = (type(key) == "string" and #key < 256 and key or "") .. "\0"
+    if count == 256 then break end
+  end
+  return table.concat(keys)
+end
+
 -- A table's keys and values in turn, and how many those are; false for other values.
 function core.entries(object)
   if type(object) ~= "table" or ids[object] then return false, core.describe(object) end

@@ -39,11 +39,27 @@ function core.entry(wrapper)
   return wrapper
 end
 
+-- The number in the name of a script function's first upvalue, which tells its chunk.
+local function tag_of(script_function)
+  return tonumber(raw.match(debug.getupvalue(script_function, 1) or "", "%d+"))
+end
+
+-- A frame for the first line of the script's function that a wrapper calls.
+function core.definition(wrapper)
+  for index = 1, getinfo(wrapper, "u").nups do
+    local _, called = debug.getupvalue(wrapper, index)
+    local info = type(called) == "function" and tag_of(called) and getinfo(called, "S")
+    if info and info.linedefined > 0 and not chunks[called] then
+      local line = info.linedefined
+      return raw.sub(info.source, 1, 1024), tag_of(called), line, "function at line " .. line
+    end
+  end
+end
+
 -- The source, line and chunk tag of a frame of script code, or of the frame that `info` replaced.
 local function position(info)
   if info.currentline > 0 then
-    local tag = raw.match(debug.getupvalue(info.func, 1) or "", "%d+")
-    return raw.sub(info.source, 1, 1024), info.currentline, tonumber(tag) or 0
+    return raw.sub(info.source, 1, 1024), info.currentline, tag_of(info.func) or 0
   end
   if info.istailcall and entries[info.func] and last_return then
     local line, tag, source = raw.match(last_return, "(%d+) (%d+) (.*)")

@@ -49,6 +49,11 @@ class Type(ABC, Generic[T]):
         """The same for the other direction."""
         return values if self.all_native(values) else None
 
+    @property
+    def kept_keys(self) -> frozenset[str] | None:
+        """The keys that a conversion keeps, if it ignores the others."""
+        return None
+
     def parts(self) -> Sequence[Type[Any]]:
         """The types that this one is made of."""
         return ()
@@ -115,6 +120,10 @@ class Mapped(Type[U], Generic[T, U]):
     @property
     def name(self) -> str:
         return self.label or self.base.name
+
+    @property
+    def kept_keys(self) -> frozenset[str] | None:
+        return self.base.kept_keys
 
     def parts(self) -> Sequence[Type[Any]]:
         return (self.base,)

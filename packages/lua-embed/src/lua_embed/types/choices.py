@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import cached_property
 from typing import Any, TypeVar
 
 from lua_embed.errors import Mismatch
-from lua_embed.runtime import Raw, Runtime
+from lua_embed.runtime import Raw, Runtime, lua_type, text
 from lua_embed.types.base import Lane, Type, reject
-from lua_embed.types.glue import Glue, Place
+from lua_embed.types.glue import Convert, Glue, Place
 
 T = TypeVar("T")
 
@@ -137,7 +137,10 @@ class Enum(Type[T]):
 
 
 class Union(Type[Any]):
-    """The first alternative that fits. A number keeps its kind if an alternative has it."""
+    """The first alternative that fits, starting with those that ignore the fewest keys.
+
+    A number keeps its kind if an alternative has it.
+    """
 
     def __init__(self, *alternatives: Type[Any]) -> None:
         self.alternatives = alternatives
@@ -154,25 +157,42 @@ class Union(Type[Any]):
     def project(self, raw: Raw, runtime: Runtime) -> Any:
         if type(raw) in self._natives:
             return raw
-        return self._first([choice.project for choice in self.alternatives], raw, runtime)
+        order = self.alternatives
+        if self._has_record and lua_type(raw) == "table":
+            keys = text(runtime.push(runtime.core.some_keys, raw))
+            order = self._ranked(keys.split("\0")[:-1])
+        return self._first({choice: choice.project for choice in order}, raw, runtime)
 
     def embed(self, value: Any, runtime: Runtime) -> Raw:
         if type(value) in self._natives and type(value) is not int:
             return value
-        order = sorted(self.alternatives, key=lambda choice: choice.native is not type(value))
-        return self._first([choice.embed for choice in order], value, runtime)
+        order = self.alternatives
+        if self._has_record:
+            fields = getattr(value, "__dataclass_fields__", ())
+            order = self._ranked(value if isinstance(value, Mapping) else fields)
+        exact_first = sorted(order, key=lambda choice: choice.native is not type(value))
+        return self._first({choice: choice.embed for choice in exact_first}, value, runtime)
 
-    def _first(
-        self, converters: Sequence[Callable[[Any, Runtime], Any]], value: Any, runtime: Runtime
-    ) -> Any:
+    @cached_property
+    def _has_record(self) -> bool:
+        return any([choice.kept_keys is not None for choice in self.alternatives])
+
+    def _ranked(self, keys: Collection[Any]) -> tuple[Type[Any], ...]:
+        def ignored(choice: Type[Any]) -> int:
+            return 0 if choice.kept_keys is None else len(set(keys) - choice.kept_keys)
+
+        return tuple(sorted(self.alternatives, key=ignored))
+
+    def _first(self, converters: Mapping[Type[Any], Convert], value: Any, runtime: Runtime) -> Any:
         # Exceptions are not kept: their frames would hold on to Lua's references.
-        misses = []
-        for convert in converters:
+        missed = {}
+        for choice, convert in converters.items():
             try:
                 return convert(value, runtime)
             except Mismatch as error:
                 is_tag = isinstance(error, _WrongTag) and error.path.count(".") <= 1
-                misses.append((error.path, error.expected, error.found, is_tag))
+                missed[choice] = error.path, error.expected, error.found, is_tag
+        misses = [missed[choice] for choice in self.alternatives]
         inside = [miss for miss in misses if miss[0]]
         meant = [miss for miss in inside if not miss[3]]
         if meant:

@@ -122,6 +122,13 @@ def _blame(
     return error
 
 
+def _locate(error: BaseException, wrapper: Raw, runtime: Runtime) -> BaseException:
+    """A function that gave a wrong result has left the stack, so its first line stands in."""
+    if isinstance(error, Mismatch) and error.subject.startswith("bad result"):
+        error.stack = error.stack or runtime.push(runtime.core.definition, wrapper) or ()
+    return error
+
+
 def _undecodable(
     received: Sequence[_Value], error: BaseException, raws: list[Raw], runtime: Runtime
 ) -> BaseException:
@@ -341,7 +348,8 @@ class Function(Type[Callable[..., Any]]):
             with glue.block(f"def body({commas(names)}):"), glue.block("try:"):
                 self._emit_lua_call(glue, arguments, names, results)
             blame = glue.constant(partial(_blame, arguments))
-            blame += f"(error, name, [{commas(names)}], runtime)"
+            located = f"{glue.constant(_locate)}(error, function, runtime)"
+            blame += f"({located}, name, [{commas(names)}], runtime)"
             glue.emit(f"    except (Mismatch, OverflowError) as error: raise {blame}")
             # `runtime.run(body)` written out, with a clock that starts when first read.
             with glue.block(f"def call({formals}):"):

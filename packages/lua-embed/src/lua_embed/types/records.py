@@ -53,6 +53,10 @@ class Record(Type[T]):
             return self.label
         return "{" + commas([f"{key}: {field.name}" for key, field in self.fields.items()]) + "}"
 
+    @cached_property
+    def kept_keys(self) -> frozenset[str]:
+        return frozenset(self.fields)
+
     def parts(self) -> Sequence[Type[Any]]:
         return list(self.fields.values())
 
