@@ -57,6 +57,14 @@ function $lt(a, b) {
 
 function $ltTest(a, b) {
   if (typeof a === "number" && typeof b === "number") return a < b;
+  // Heaps and sorts compare tuples, which their first items mostly decide.
+  if (a instanceof $Tuple && b instanceof $Tuple) {
+    const x = a.$a[0];
+    const y = b.$a[0];
+    if (typeof x === "number" && typeof y === "number" && (x < y || x > y)) return x < y;
+    const order = $plainOrder(a, b);
+    if (order === order) return order < 0;
+  }
   return typeof a === "string" && typeof b === "string" ? $textOrder(a, b) < 0 : $truth($lt(a, b));
 }
 
