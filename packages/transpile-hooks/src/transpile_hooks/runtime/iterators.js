@@ -118,6 +118,7 @@ function $items(o) {
   if (Array.isArray(o)) return o;
   if (o instanceof $Tuple) return o.$a;
   if (typeof o === "string") return $isFlat(o) ? o.split("") : [...o];
+  if (o?.$listed !== undefined) return o.$listed();
   const items = [];
   const iterator = $otherIter(o);
   for (let item; (item = iterator.$next()) !== undefined;) items.push(item);

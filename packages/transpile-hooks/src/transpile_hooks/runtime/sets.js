@@ -1,6 +1,6 @@
 // Sets. Programs print sets of ints, so those must come out in CPython's order: the table has its
-// sizes and its sequence of probes. A slot is a key and the two halves of its hash. Strs, whose
-// order CPython leaves to chance, are kept apart, in a Map from their text.
+// sizes and its sequence of probes. A slot is a key and the two halves of its hash, or `$deleted`
+// and null. Strs, whose order CPython leaves to chance, are kept apart, in a Map from their text.
 
 class $Set {
   constructor() {
@@ -11,6 +11,9 @@ class $Set {
   }
   $has(key) {
     return $setHas(this, key);
+  }
+  $listed() {
+    return $setItems(this);
   }
 }
 
@@ -24,6 +27,9 @@ class $FrozenSet {
   $has(key) {
     return $setHas(this, key);
   }
+  $listed() {
+    return $setItems(this);
+  }
 }
 
 const $frozenset = $builtinType("frozenset", $FrozenSet);
@@ -31,6 +37,13 @@ const $set = $builtinType("set", $Set, $frozenset);
 const $set_iterator = $iteratorType("set_iterator");
 
 const $deleted = {};
+
+// Storing undefined gives every table the same kind of elements in V8, whatever its keys.
+function $newSlots(size) {
+  const slots = size === 8 ? new Array(24) : new Array(3 * size);
+  slots[0] = undefined;
+  return slots;
+}
 
 function $emptySet(s) {
   s.$size = 0;
@@ -45,6 +58,7 @@ function $emptySet(s) {
 }
 
 // The offset of the key's slot; or, if it is absent, the complement of the offset for adding it.
+// A key that is known to be absent is given as undefined.
 function $probe(s, key, low, high) {
   const slots = s.$slots;
   const mask = s.$mask;
@@ -56,8 +70,10 @@ function $probe(s, key, low, high) {
     for (let at = 3 * i; at <= end; at += 3) {
       const held = slots[at];
       if (held === undefined) return ~(free < 0 ? at : free);
-      if (held === $deleted) free = at;
-      else if (slots[at + 1] === low && slots[at + 2] === high && $same(held, key)) return at;
+      const lowHeld = slots[at + 1];
+      if (lowHeld === null) free = at;
+      else if (lowHeld === low && slots[at + 2] === high && key !== undefined && $same(held, key))
+        return at;
     }
     restLow = (restLow >>> 5) | (restHigh << 27);
     restHigh >>>= 5;
@@ -66,17 +82,49 @@ function $probe(s, key, low, high) {
 }
 
 function $resizeSet(s, least) {
-  const old = s.$slots ?? $noNames;
+  const old = s.$slots;
   let size = 8;
   while (size <= least) size *= 2;
-  s.$slots = new Array(3 * size);
+  const slots = (s.$slots = $newSlots(size));
   s.$mask = size - 1;
   s.$filled = s.$used;
+  if (old === null) return;
   for (let from = 0; from < old.length; from += 3) {
-    if (old[from] === undefined || old[from] === $deleted) continue;
-    const to = ~$probe(s, $deleted, old[from + 1], old[from + 2]);
-    for (let i = 0; i < 3; i++) s.$slots[to + i] = old[from + i];
+    const key = old[from];
+    if (key === undefined || key === $deleted) continue;
+    let to = 3 * (old[from + 1] & (size - 1));
+    if (slots[to] !== undefined) to = ~$probe(s, undefined, old[from + 1], old[from + 2]);
+    slots[to] = key;
+    slots[to + 1] = old[from + 1];
+    slots[to + 2] = old[from + 2];
   }
+}
+
+function $setItems(s) {
+  const items = [];
+  const slots = s.$slots;
+  for (let at = 0; slots !== null && at < slots.length; at += 3) {
+    const key = slots[at];
+    if (key !== undefined && key !== $deleted) items.push(key);
+  }
+  if (s.$texts !== null) for (const key of s.$texts.values()) items.push(key);
+  return items;
+}
+
+// Adds to `result` the keys of `walked` that are in the set `searched`, or else those that are
+// not. The stored hashes serve for both.
+function $selectKeys(result, walked, searched, arePresent) {
+  const slots = walked.$slots;
+  for (let at = 0; slots !== null && at < slots.length; at += 3) {
+    const key = slots[at];
+    if (key === undefined || key === $deleted) continue;
+    const low = slots[at + 1];
+    const high = slots[at + 2];
+    const isPresent = searched.$slots !== null && $probe(searched, key, low, high) >= 0;
+    if (isPresent === arePresent) $addHashed(result, key, low, high);
+  }
+  walked.$texts?.forEach((key) => $setHas(searched, key) === arePresent && $set$add(result, key));
+  return result;
 }
 
 function $addHashed(s, key, low, high) {
@@ -108,18 +156,22 @@ function $slotOf(s, value) {
 }
 
 function $setHas(s, key) /* bool */ {
+  if (typeof key === "number" && (key | 0) === key && key >= 0)
+    return s.$slots !== null && $probe(s, key, key | 0, 0) >= 0;
   const text = typeof key === "object" ? $textKey(key) : key;
   return typeof text === "string" ? s.$texts !== null && s.$texts.has(text) : $slotOf(s, key) >= 0;
 }
 
 // Whether the key was there.
 function $setRemove(s, key) {
-  if (typeof $textKey(key) === "string") {
-    if (!s.$texts?.delete($textKey(key))) return false;
+  const text = typeof key === "object" ? $textKey(key) : key;
+  if (typeof text === "string") {
+    if (!s.$texts?.delete(text)) return false;
   } else {
     const at = $slotOf(s, key);
     if (at < 0) return false;
     s.$slots[at] = $deleted;
+    s.$slots[at + 1] = null;
     s.$used--;
   }
   s.$size--;
@@ -127,10 +179,15 @@ function $setRemove(s, key) {
 }
 
 function $setIn(o) {
+  if (o instanceof $Set) return o;
   return $raw(o)?.$has === undefined ? undefined : $raw(o);
 }
 
 function $addAll(s, iterable) {
+  if (Array.isArray(iterable)) {
+    for (let i = 0; i < iterable.length; i++) $set$add(s, iterable[i]);
+    return s;
+  }
   const other = $setIn(iterable);
   const count = other ? other.$used : iterable instanceof $Dict ? iterable.$size : 0;
   if (other === s) return s;
@@ -140,11 +197,11 @@ function $addAll(s, iterable) {
     for (let key; (key = iterator.$next()) !== undefined;) $set$add(s, key);
     return s;
   }
-  const slots = other.$slots ?? $noNames;
+  const slots = other.$slots;
   if (count && !s.$filled && s.$mask === other.$mask && other.$filled === count) {
     s.$slots = slots.slice();
     s.$size += s.$used = s.$filled = count;
-  } else {
+  } else if (count) {
     for (let at = 0; at < slots.length; at += 3) {
       if (slots[at] !== undefined && slots[at] !== $deleted)
         $addHashed(s, slots[at], slots[at + 1], slots[at + 2]);
@@ -173,7 +230,7 @@ function $py$frozenset(iterable = undefined) {
 }
 
 function $setLike(s) {
-  return new s.$cls.$Instance();
+  return s instanceof $Set ? new $Set() : new s.$cls.$Instance();
 }
 
 function $frozenset$__iter__(s) {
@@ -227,11 +284,12 @@ function $frozenset$union(s, args) {
 
 function $frozenset$intersection(s, args) {
   const common = (kept, other) => {
-    const isLarger = $setIn(other)?.$size > kept.$size;
-    const [walked, searched] = isLarger ? [kept, $setIn(other)] : [other, kept];
+    const set = $setIn(other);
+    if (set?.$size > kept.$size) return $selectKeys($setLike(s), kept, set, true);
+    if (set !== undefined) return $selectKeys($setLike(s), set, kept, true);
     return $addAll(
       $setLike(s),
-      $items(walked).filter((key) => $setHas(searched, key)),
+      $items(other).filter((key) => $setHas(kept, key)),
     );
   };
   return args.length ? args.reduce(common, s) : $frozenset$copy(s);
@@ -240,8 +298,10 @@ function $frozenset$intersection(s, args) {
 function $frozenset$difference(s, args) {
   const other = args[0] instanceof $Dict ? args[0] : $setIn(args[0]);
   const filters = other !== undefined && s.$size >> 2 <= other.$size;
-  const result = $addAll($setLike(s), filters ? $items(s).filter((key) => !$isIn(key, other)) : s);
-  $set$difference_update(result, args.slice(filters ? 1 : 0));
+  const result = $setLike(s);
+  if (filters && !(other instanceof $Dict)) $selectKeys(result, s, other, false);
+  else $addAll(result, filters ? $items(s).filter((key) => !$isIn(key, other)) : s);
+  if (!filters || args.length > 1) $set$difference_update(result, args.slice(filters ? 1 : 0));
   return result;
 }
 
