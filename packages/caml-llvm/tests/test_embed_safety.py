@@ -179,6 +179,18 @@ def test_ctrl_c_stops_a_call(rough, call):
     assert rough.answer(lambda: rough.fib(10)) == 56
 
 
+def test_ctrl_c_stops_the_comparison_of_a_cycle():
+    module = caml_llvm.loads("""
+        let rec ring = 1 :: ring
+        let rec other = 1 :: other
+        let typed () = ring = other
+        let generic () = Obj.repr ring = Obj.repr other
+    """)
+    for compare in module.typed, module.generic:
+        with interrupted():
+            compare()
+
+
 def test_ocaml_cannot_take_signals_from_python():
     module = caml_llvm.loads("let spin () = Sys.catch_break false; while true do () done")
     with interrupted():

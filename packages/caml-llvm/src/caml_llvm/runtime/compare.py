@@ -116,6 +116,9 @@ def order(left: int, right: int, total: bool) -> int:
             elif size_of(left) != size_of(right):
                 return _sign(size_of(left), size_of(right))
             elif size_of(left) > 0:
+                # Cyclic values never end, and a host must be able to interrupt that.
+                if host.on_limit != 0 and host.poll() == 0:
+                    return RAISED
                 if size_of(left) > 8:
                     if top + FRAME > memory.work_stop:
                         state.exception = state.out_of_memory
