@@ -206,7 +206,12 @@ def test_an_interrupted_build_leaves_the_last_output(site, stop):
     site.write({"site/index.html": "new", "site/a.css": "new"})
     site.write({"plugins/p.lua": "Sys.write_file('started', '') while 1 do end"})
     site.configure(PLUGIN + "page = 'z.html'")
-    with subprocess.Popen([*COMMAND, "build"], stderr=subprocess.PIPE) as process:
+    with subprocess.Popen(
+        [*COMMAND, "build"],
+        stderr=subprocess.PIPE,
+        # A shell's background jobs inherit an ignored SIGINT.
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    ) as process:
         while not os.path.exists("started") and process.poll() is None:
             time.sleep(0.02)
         process.send_signal(stop)
