@@ -326,15 +326,21 @@ function $construct(cls, args, names) {
 
 function $instantiate(cls, args, names) {
   if (cls.$call) return $callNamed(cls.$call, args, names);
-  let self;
-  if (cls.$simple) self = new cls.$Instance();
-  else self = $callNamed($bind($lookup(cls, "__new__"), undefined, cls), [cls, ...args], names);
+  const self = cls.$simple ? new cls.$Instance() : $allocate(cls, args, names);
   return $initialize(cls, self, args, names);
+}
+
+function $allocate(cls, args, names) {
+  const make = $lookup(cls, "__new__");
+  // Programs make exceptions in bulk, and the general call costs more than the object.
+  const isError = $descends(cls, $BaseException) && make === $lookup($BaseException, "__new__");
+  if (isError && !names.length) return $error(cls, ...args);
+  return $callNamed($bind(make, undefined, cls), [cls, ...args], names);
 }
 
 function $initialize(cls, self, args, names) {
   const actual = $typeOf(self);
-  if (!actual.$mro.includes(cls)) return self;
+  if (!$descends(actual, cls)) return self;
   const init = actual.prototype.__init__;
   const result = names.length
     ? $callNamed($bind($lookup(actual, "__init__"), self, actual), args, names)

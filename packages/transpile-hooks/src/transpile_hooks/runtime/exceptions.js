@@ -81,6 +81,7 @@ function $raiseAgain() {
 }
 
 function $matches(error, classes) /* bool */ {
+  if (error.$cls === classes) return true;
   if (classes instanceof $Tuple) return classes.$a.some((each) => $matches(error, each));
   if (classes?.$mro?.includes($BaseException)) return error.$cls.$mro.includes(classes);
   $fail($TypeError, "catching classes that do not inherit from BaseException is not allowed");
