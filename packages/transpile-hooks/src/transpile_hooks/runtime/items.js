@@ -5,7 +5,7 @@ function $item(o, key) {
     const value = o[key];
     if (value !== undefined) return value;
   }
-  return $otherItem(o, key);
+  return typeof o === "string" ? $strItem(o, key) : $otherItem(o, key);
 }
 
 function $otherItem(o, key) {
