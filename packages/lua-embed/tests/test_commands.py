@@ -41,7 +41,11 @@ def test_run_reports_errors_in_any_format(command, tmp_path):
         ("local s = 'x' while true do s = s .. s end", [], "memory limit"),
         ("local function f() return 1 + f() end pcall(f)", [], "call depth"),
         ("while true do end", ["--time-limit", "0.2"], "time limit"),
-        ("t = {} setmetatable(t, t).__call = t t()", ["--time-limit", "0.2"], "time limit"),
+        (
+            "t = {} for i = 1, 1 << 20 do t[i * ((2 << 19) - 1)] = 1 end",
+            ["--time-limit", "0.2"],
+            "time limit",
+        ),
     ],
 )
 def test_run_stops_a_runaway_script(command, code, flags, message):

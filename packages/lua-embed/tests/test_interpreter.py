@@ -254,3 +254,32 @@ def test_a_million_calls_leak_nothing(host):
     before, after = usage(1000), usage(1_000_000)
     assert after[0] - before[0] < 20_000
     assert after[1] - before[1] < 500
+
+
+@pytest.mark.parametrize(
+    ("code", "line"),
+    [
+        ("local function f()\n  return 'x'\nend\nif f then\n  return f()\nend\nreturn 1", 5),
+        ("for i = 1, 2 do\n  do return {} end\nend\nreturn 1", 2),
+        ("x = 1\ny = 2\n", 2),
+    ],
+)
+def test_a_wrong_result_of_a_chunk_has_the_line_of_its_return(lua, code, line):
+    with pytest.raises(LuaError, match="expected integer") as caught:
+        lua.dostring(code, int, name="plugin.lua")
+    assert (caught.value.file, caught.value.line) == ("plugin.lua", line)
+
+
+def test_an_error_keeps_its_value_through_host_functions(host):
+    def through(action: Callable[[], None]) -> None:
+        action()
+
+    lua = host(through=through)
+    code = """
+        local _, caught = pcall(through, function() through(function() error(raised) end) end)
+        return rawequal(caught, raised)"""
+    for value in "{code = 7}", "42", "false":
+        assert lua.dostring(f"local raised = {value} {code}") is True
+    with pytest.raises(LuaError) as caught:
+        lua.dostring("through(function()\n error({code = 7})\n end)")
+    assert (caught.value.value, caught.value.line) == ({"code": 7}, 2)

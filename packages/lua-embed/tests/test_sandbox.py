@@ -1,4 +1,5 @@
 import random
+import threading
 import time
 from collections.abc import Callable
 from typing import Any
@@ -66,6 +67,7 @@ DEEP = {
     "recursion": "local function f() return 1 + f() end f()",
     "pcall": "local function f() return 1 + f() end pcall(f)",
     "__call": "local t = {} pcall(setmetatable(t, {__call = t}))",
+    "__call set later": "local t = {} setmetatable(t, t)['__' .. 'call'] = t pcall(t)",
     "nested pcall": "local function f() pcall(f) end f()",
     "handler": "local function f() return 1 + f() end xpcall(f, function() return 'fine' end)",
     "coroutines": "local function f() coroutine.wrap(f)() end pcall(f)",
@@ -133,6 +135,43 @@ def test_a_paused_clock_does_not_count(host):
 
     lua = host(Limits(time=0.5), wait=wait)
     assert 0 < lua.dostring("return wait()") < 0.5
+
+
+@pytest.mark.parametrize("when", ["before", "after"])
+def test_a_long_chain_of_weak_keys_is_collected_in_linear_time(lua, when):
+    weaken = "setmetatable(chain, {__mode = 'k'})"
+    code = f"""
+        local chain, head = {{}}, {{}} {weaken * (when == "before")}
+        local key = head
+        for _ = 1, 2e5 do chain[key] = {{}} key = chain[key] end
+        {weaken * (when == "after")}
+        for i = 1, 1000 do chain[{{}}] = i end
+        collectgarbage()
+        local count = 0
+        for _ in pairs(chain) do count = count + 1 end
+        return count"""
+    assert lua.dostring(code) == 200_000
+
+
+def test_a_value_does_not_keep_its_weak_key_alive(lua):
+    code = """
+        local owners = setmetatable({}, {__mode = 'k'})
+        for _ = 1, 5000 do local key = {} owners[key] = {key} end
+        collectgarbage()
+        return next(owners) == nil, getmetatable(owners).__mode"""
+    assert lua.dostring(code, tuple[bool, str]) == (True, "k")
+
+
+def test_a_supervisor_gives_up_on_what_nothing_interrupts(host):
+    release = threading.Event()
+    lua = host(Limits(time=0.1), block=lambda: release.wait(60))
+    with pytest.raises(LimitExceeded, match="time limit"):
+        lua.supervise(lambda: lua.dostring("block() while true do end"))
+    release.set()
+    assert lua.dostring("return 1") == 1
+    assert lua.supervise(lambda: lua.dostring("return 2")) == 2
+    with pytest.raises(LuaError, match="mine"):
+        lua.supervise(lambda: lua.dostring("error('mine')"))
 
 
 def test_oversized_values_from_python_are_refused(host):

@@ -1,5 +1,6 @@
 import enum
 import random
+import threading
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
@@ -363,3 +364,33 @@ def test_a_wrong_result_is_placed_at_its_function(lua):
     with pytest.raises(LuaTypeError) as caught:
         lua.globals.get("count", Callable[[], int])()
     assert (caught.value.file, caught.value.line) == ("plugin.lua", 2)
+
+
+@dataclass
+class Square:
+    side: int
+    area: int = field(init=False)
+    uses: int = field(init=False, default=0)
+    lock: threading.Event = field(init=False, default_factory=threading.Event)
+    _secret: str = field(init=False, default="hidden")
+
+    def __post_init__(self):
+        self.area = self.side**2
+
+
+def test_fields_outside_the_constructor_cross_unless_private_or_computed(lua):
+    square = Square(2)
+    square.uses = 5
+    code = "return function(s) seen = {s.area, s.uses, s._secret} s.side = 3 return s end"
+    grown = lua.dostring(code, Callable[[Square], Square])(square)
+    assert lua.dostring("return seen") == [4, 5]
+    assert (grown.side, grown.area, grown.uses) == (3, 9, 5)
+    assert lua.dostring("return {side = 1}", Square).uses == 0
+
+
+@pytest.mark.parametrize("odd", [1.5, "x", None, object(), [1]])
+def test_one_odd_item_in_a_long_list_is_found(lua, odd):
+    count = lua.dostring("return function(t) return #t end", Callable[[list[int]], int])
+    assert count([1, 2**40, *range(100)]) == 102
+    with pytest.raises(LuaTypeError, match=r"at \[101\]"):
+        count([*range(100), odd, 7])

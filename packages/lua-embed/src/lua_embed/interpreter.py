@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import re
+import threading
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import lru_cache, partial
@@ -23,11 +24,11 @@ from lua_embed.types.containers import key_step
 from lua_embed.types.dynamic import LuaTable, call
 
 if TYPE_CHECKING:
-    from math import inf
-from typing_extensions import TypeForm
+    from typing_extensions import TypeForm
 
 T = TypeVar("T")
 
+_GRACE_SECONDS = 1
 _MODULE_NAME = re.compile(r"[\w-]+(?:[./][\w-]+)*")
 _GLOBALS = types.Dict(types.STR, ANY)
 
@@ -207,6 +208,30 @@ class Interpreter:
             yield
         finally:
             self._runtime.restart_clock(left)
+
+    def supervise(self, action: Callable[[], T]) -> T:
+        """Run `action`, which uses this interpreter, on a thread that the caller can give up on.
+
+        If one operation of Lua's, or a host function, is still running a second after the time
+        limit, this raises `LimitExceeded`. The interpreter is busy until that operation ends.
+        """
+        from concurrent.futures import Future  # It is slow to import.
+
+        outcome: Future[T] = Future()
+
+        def work() -> None:
+            try:
+                outcome.set_result(action())
+            except BaseException as error:
+                outcome.set_exception(error)
+
+        worker = threading.Thread(target=work, daemon=True)
+        worker.start()
+        while worker.is_alive():
+            worker.join(0.1)
+            if self.seconds_overdue > _GRACE_SECONDS:
+                raise self._runtime.limit_error("time")
+        return outcome.result()
 
     @property
     def seconds_overdue(self) -> float:

@@ -16,7 +16,7 @@ from math import inf
 from pathlib import Path
 from time import monotonic, sleep
 from types import SimpleNamespace
-from typing import Any, NoReturn, TypeVar
+from typing import Any, NamedTuple, NoReturn, TypeVar
 
 from lupa import lua54
 
@@ -42,7 +42,7 @@ MAX_CHUNK_BYTES = 32 * 2**20
 PATTERN_STEPS = 2e8
 """The most steps that a pattern may take in C, where it cannot be interrupted."""
 GLUE_FILE = "<lua-embed glue>"
-_FILES = ("boot", "guard", "boundary", "sandbox", "matcher", "strings", "environments")
+_FILES = ("boot", "weak", "guard", "boundary", "sandbox", "matcher", "strings", "environments")
 _MARGIN = 128 * 1024
 _BATCH = 4096
 _LONGEST_MESSAGE = 16 * 1024
@@ -55,6 +55,15 @@ lua_type: Callable[[Raw], str | None] = lua54.lua_type
 
 class Passed(Exception):
     """Python-side work for a script passed the limit that this names."""
+
+
+class _Failure(NamedTuple):
+    """Why a host function failed."""
+
+    message: bytes
+    cause: BaseException | None
+    value: Raw = None
+    """What a script raised, if that was no string and the function let it pass."""
 
 
 def text(raw: bytes) -> str:
@@ -91,7 +100,8 @@ class Runtime:
         self.describe_value: Callable[[Raw], object] = lambda raw: None
         self._find_module = find_module
         self._stop: BaseException | None = None
-        self._failure: tuple[bytes, BaseException | None] | None = None
+        self._failure: _Failure | None = None
+        self._raised: _Failure | None = None
         self._references = 0
         self._recursion = ExitStack()
         self._ceiling = 0
@@ -169,12 +179,17 @@ class Runtime:
         if outermost:
             self._stop = None
         if stop is None:
-            return self._script_error(value, shown, stack)
+            problem = self._script_error(value, shown, stack)
+            travels = not outermost and type(value) is not bytes
+            self._raised = _Failure(b"", problem, value) if travels else None
+            return problem
         if not isinstance(stop, Passed):
             return stop
         if isinstance(error, LimitExceeded) and error.traceback:
             return error
-        limit = stop.args[0]
+        return self.limit_error(stop.args[0], stack)
+
+    def limit_error(self, limit: str, stack: Sequence[Raw] = ()) -> LimitExceeded:
         message = self.limits.describe(limit)
         hint = f"if the script is right, raise the {limit} limit"
         exceeded = self.sources.error(LimitExceeded, message, stack, hint)
@@ -195,8 +210,8 @@ class Runtime:
             message = f"the script raised {found}"
         kind: type[LuaError] = LuaError
         cause = None
-        if failure and type(value) is bytes and failure[0] in value:
-            cause = failure[1]
+        if failure and self._came_from(failure, value):
+            cause = failure.cause
             kind = LuaError if cause else LuaTypeError
         if isinstance(cause, LuaError):
             # A script's error that went through a host function keeps its own position.
@@ -204,6 +219,11 @@ class Runtime:
         error = self.sources.error(kind, message, stack)
         error.value, error.__cause__ = converted, cause
         return error
+
+    def _came_from(self, failure: _Failure, value: Raw) -> bool:
+        if failure.value is not None:
+            return bool(self.push(self.core.same, failure.value, value))
+        return type(value) is bytes and failure.message in value
 
     # Limits.
 
@@ -365,10 +385,12 @@ class Runtime:
             self._halt(Passed(*error.args) if isinstance(error, Passed) else error)
         elif isinstance(error, Mismatch):
             error.owner = error.owner or function
-            self._failure = (str(error).encode(errors="replace"), None)
+            self._failure = _Failure(str(error).encode(errors="replace"), None)
+        elif self._raised and self._raised.cause is error and self._raised.value is not None:
+            self._failure = self._raised
         else:
             message = _explain(error, function)[:_LONGEST_MESSAGE]
-            self._failure = (message.encode(errors="replace"), error)
+            self._failure = _Failure(message.encode(errors="replace"), error)
         return self.FAILED
 
     def _services(self) -> dict[bytes, object]:
@@ -385,8 +407,10 @@ class Runtime:
 
             return call
 
-        def failure() -> bytes | None:
-            return None if self.deadline == _STOPPED or not self._failure else self._failure[0]
+        def failure() -> tuple[bytes, Raw] | None:
+            if self.deadline == _STOPPED or not self._failure:
+                return None
+            return self._failure.message, self._failure.value
 
         def interrupted(error: Raw) -> bool:
             return isinstance(error, BaseException) and bool(self._halt(error))
@@ -426,6 +450,7 @@ class Runtime:
 
     def collect(self) -> None:
         self._lua.gccollect()
+        self.push(self.core.release_keys)
         self.sweep()
 
 

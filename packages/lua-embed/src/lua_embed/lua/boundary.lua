@@ -112,7 +112,7 @@ function core.address(value) return raw.format("%p", value) end
 function core.get(object, key) return object[key] end
 function core.set(object, key, value) object[key] = value end
 function core.length(object) return #object end
-core.slice, core.status = unpack, coroutine.status
+core.slice, core.status, core.same = unpack, coroutine.status, rawequal
 
 function core.fresh_tables(count)
   local tables = {}

@@ -44,14 +44,24 @@ local function tag_of(script_function)
   return tonumber(raw.match(debug.getupvalue(script_function, 1) or "", "%d+"))
 end
 
--- A frame for the first line of the script's function that a wrapper calls.
+-- A chunk notes the line at which it returns in an upvalue.
+local function line_of_return(chunk)
+  for index = 1, getinfo(chunk, "u").nups do
+    local name, line = debug.getupvalue(chunk, index)
+    if find(name, "^_budget.*_line$") then return line end
+  end
+end
+
+-- A frame for the script's code that a wrapper has called: where a function starts, or where
+-- a chunk returned.
 function core.definition(wrapper)
   for index = 1, getinfo(wrapper, "u").nups do
     local _, called = debug.getupvalue(wrapper, index)
     local info = type(called) == "function" and tag_of(called) and getinfo(called, "S")
-    if info and info.linedefined > 0 and not chunks[called] then
-      local line = info.linedefined
-      return raw.sub(info.source, 1, 1024), tag_of(called), line, "function at line " .. line
+    local line = info and (chunks[called] and line_of_return(called) or info.linedefined)
+    if line and line > 0 then
+      local what = chunks[called] and "main chunk" or "function at line " .. line
+      return raw.sub(info.source, 1, 1024), tag_of(called), line, what
     end
   end
 end
@@ -118,6 +128,28 @@ local function hook()
   end
 end
 
+-- Lua follows a chain of `__call` tables without a limit, and nothing interrupts that.
+function core.is_endless_call(callee, object)
+  for _ = 1, 100 do
+    if object and rawequal(callee, object) then break end
+    local metatable = type(callee) == "table" and debug.getmetatable(callee)
+    if not metatable then return false end
+    callee = rawget(metatable, "__call")
+  end
+  return true
+end
+
+local function too_deep() core.stop("depth") end
+
+-- A chain can also be closed after `setmetatable`. Each turn of it leaves a table on the stack,
+-- above any frame's own slots, and the growing stack makes the collector run.
+local function cut_endless_call()
+  local _, callee = debug.getlocal(3, 300)
+  if callee ~= nil and core.is_endless_call(callee) then
+    rawset(debug.getmetatable(callee), "__call", too_deep)
+  end
+end
+
 -- Fires after each collection, so that no run of large allocations goes unchecked.
 -- Finalizers also run while the state closes, so none of ours may call the host.
 local cycle = {}
@@ -125,6 +157,7 @@ function cycle.__gc()
   collected, swept = true, false
   sethook(hook, "", 1)
   setmetatable({}, cycle)
+  cut_endless_call()
 end
 setmetatable({}, cycle)
 
@@ -165,6 +198,7 @@ local function tidy()
       finalizing = false
     end
   end
+  core.release_keys()
   swept = true
   core.sweep()
 end
@@ -202,6 +236,7 @@ function core.poll(long_block)
     if getinfo(max_depth + 2, "") then core.stop("depth") end
     if not watchful then watch() end
   end
+  core.survey_keys()
   if not swept then tidy() end
 end
 
@@ -241,8 +276,9 @@ function core.is_stopped() return stopped end
 
 -- Raises the failure of the host function that has just returned.
 function core.raise()
-  local message = host.failure()
+  local message, value = host.failure()
   if not message then halt() end
+  if value ~= nil then error(value, 0) end
   for level = 2, MAX_FRAMES do
     local info = getinfo(level, "Slft")
     if not info then break end

@@ -38,21 +38,11 @@ function safe.xpcall(action, handler, ...)
   return finish(raw.xpcall(action, handle, ...))
 end
 
--- Lua follows a chain of `__call` tables without a limit, and nothing interrupts that.
-local function check_call_chain(object, callee)
-  for _ = 1, 100 do
-    if rawequal(callee, object) then break end
-    local metatable = type(callee) == "table" and getmetatable(callee)
-    if not metatable then return end
-    callee = rawget(metatable, "__call")
-  end
-  core.stop("depth")
-end
-
 function safe.setmetatable(object, metatable)
   if type(metatable) ~= "table" then return raw.setmetatable(object, metatable) end
   local callee = rawget(metatable, "__call")
-  if callee then check_call_chain(object, callee) end
+  if callee and core.is_endless_call(callee, object) then core.stop("depth") end
+  if rawget(metatable, "__mode") then core.watch_keys(object, metatable) end
   if rawget(metatable, "__gc") == nil then return raw.setmetatable(object, metatable) end
   raw.setmetatable(object, nil)
   local finalizer = rawget(metatable, "__gc")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import marshal
 import reprlib
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
@@ -14,6 +15,8 @@ from lua_embed.types.glue import Glue, Place
 
 T = TypeVar("T")
 U = TypeVar("U")
+
+_PACKING: dict[type, tuple[bytes, int]] = {int: (b"i", 5), float: (b"g", 9)}
 
 
 class Type(ABC, Generic[T]):
@@ -39,7 +42,9 @@ class Type(ABC, Generic[T]):
         """From Python to Lua."""
 
     def all_native(self, values: Sequence[Any]) -> bool:
-        return bool(self.native) and countOf(map(type, values), self.native) == len(values)
+        if not values or type(values[0]) is not self.native:
+            return not values
+        return _are_packed_alike(values) or countOf(map(type, values), self.native) == len(values)
 
     def project_list(self, table: Raw, length: int, runtime: Runtime) -> list[T] | None:
         """A whole list at once, if there is a quick way and every item fits."""
@@ -70,6 +75,20 @@ class Type(ABC, Generic[T]):
 
     def __repr__(self) -> str:
         return f"<Lua type {self.name}>"
+
+
+def _are_packed_alike(values: Sequence[Any]) -> bool:
+    """Whether all are floats, or all integers of 32 bits, found faster than by asking each.
+
+    `marshal` writes such a list as five bytes, and then a tag and a fixed width for each item.
+    """
+    if type(values[0]) not in _PACKING:
+        return False
+    tag, width = _PACKING[type(values[0])]
+    try:
+        return marshal.dumps(values, 2)[5::width] == tag * len(values)
+    except ValueError:
+        return False
 
 
 def reject(expected: str, value: object) -> NoReturn:

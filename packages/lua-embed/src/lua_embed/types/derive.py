@@ -247,10 +247,13 @@ def _from_class(cls: Any, variables: Mapping[Any, Type[Any]] = {}) -> Type[Any] 
         return Enum({_enum_key(member): member for member in cls}, name=cls.__name__)
     defaults: dict[str, Callable[[], Any]] = {}
     optional: frozenset[str] = frozenset()
+    assigned: list[str] = []
     if dataclasses.is_dataclass(cls):
-        declared = [field for field in dataclasses.fields(cls) if field.init]
-        names = [field.name for field in declared]
-        for field in declared:
+        names = [field.name for field in dataclasses.fields(cls) if field.init]
+        for field in dataclasses.fields(cls):
+            if not field.init and not field.name.startswith("_"):
+                assigned.append(field.name)
+                defaults[field.name] = _always(None)
             if field.default is not dataclasses.MISSING:
                 defaults[field.name] = _always(field.default)
             elif field.default_factory is not dataclasses.MISSING:
@@ -276,12 +279,17 @@ def _from_class(cls: Any, variables: Mapping[Any, Type[Any]] = {}) -> Type[Any] 
 
     def fields() -> dict[str, Type[Any]]:
         types = attribute_types(cls, names, variables)
-        return types | {name: Default(types[name], factory=f) for name, f in defaults.items()}
+        for name in assigned:
+            with suppress(TypeError, NameError):  # State such as a lock stays in Python.
+                types |= attribute_types(cls, [name], variables)
+        return types | {n: Default(types[n], factory=f) for n, f in defaults.items() if n in types}
 
     if issubclass(cls, dict):
         return Record(dict, fields, name=cls.__name__, doc=own_doc(cls), omitted=optional)
     positional = list(getattr(cls, "__match_args__", ())) == names
-    return Record(cls, fields, doc=own_doc(cls), positional=positional)
+    return Record(
+        cls, fields, doc=own_doc(cls), positional=positional, assigned=frozenset(assigned)
+    )
 
 
 def _always(value: Any) -> Callable[[], Any]:

@@ -123,7 +123,7 @@ def _blame(
 
 
 def _locate(error: BaseException, wrapper: Raw, runtime: Runtime) -> BaseException:
-    """A function that gave a wrong result has left the stack, so its first line stands in."""
+    """A function that gave a wrong result has left the stack, so Lua is asked where it was."""
     if isinstance(error, Mismatch) and error.subject.startswith("bad result"):
         error.stack = error.stack or runtime.push(runtime.core.definition, wrapper) or ()
     return error

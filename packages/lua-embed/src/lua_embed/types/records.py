@@ -23,7 +23,8 @@ class Record(Type[T]):
     """Instances of `cls`, which takes the fields by keyword; or dicts, if `cls` is `dict`.
 
     `fields` may be a function, for a record that refers to itself. Other keys in a table
-    are ignored. A dict gets no key for an absent field that is in `omitted`.
+    are ignored. A dict gets no key for an absent field that is in `omitted`. The fields in
+    `assigned` are not passed to `cls`, but set afterwards, unless `cls` has computed a value.
     """
 
     may_be_string = False
@@ -37,9 +38,10 @@ class Record(Type[T]):
         doc: str = "",
         omitted: frozenset[str] = frozenset(),
         positional: bool = False,
+        assigned: frozenset[str] = frozenset(),
     ) -> None:
         self.cls, self.doc, self.omitted, self.positional = cls, doc, omitted, positional
-        self.is_dict = issubclass(cls, dict)
+        self.is_dict, self.assigned = issubclass(cls, dict), assigned
         self.label = name or (None if self.is_dict else cls.__name__)
         self._fields = fields
 
@@ -77,16 +79,26 @@ class Record(Type[T]):
         values = convert_each(converters, slots, self._keys, runtime)
         found = dict(zip(self._keys, values, strict=True))
         given = {k: found[k] for k in self.fields if found[k] is not None or k not in self.omitted}
-        return self.cls(**given)
+        made = self.cls(**{key: given[key] for key in given if key not in self.assigned})
+        for key in self.assigned.intersection(given):
+            default = self.fields[key].project(None, runtime)
+            if getattr(made, key, None) == default != given[key]:
+                object.__setattr__(made, key, given[key])  # Also in a frozen dataclass.
+        return made
 
     def checked(self, value: Any, runtime: object = None) -> Any:
         if not isinstance(value, Mapping if self.is_dict else self.cls):
             reject(self.name, value)
         return value
 
+    def _field(self, value: Any, key: str) -> Any:
+        if self.is_dict:
+            return value.get(key)
+        return getattr(value, key, None) if key in self.assigned else getattr(value, key)
+
     def embed(self, value: Any, runtime: Runtime) -> Raw:
         self.checked(value)
-        values = [value.get(key) if self.is_dict else getattr(value, key) for key in self._keys]
+        values = [self._field(value, key) for key in self._keys]
         converters = [self.fields[key].embed for key in self._keys]
         slots: list[Raw] = [None] * (2 * len(values))
         slots[::2] = self._lua_keys
@@ -95,7 +107,8 @@ class Record(Type[T]):
 
     def lane(self, *, wide: bool = False) -> Lane:
         names = all([key.isidentifier() for key in self.fields]) or self.is_dict
-        spreads = wide and names and not self.omitted and 2 <= len(self.fields) <= _WIDEST_LANE
+        is_regular = names and not self.omitted and not self.assigned
+        spreads = wide and is_regular and 2 <= len(self.fields) <= _WIDEST_LANE
         return _Spread(self) if spreads else Lane(self)
 
 
