@@ -5,6 +5,8 @@ import pytest
 
 from spec_edsl import SpecError, config_spec
 
+INNER = "@config_spec(keys=('a', 'b', 'c'))\n    def part(y=x): a(x=x)\n    "
+
 # Each body starts on line 3, at column 5.
 MISTAKES = [
     ("scale(2)", "positional-argument", 3, 5),
@@ -30,6 +32,16 @@ MISTAKES = [
     ("a(f=lambda: scale())", "operation-as-value", 3, 17),
     ("def inner():\n        scale(by=1)", "operation-outside-spec", 4, 9),
     ("def inner():\n        spec(x)", "operation-outside-spec", 4, 9),
+    ("class C:\n        scale(by=1)", "operation-outside-spec", 4, 9),
+    ("class C:\n        with filter(a=1): pass", "operation-outside-spec", 4, 14),
+    ("class C:\n        spec(x)", "operation-outside-spec", 4, 9),
+    ("class C:\n        y = scale()", "operation-as-value", 4, 13),
+    (INNER + "def helper(): dict(a=1)", "operation-outside-spec", 5, 19),
+    (INNER + "def helper(): part()", "operation-outside-spec", 5, 19),
+    (INNER + "[part() for _ in x]", "spec-not-spliced", 5, 6),
+    (INNER + "part(),", "spec-not-spliced", 5, 5),
+    (INNER + "part", "spec-not-spliced", 5, 5),
+    (INNER + "with part(): pass", "spec-in-with", 5, 10),
     ("spec", "spec-not-spliced", 3, 5),
     ("spec(x),", "spec-not-spliced", 3, 5),
     ("[spec(i) for i in x]", "spec-not-spliced", 3, 6),
@@ -129,3 +141,59 @@ def test_a_helper_that_returns_a_spec_to_nobody(define):
     """)
     with pytest.warns(UserWarning, match="`part` is called in `helper`"):
         names["spec"]()
+
+
+@pytest.mark.parametrize(
+    ("body", "code"),
+    [
+        ("self.part(),", "spec-not-spliced"),
+        ("self.part", "spec-not-spliced"),
+        ("[self.part() for _ in 'xy']", "spec-not-spliced"),
+        ("with self.part(): pass", "spec-in-with"),
+    ],
+)
+def test_a_method_that_is_a_spec_is_not_lost(define, body, code):
+    names = define(f"""
+        class Base:
+            @config_spec
+            def part(self): a()
+        class Pipeline(Base):
+            @config_spec
+            def whole(self):
+                {body}
+    """)
+    with pytest.raises(SpecError, match=code):
+        names["Pipeline"]().whole()
+
+
+def test_classes_and_inner_specs_made_by_hand_are_no_mistake(define, op):
+    spec = define("""
+        @config_spec
+        def spec():
+            class Sizes:
+                def check(): pass
+                check()
+                small: int = len("ab")
+                @config_spec
+                def part(self): a(size=self.small)
+            def plain(): b()
+            Sizes().part()
+            config_spec(plain)()
+    """)["spec"]
+    assert spec() == [op("a", size=2), op("b")]
+
+
+def test_a_helper_that_uses_an_operation(define):
+    spec = define("""
+        def helper(wrong):
+            if wrong: pritn("a")
+            scale(by=1)
+        @config_spec
+        def spec(wrong): helper(wrong)
+    """)["spec"]
+    with pytest.raises(SpecError, match="put `@config_spec` on `helper`") as caught:
+        spec(False)
+    assert isinstance(caught.value, NameError)
+    assert (caught.value.line, caught.value.column) == (3, 5)
+    with pytest.raises(NameError, match=r"^name 'pritn' is not defined"):
+        spec(True)

@@ -28,8 +28,16 @@ CALL_LEAD: list[Op] = [("NOP", UNSET)] if _MINOR >= 13 else []
 from a Python callee is looked up at the instruction before the call."""
 
 CONSTANT_LOADS = ("LOAD_CONST", "LOAD_SMALL_INT")
-LOCAL_LOADS = ("LOAD_FAST", "LOAD_FAST_CHECK", "LOAD_FAST_BORROW", "LOAD_DEREF")
+LOCAL_LOADS = (
+    "LOAD_FAST",
+    "LOAD_FAST_CHECK",
+    "LOAD_FAST_BORROW",
+    "STORE_FAST_LOAD_FAST",
+    "LOAD_DEREF",
+)
 ATTRIBUTE_LOADS = ("LOAD_ATTR", "LOAD_METHOD")
+CALLS = ("CALL", "CALL_FUNCTION_EX")
+FUNCTION_MAKERS = ("MAKE_FUNCTION", "SET_FUNCTION_ATTRIBUTE")
 RETURNS = ("RETURN_VALUE", "RETURN_CONST")
 NO_OPS = ("NOP", "NOT_TAKEN")
 CONTAINER_ENDS = (
@@ -102,6 +110,11 @@ def loaded_name(arg: Any) -> str:
     """The name in the argument of a load of a global, a variable or an attribute."""
     name: str = arg[-1] if isinstance(arg, tuple) else getattr(arg, "name", arg)
     return name
+
+
+def stored_name(arg: Any) -> str:
+    """The variable that a store gives the top of the stack to."""
+    return loaded_name(arg[0] if isinstance(arg, tuple) else arg)
 
 
 def bound_method_load(name: str, arg: Any) -> list[Op] | None:

@@ -55,7 +55,7 @@ class CallSite(NamedTuple):
 def find_calls(flow: Flow) -> list[CallSite]:
     found = []
     for index, step in flow:
-        if step.name not in ("CALL", "CALL_FUNCTION_EX"):
+        if step.name not in versions.CALLS:
             continue
         base = flow.base(index)
         operands = flow.stacks[index][base:]
@@ -83,17 +83,25 @@ def _use(flow: Flow, index: int) -> Use:
 
 
 def _callee(flow: Flow, operands: Stack) -> tuple[Name | None, range]:
-    slot = operands[versions.CALLEE_SLOT]
-    loads = {slot, operands[1 - versions.CALLEE_SLOT]}
+    name, steps = named_value(flow, operands[versions.CALLEE_SLOT])
+    loads = {*steps, operands[1 - versions.CALLEE_SLOT]}
+    span = range(min(loads), max(loads) + 1)
+    is_straight = name and UNKNOWN not in loads and len(span) == len(loads)
+    return (name, span) if is_straight else (None, range(0))
+
+
+def named_value(flow: Flow, slot: int) -> tuple[Name | None, list[int]]:
+    """The name that a step's result was read from, if any, and the steps that read it."""
+    loads = [slot]
     attributes: tuple[str, ...] = ()
     while (step := flow.producer(slot)).name in versions.ATTRIBUTE_LOADS:
         attributes = (versions.loaded_name(step.arg), *attributes)
         slot = flow.stacks[slot][-1]
-        loads.add(slot)
-    span = range(min(loads), max(loads) + 1)
-    straight = UNKNOWN not in loads and len(span) == len(loads)
-    if not straight or step.name not in ("LOAD_GLOBAL", *versions.LOCAL_LOADS):
-        return None, range(0)
-    scope = Scope.CLOSURE if isinstance(step.arg, FreeVar) else Scope.LOCAL
-    scope = Scope.GLOBAL if step.name == "LOAD_GLOBAL" else scope
-    return Name(scope, versions.loaded_name(step.arg), attributes), span
+        loads.append(slot)
+    if step.name == "LOAD_GLOBAL":
+        scope = Scope.GLOBAL
+    elif step.name in versions.LOCAL_LOADS:
+        scope = Scope.CLOSURE if isinstance(step.arg, FreeVar) else Scope.LOCAL
+    else:
+        return None, loads
+    return Name(scope, versions.loaded_name(step.arg), attributes), loads

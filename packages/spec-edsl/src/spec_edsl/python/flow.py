@@ -63,6 +63,7 @@ class Flow:
         self.source = CodeSource(code.co_filename)
         self.bytecode = _read(code)
         self.steps = _decode(self.bytecode)
+        _mark_globals(self.steps)
         self.stacks: dict[int, Stack] = {0: (UNKNOWN,) * versions.initial_depth(code)}
         self._propagate()
 
@@ -160,6 +161,14 @@ def _read(code: CodeType) -> Bytecode:
         folded.append(instr)
     concrete[:] = folded
     return concrete.to_bytecode(conserve_exception_block_stackdepth=True)
+
+
+def _mark_globals(steps: list[Step]) -> None:
+    """In a class body, a name that the body doesn't bind is a global."""
+    bound = {"__annotations__", *[step.arg for step in steps if step.name == "STORE_NAME"]}
+    for step in steps:
+        if step.name == "LOAD_NAME" and step.arg not in bound:
+            step.name = "LOAD_GLOBAL"
 
 
 def _decode(bytecode: Bytecode) -> list[Step]:

@@ -14,9 +14,11 @@ from compilerkit_core.garbage import collector_paused
 from spec_edsl.errors import SpecWarning, UndefinedNameError
 from spec_edsl.keys import Keys
 from spec_edsl.python.calls import Name
+from spec_edsl.python.misuse import undefined_operation
 from spec_edsl.python.names import Kind, Meaning, lookup, meaning
 from spec_edsl.python.recover import recover
 from spec_edsl.python.rewrite import rewrite
+from spec_edsl.runtime import GATHERED
 from spec_edsl.vocabulary import Declared, Vocabulary
 
 
@@ -51,17 +53,17 @@ class Linked:
         self.holds = _still_bound(function, answers)
 
     def explain(self, error: NameError) -> UndefinedNameError | None:
-        """Our error for a `NameError`, if the spec itself read an undefined name."""
+        """Our error, if the spec read an undefined name, or a helper took one for an operation."""
         last = error.__traceback__
         while last and last.tb_next:
             last = last.tb_next
-        if (
-            type(error) is not NameError
-            or not last
-            or last.tb_frame.f_globals is not self.run.__globals__
-        ):
+        if type(error) is not NameError or not last or not error.name:
             return None
-        diagnostic = self._compiled.undefined.get((error.name or "", last.tb_lineno))
+        frame, place = last.tb_frame, (error.name, last.tb_lineno)
+        is_here = frame.f_globals is self.run.__globals__
+        diagnostic = self._compiled.undefined.get(place) if is_here else None
+        if diagnostic is None and GATHERED not in frame.f_code.co_varnames:
+            diagnostic = undefined_operation(frame.f_code, *place)
         return diagnostic and UndefinedNameError(diagnostic).with_traceback(error.__traceback__)
 
 

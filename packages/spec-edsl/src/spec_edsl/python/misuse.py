@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-from functools import partial
+import inspect
 from types import CodeType, FunctionType
 
 from compilerkit_core.diagnostics import Diagnostic, closest, did_you_mean
 from compilerkit_core.source import Span
 from spec_edsl import versions
-from spec_edsl.decorator import config_spec
 from spec_edsl.errors import definition_span
-from spec_edsl.python.calls import CallSite, Name, Scope, Use, find_calls
+from spec_edsl.python.calls import CallSite, Name, Scope, Use, find_calls, named_value
+from spec_edsl.python.definitions import inner_specs
 from spec_edsl.python.discarding import discarded_comprehensions, discarded_items
 from spec_edsl.python.flow import Flow
 from spec_edsl.python.names import Kind, Names, lookup
@@ -45,29 +45,40 @@ class Misuse:
         self, flow: Flow, sites: list[CallSite], *, nested: bool = False, unused: bool = False
     ) -> None:
         """`nested` is for code inside a spec, and `unused` if what it returns is thrown away."""
+        inner = inner_specs(flow, self.names.function)
+        if not nested:
+            self.names.inner_specs = inner.variables
         for site in sites:
             self._check_call(flow, site, nested)
-        self._check_discarded(flow, sites, unused)
+        self._check_discarded(flow, sites, nested, unused)
         callees = {
             index for s in sites if s.callee and not s.callee.attributes for index in s.loads
         }
         for index, step in flow:
             if step.name == "LOAD_GLOBAL" and index not in callees:
                 self._check_read(flow, index)
+            elif step.name in versions.LOCAL_LOADS or step.name in versions.ATTRIBUTE_LOADS:
+                self._check_uncalled_spec(flow, index, nested)
             elif step.name == "RETURN_CONST" and step.arg is not None and not nested:
                 self.diagnostics += returned_value(flow.span(index)).diagnostics
             elif step.name == "RETURN_VALUE" and not nested:
                 value = flow.producer(flow.stacks[index][-1])
                 if value.name in versions.CONSTANT_LOADS and value.arg is not None:
                     self.diagnostics += returned_value(flow.span(index)).diagnostics
-        self._check_nested(flow)
+        self._check_nested(flow, inner.codes)
+
+    def _is_spec(self, name: Name | None, nested: bool) -> bool:
+        """The locals of code inside a spec are its own, whatever their names."""
+        if name is None or (nested and name.scope is Scope.LOCAL):
+            return False
+        return self.names.is_spec(name)
 
     def _check_call(self, flow: Flow, site: CallSite, nested: bool) -> None:
         name, span = site.callee, flow.span(site.step)
-        if name is None or (nested and name.scope is not Scope.GLOBAL):
+        if name is None:
             return
-        is_spec = self.names.meaning(name) is Kind.SPEC
-        is_operation = self.names.is_operation(site)
+        is_spec = self._is_spec(name, nested)
+        is_operation = (name.scope is Scope.GLOBAL or not nested) and self.names.is_operation(site)
         if is_operation and site.use is Use.VALUE:
             message = f"the operation `{name}` is used as a value"
             hint = did_you_mean(str(name), self.names.callables()) or _AS_STATEMENT
@@ -80,22 +91,17 @@ class Misuse:
             hint = did_you_mean(str(name), self.names.callables()) or f"write `{name}(key=value)`"
             self.error("positional-argument", message, span, hint)
         elif nested and (is_operation or (is_spec and site.use is Use.STATEMENT)):
-            self.diagnostics.append(_outside_spec(name, flow.code, span))
+            self.diagnostics.append(outside_spec(name, flow.code, span))
         elif is_spec and site.use in (Use.WITH, Use.WITH_AS):
             message = f"`{name}` is a spec, which has no body to fill"
             self.error("spec-in-with", message, span, "call it as a statement to splice it in")
         elif site.use is Use.STATEMENT and not is_operation:
             self._check_helper(lookup(self.names.function, name))
 
-    def _check_discarded(self, flow: Flow, sites: list[CallSite], unused: bool) -> None:
-        specs = [
-            site
-            for site in sites
-            if site.use is Use.VALUE
-            and site.callee
-            and site.callee.scope is Scope.GLOBAL
-            and self.names.meaning(site.callee) is Kind.SPEC
-        ]
+    def _check_discarded(
+        self, flow: Flow, sites: list[CallSite], nested: bool, unused: bool
+    ) -> None:
+        specs = [s for s in sites if s.use is Use.VALUE and self._is_spec(s.callee, nested)]
         lost = discarded_items(flow, returns_nowhere=unused) if specs else ()
         for site in specs:
             if site.step in lost:
@@ -103,17 +109,21 @@ class Misuse:
                 hint = "call it as a statement of its own to splice it in"
                 self.error("spec-not-spliced", message, flow.span(site.step), hint)
 
+    def _check_uncalled_spec(self, flow: Flow, index: int, nested: bool) -> None:
+        if flow.next_action(index).name in ("ENTER", "POP_TOP"):
+            name, _ = named_value(flow, index)
+            if self._is_spec(name, nested):
+                message = f"the spec `{name}` is not called"
+                self.error("spec-not-spliced", message, flow.span(index), f"write `{name}()`")
+
     def _check_read(self, flow: Flow, index: int) -> None:
         name, span = versions.loaded_name(flow.steps[index].arg), flow.span(index)
         found = self.names.meaning(Name(Scope.GLOBAL, name))
         if found is Kind.ORDINARY:
             return
-        is_alone = flow.next_action(index).name in ("ENTER", "POP_TOP")
-        if is_alone and found is Kind.SPEC:
-            self.error(
-                "spec-not-spliced", f"the spec `{name}` is not called", span, f"write `{name}()`"
-            )
-        elif is_alone:
+        if found is Kind.SPEC:
+            self._check_uncalled_spec(flow, index, nested=False)
+        elif flow.next_action(index).name in ("ENTER", "POP_TOP"):
             message = f"the operation `{name}` is not called"
             self.error("operation-not-called", message, span, f"write `{name}()`")
         elif isinstance(found, Declared):
@@ -128,28 +138,15 @@ class Misuse:
                 help=did_you_mean(name, known) or _AS_STATEMENT,
             )
 
-    def _check_nested(self, outer: Flow) -> None:
-        """Lambdas, comprehensions and inner functions are ordinary Python throughout."""
-        code = outer.code
-        inner = [constant for constant in code.co_consts if isinstance(constant, CodeType)]
-        may_be_specs = bool(inner) and self._mentions_decorator(code)
+    def _check_nested(self, outer: Flow, specs: set[CodeType]) -> None:
+        """Lambdas, comprehensions, inner functions and classes are ordinary Python throughout."""
+        inner = [constant for constant in outer.code.co_consts if isinstance(constant, CodeType)]
         unused = discarded_comprehensions(outer) if inner else ()
-        for nested in inner:
-            if nested.co_name == "__annotate__":  # Lazy annotations may name what is never defined.
-                continue
-            # An inner spec is checked when it is called.
-            if nested.co_name.startswith("<") or not may_be_specs:
-                flow = Flow(nested)
-                self.check(flow, find_calls(flow), nested=True, unused=nested in unused)
-
-    def _mentions_decorator(self, code: CodeType) -> bool:
-        names = [Name(Scope.GLOBAL, name) for name in code.co_names]
-        names += [Name(Scope.CLOSURE, name) for name in code.co_freevars]
-        values = [lookup(self.names.function, name) for name in names]
-        # `config_spec(keys=...)` gives a partial of a function in the decorator's module.
-        functions = [value.func if type(value) is partial else value for value in values]
-        modules = [function.__module__ for function in functions if type(function) is FunctionType]
-        return config_spec.__name__ in code.co_names or config_spec.__module__ in modules
+        for code in inner:
+            # Lazy annotations may name what is never defined.
+            if code not in specs and code.co_name != "__annotate__":
+                flow = Flow(code)
+                self.check(flow, find_calls(flow), nested=True, unused=code in unused)
 
     def _check_helper(self, helper: object) -> None:
         """Warn of a plain function, called as a statement, that drops or returns a spec's list."""
@@ -162,7 +159,7 @@ class Misuse:
             for site in find_calls(flow):
                 is_lost = flow.next_action(site.step).name in ("POP_TOP", "RETURN_VALUE")
                 if site.callee and site.callee in specs and is_lost:
-                    lost = _outside_spec(site.callee, flow.code, flow.span(site.step))
+                    lost = outside_spec(site.callee, flow.code, flow.span(site.step))
                     self.diagnostics.append(lost._replace(severity="warning"))
 
     def check_spelling(self, undeclared: dict[str, Span]) -> None:
@@ -182,10 +179,23 @@ class Misuse:
             )
 
 
-def _outside_spec(name: Name, code: CodeType, span: Span) -> Diagnostic:
+def outside_spec(name: Name, code: CodeType, span: Span) -> Diagnostic:
+    is_function = code.co_flags & inspect.CO_OPTIMIZED
     return Diagnostic.error(
         "operation-outside-spec",
         f"`{name}` is called in `{code.co_name}`, which is not a spec and gathers nothing",
         span,
-        help=f"put `@config_spec` on `{code.co_name}`",
+        help=f"put `@config_spec` on `{code.co_name}`" if is_function else "call it in a spec",
     )
+
+
+def undefined_operation(code: CodeType, name: str, line: int) -> Diagnostic | None:
+    """The error for a helper that failed on `name`, if it uses that as an operation there."""
+    flow = Flow(code)
+    for site in find_calls(flow):
+        span = flow.span(site.step)
+        is_operation = site.use in (Use.STATEMENT, Use.WITH) and not site.positional
+        if is_operation and site.callee == Name(Scope.GLOBAL, name) and span.line == line:
+            found = outside_spec(site.callee, code, span)
+            return found._replace(notes=(f"`{name}` is not defined",))
+    return None

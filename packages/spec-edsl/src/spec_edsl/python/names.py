@@ -6,6 +6,7 @@ import builtins
 from collections.abc import Iterator
 from enum import Enum, auto
 from types import FunctionType, ModuleType
+from typing import Any
 
 from spec_edsl.python.calls import CallSite, Name, Scope, Use
 from spec_edsl.runtime import spec_info
@@ -42,6 +43,13 @@ def lookup(function: FunctionType, name: Name) -> object:
     return value
 
 
+def _member(method: FunctionType, name: str) -> object:
+    """An attribute of the class that defines `method`, if that class is a global."""
+    owner: Any = method.__globals__.get(method.__qualname__.rpartition(".")[0])
+    classes = owner.__mro__ if issubclass(type(owner), type) else ()
+    return next((vars(cls)[name] for cls in classes if name in vars(cls)), _MISSING)
+
+
 def meaning(function: FunctionType, name: Name) -> Meaning:
     value = lookup(function, name)
     if value is _MISSING and name.is_plain_global:
@@ -59,6 +67,8 @@ class Names:
         self.vocabulary = {declared.stub.__name__: declared for declared in vocabulary or ()}
         self.assigned: set[str] = set()
         """Globals that the function sets itself."""
+        self.inner_specs: set[str] = set()
+        """Its variables that hold a spec which it defines."""
         self.answers: dict[Name, Meaning] = {}
         self.decisive: set[Name] = set()
         """The names whose meaning shapes the code, and is therefore checked at each call."""
@@ -73,6 +83,16 @@ class Names:
     def declaration(self, name: Name) -> Declared | None:
         found = self.meaning(name)
         return found if isinstance(found, Declared) else self.vocabulary.get(name.root)
+
+    def is_spec(self, name: Name) -> bool:
+        """Whether a name, in the function or in code inside it, is known to hold a spec."""
+        code = self.function.__code__
+        if name.scope is Scope.GLOBAL or name.root in code.co_freevars:
+            return self.meaning(name) is Kind.SPEC
+        if len(name.attributes) == 1 and code.co_argcount and name.root == code.co_varnames[0]:
+            method = _member(self.function, name.attributes[0])
+            return type(method) is FunctionType and spec_info(method) is not None
+        return not name.attributes and name.root in self.inner_specs
 
     def plain_spec(self, name: Name) -> FunctionType | None:
         """The spec that a global is now, unless another decorator wraps it."""
