@@ -14,6 +14,7 @@ from transpile_hooks.backend.estree import Js
 
 _GETTERS = {kinds.LIST: "$listItem", kinds.STR: "$strItem", kinds.DICT: "$dictItem"}
 _SETTERS = {kinds.LIST: "$setListItem", kinds.DICT: "$dictSet"}
+_TUPLE_FIELDS = ("$x", "$y", "$z")
 
 
 def is_special(name: str) -> bool:
@@ -108,16 +109,15 @@ def _is_fixed(em: Emitter, expr: ir.Expr) -> bool:
 def _unpack(em: Emitter, target: ir.Unpack, value: Js) -> None:
     count = js.literal(len(target.targets))
     star = [js.literal(i) for i, each in enumerate(target.targets) if isinstance(each, ir.Star)]
-    is_direct = all([isinstance(each, ir.Name) for each in target.targets])
-    items = em.call("$unpackStar" if star else "$unpack", value, count, *star)
-    # Storing to one target could change the very list that the next is taken from.
-    items = em.save(items if is_direct or star else js.method(items, "slice"))
+    items = em.save(em.call("$unpackStar" if star else "$unpack", value, count, *star))
     for place, each in enumerate(target.targets):
-        store(
-            em,
-            each.value if isinstance(each, ir.Star) else each,
-            js.member(items, js.literal(place)),
-        )
+        store(em, each.value if isinstance(each, ir.Star) else each, _tuple_item(items, place))
+
+
+def _tuple_item(items: Js, place: int) -> Js:
+    if place < len(_TUPLE_FIELDS):
+        return js.member(items, _TUPLE_FIELDS[place])
+    return js.member(js.member(items, "$all"), js.literal(place))
 
 
 @emits(ir.Delete)

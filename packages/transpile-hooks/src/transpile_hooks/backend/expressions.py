@@ -62,14 +62,21 @@ def _star(em: Emitter, node: ir.Star) -> Js:
 
 @emits(ir.Collection)
 def _collection(em: Emitter, node: ir.Collection) -> Js:
-    items = js.array(em.values(node.items))
     if node.kind == "tuple":
-        return js.new(em.runtime("$Tuple"), items)
+        return _tuple(em, node)
+    items = js.array(em.values(node.items))
     if node.kind == "list":
         return items
     # CPython makes a frozenset of three or more constants first, which can change the order.
     is_folded = len(node.items) > 2 and all([is_literal(item) for item in node.items])
     return em.call("$setOfConstants" if is_folded else "$setOf", items)
+
+
+def _tuple(em: Emitter, node: ir.Collection) -> Js:
+    items = em.values(node.items)
+    if len(items) in (2, 3) and not any([isinstance(item, ir.Star) for item in node.items]):
+        return em.call(f"$tuple{len(items)}", *items)
+    return js.new(em.runtime("$Tuple"), js.array(items))
 
 
 def is_literal(expr: ir.Expr) -> bool:

@@ -381,7 +381,7 @@ function $py$issubclass(cls, classes) /* bool */ {
 
 function $checkAgainst(value, classes, again, hook, caller) {
   if (classes instanceof $Tuple) {
-    for (let i = 0; i < classes.$a.length; i++) if (again(value, classes.$a[i])) return true;
+    for (let i = 0; i < classes.$size; i++) if (again(value, $tupleAt(classes, i))) return true;
     return false;
   }
   const check = $special(classes, hook);

@@ -4,7 +4,7 @@ function $eq(a, b) {
   if (a?.$equalsItself && b?.$equalsItself) return a === b;
   if (typeof a === "number" && typeof b === "number") return a === b;
   if (typeof a === "string" && typeof b === "string") return a === b;
-  if (a instanceof $Tuple && b instanceof $Tuple) return $sameItems(a.$a, b.$a);
+  if (a instanceof $Tuple && b instanceof $Tuple) return $sameTuples(a, b);
   if ($areAlike(a, b)) return $orMirrored(a.__eq__(b), a, b, "__eq__", "==");
   if ((a === null || b === null) && !a?.$cls && !b?.$cls) return a === b;
   const result = $dispatch(a, b, "__eq__", "__eq__", true);
@@ -37,8 +37,17 @@ function $neOther(a, b) {
 function $same(a, b) {
   if (typeof a === "number" && typeof b === "number") return a === b || (a !== a && b !== b);
   return (
-    a === b ||
-    (a instanceof $Tuple && b instanceof $Tuple ? $sameItems(a.$a, b.$a) : $eqOther(a, b))
+    a === b || (a instanceof $Tuple && b instanceof $Tuple ? $sameTuples(a, b) : $eqOther(a, b))
+  );
+}
+
+function $sameTuples(a, b) {
+  if (a.$size !== b.$size) return false;
+  if (a.$all !== null) return $sameItems(a.$all, b.$all);
+  return (
+    (a.$x === b.$x || $same(a.$x, b.$x)) &&
+    (a.$y === b.$y || $same(a.$y, b.$y)) &&
+    (a.$z === b.$z || $same(a.$z, b.$z))
   );
 }
 
@@ -56,13 +65,16 @@ function $lt(a, b) {
 }
 
 function $ltTest(a, b) {
-  if (typeof a === "number" && typeof b === "number") return a < b;
+  return typeof a === "number" && typeof b === "number" ? a < b : $ltOther(a, b);
+}
+
+function $ltOther(a, b) {
   // Heaps and sorts compare tuples, which their first items mostly decide.
   if (a instanceof $Tuple && b instanceof $Tuple) {
-    const x = a.$a[0];
-    const y = b.$a[0];
+    const x = a.$x;
+    const y = b.$x;
     if (typeof x === "number" && typeof y === "number" && (x < y || x > y)) return x < y;
-    const order = $plainOrder(a, b);
+    const order = $tupleOrder(a, b);
     if (order === order) return order < 0;
   }
   return typeof a === "string" && typeof b === "string" ? $textOrder(a, b) < 0 : $truth($lt(a, b));
@@ -104,16 +116,18 @@ function $geTest(a, b) {
 // Negative, zero or positive for numbers, strings and tuples of them. NaN for anything else.
 function $plainOrder(a, b) {
   if (typeof a === "string") return typeof b === "string" ? $textOrder(a, b) : NaN;
-  if (!(a instanceof $Tuple && b instanceof $Tuple)) return $numberIn(a) - $numberIn(b);
-  const left = a.$a;
-  const right = b.$a;
-  for (let i = 0; i < left.length && i < right.length; i++) {
-    const x = left[i];
-    const y = right[i];
+  if (a instanceof $Tuple && b instanceof $Tuple) return $tupleOrder(a, b);
+  return $numberIn(a) - $numberIn(b);
+}
+
+function $tupleOrder(a, b) {
+  for (let i = 0; i < a.$size && i < b.$size; i++) {
+    const x = $tupleAt(a, i);
+    const y = $tupleAt(b, i);
     const order = typeof x === "number" && typeof y === "number" ? x - y : $plainOrder(x, y);
     if (order !== 0) return order;
   }
-  return left.length - right.length;
+  return a.$size - b.$size;
 }
 
 // By code point: JavaScript's order puts the surrogates before U+E000.
@@ -175,10 +189,9 @@ function $hash(x) {
 }
 
 function $hashOther(x) {
-  if (x?.$v?.$a && x.__hash__ === $tuple.prototype.__hash__) return $hashTuple(x.$v);
+  if (typeof x === "string") return $hashText(x);
   if (x?.$v instanceof $Tuple && x.__hash__ === $tuple.prototype.__hash__) return $hashTuple(x.$v);
   if (x?.$hashesByIdentity) return $hash($identity(x));
-  if (typeof x === "string") return $hashText(x);
   const method = $special(x, "__hash__") ?? $fail($TypeError, `unhashable type: '${$typeName(x)}'`);
   let hash = $raw(method.call(x));
   if (typeof hash === "boolean" || hash === -1) return $hash(Number(hash));
@@ -209,12 +222,11 @@ function $productHigh(a, b, low) {
 
 // xxHash's round over the items' hashes, on two halves.
 function $hashTuple(tuple) {
-  if (tuple.$low !== 0) return (($high = tuple.$high), tuple.$low);
-  const items = tuple.$a;
+  const size = tuple.$size;
   let low = 0x165667c5;
   let high = 0x27d4eb2f;
-  for (let i = 0; i < items.length; i++) {
-    const item = $hash(items[i]);
+  for (let i = 0; i < size; i++) {
+    const item = $hash($tupleAt(tuple, i));
     const product = Math.imul(item, 0x27d4eb4f);
     const sum = (low + product) | 0;
     const carry = sum >>> 0 < product >>> 0 ? 1 : 0;
@@ -226,10 +238,10 @@ function $hashTuple(tuple) {
     high = Math.imul(turnedLow, 0x9e3779b1) + Math.imul(turnedHigh, 0x85ebca87);
     high = (high + ($productHigh(turnedLow, 0x85ebca87, low) | 0)) | 0;
   }
-  const tail = items.length ^ 0x165667c5 ^ 3527539;
+  const tail = size ^ 0x165667c5 ^ 3527539;
   const total = (low + tail) | 0;
-  $high = tuple.$high = (high + 0x27d4eb2f + (total >>> 0 < tail >>> 0 ? 1 : 0)) | 0;
-  return (tuple.$low = total);
+  $high = (high + 0x27d4eb2f + (total >>> 0 < tail >>> 0 ? 1 : 0)) | 0;
+  return total;
 }
 
 function $joinHalves(low) {

@@ -117,9 +117,9 @@ function $findHashed(d, key) {
 // Small ints have one, and pairs of them.
 function $markOf(key) {
   if (typeof key === "number") return key >= 0 && (key | 0) === key ? -1 : 0;
-  if (!(key instanceof $Tuple) || key.$a.length !== 2) return 0;
-  const x = key.$a[0];
-  const y = key.$a[1];
+  if (!(key instanceof $Tuple) || key.$size !== 2) return 0;
+  const x = key.$x;
+  const y = key.$y;
   const fits =
     typeof x === "number" &&
     typeof y === "number" &&
@@ -267,8 +267,8 @@ function $dict$update(d, args, kwargs) {
     }
     const isMapping = !Array.isArray(source) && $findAttr(source, "keys") !== undefined;
     (isMapping ? $entries(source) : $items(source)).forEach((element, i) => {
-      if (element instanceof $Tuple && element.$a.length === 2)
-        return $dictSet(d, element.$a[0], element.$a[1]);
+      if (element instanceof $Tuple && element.$size === 2)
+        return $dictSet(d, element.$x, element.$y);
       const what = "dictionary update sequence element #";
       if (!$isIterable(element)) $fail($TypeError, `cannot convert ${what}${i} to a sequence`);
       const pair = $items(element);
@@ -370,7 +370,7 @@ function $dict$pop(d, key, default_ = undefined) {
 function $dict$popitem(d) {
   if (!d.$size) $fail($KeyError, "popitem(): dictionary is empty");
   const key = d.$keys.at(-1);
-  return new $Tuple([key, $dict$pop(d, key)]);
+  return $tuple2(key, $dict$pop(d, key));
 }
 
 function $dict$clear(d) {

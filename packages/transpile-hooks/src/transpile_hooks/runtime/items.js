@@ -12,8 +12,7 @@ function $otherItem(o, key) {
   if (typeof o === "string") return $strItem(o, key);
   if (o instanceof $Dict) return $dictItem(o, key);
   if (Number.isInteger(key)) {
-    const items = o instanceof $Tuple ? o.$a : Array.isArray(o) ? o : $arrayIn(o);
-    const value = Array.isArray(items) ? items[key < 0 ? key + items.length : key] : undefined;
+    const value = $itemAt(o, key);
     if (value !== undefined) return value;
   }
   if (o?.$readsDict) {
@@ -28,9 +27,12 @@ function $otherItem(o, key) {
     : $fail($TypeError, `'${$typeName(o)}' object is not subscriptable`);
 }
 
-// The items of a bytearray, or of an instance of a subclass of tuple that reads as a tuple does.
-function $arrayIn(o) {
-  return o?.$readsTuple ? o.$v.$a : o?.$cls?.$isUsers ? undefined : o?.$codes;
+// An item of a list, a tuple, a bytearray or a named tuple. Otherwise undefined.
+function $itemAt(o, index) {
+  if (Array.isArray(o)) return o[index < 0 ? index + o.length : index];
+  const tuple = o instanceof $Tuple ? o : o?.$readsTuple ? o.$v : null;
+  if (tuple !== null) return $tupleAt(tuple, index < 0 ? index + tuple.$size : index);
+  return o?.$cls?.$isUsers || !Array.isArray(o?.$codes) ? undefined : o.$codes.at(index);
 }
 
 // For a key that is a str literal. Comparing only literals, V8 compares addresses.
@@ -44,8 +46,8 @@ function $namedItem(o, key) {
 
 // For a key that is a small int literal, as often indexes a tuple.
 function $nthItem(o, key) {
-  const items = o instanceof $Tuple ? o.$a : o;
-  return Array.isArray(items) && key < items.length ? items[key] : $otherItem(o, key);
+  if (o instanceof $Tuple && key < o.$size) return $tupleAt(o, key);
+  return Array.isArray(o) && key < o.length ? o[key] : $otherItem(o, key);
 }
 
 function $listItem(list, key) {
@@ -84,7 +86,6 @@ function $py$len(o) /* small */ {
 }
 
 function $otherLength(o) {
-  if (o instanceof $Tuple) return o.$a.length;
   if (o?.$size !== undefined) return o.$size;
   const method =
     $special(o, "__len__") ?? $fail($TypeError, `object of type '${$typeName(o)}' has no len()`);

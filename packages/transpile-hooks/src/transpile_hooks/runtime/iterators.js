@@ -130,7 +130,7 @@ function $py$enumerate(iterable, start = 0) {
   let count = $intSub($index(start), 1);
   return new $Iterator($enumerate, () => {
     const item = iterator.$next();
-    return item === undefined ? item : new $Tuple([(count = $intAdd(count, 1)), item]);
+    return item === undefined ? item : $tuple2((count = $intAdd(count, 1)), item);
   });
 }
 

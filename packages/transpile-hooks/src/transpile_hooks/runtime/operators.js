@@ -289,7 +289,7 @@ function $py$abs(x) {
 }
 
 function $py$divmod(a, b) {
-  if ($isInt(a) && $isInt(b)) return new $Tuple([$intFloorDiv(a, b), $intMod(a, b)]);
+  if ($isInt(a) && $isInt(b)) return $tuple2($intFloorDiv(a, b), $intMod(a, b));
   return $binary(a, b, "__divmod__", "__rdivmod__", "divmod()");
 }
 

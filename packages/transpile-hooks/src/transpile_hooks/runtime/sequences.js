@@ -2,12 +2,23 @@
 
 const $list = $builtinType("list");
 
+// Most tuples are short, so the first three items are properties, and only a longer tuple has an
+// array too. The compiler gives null for `items`, and then the rest.
 class $Tuple {
-  constructor(items) {
-    this.$a = items;
-    // The two halves of its hash, once that is known.
-    this.$low = 0;
-    this.$high = 0;
+  constructor(items, size, x, y, z) {
+    // Starting as null keeps V8 from turning the ints in these properties into doubles.
+    this.$x = this.$y = this.$z = this.$all = null;
+    this.$size = size | 0;
+    this.$x = x;
+    this.$y = y;
+    this.$z = z;
+    if (items !== null) $fillTuple(this, items);
+  }
+  // The items as an array, which must not be changed.
+  get $a() {
+    const size = this.$size;
+    if (size > 2) return this.$all ?? [this.$x, this.$y, this.$z];
+    return size === 2 ? [this.$x, this.$y] : size === 1 ? [this.$x] : [];
   }
   get $cls() {
     return $tuple;
@@ -17,12 +28,39 @@ class $Tuple {
   }
 }
 
+function $fillTuple(tuple, items) {
+  const size = (tuple.$size = items.length);
+  if (size > 0) tuple.$x = items[0];
+  if (size > 1) tuple.$y = items[1];
+  if (size > 2) tuple.$z = items[2];
+  if (size > 3) tuple.$all = items;
+}
+
+function $tuple2(x, y) {
+  return new $Tuple(null, 2, x, y, undefined);
+}
+
+function $tuple3(x, y, z) {
+  return new $Tuple(null, 3, x, y, z);
+}
+
+// Undefined if there is no such item.
+function $tupleAt(tuple, place) {
+  return place === 0
+    ? tuple.$x
+    : place === 1
+      ? tuple.$y
+      : place === 2
+        ? tuple.$z
+        : tuple.$all?.[place];
+}
+
 const $tuple = $builtinType("tuple", $Tuple);
 
 function $py$list(iterable = undefined) /* list */ {
   if (iterable === undefined) return [];
   const items = $items(iterable);
-  return items === iterable || items === iterable.$a ? items.slice() : items;
+  return items === iterable || items === iterable.$all ? items.slice() : items;
 }
 
 function $py$tuple(iterable = undefined) /* tuple */ {
@@ -257,7 +295,7 @@ function $tuple$__repr__(tuple) {
   return $showOnce(
     tuple,
     "(...)",
-    () => `(${$showItems(tuple.$a)}${tuple.$a.length === 1 ? "," : ""})`,
+    () => `(${$showItems(tuple.$a)}${tuple.$size === 1 ? "," : ""})`,
   );
 }
 
@@ -266,7 +304,7 @@ function $tuple$__hash__(tuple) {
 }
 
 function $tuple$__len__(tuple) {
-  return tuple.$a.length;
+  return tuple.$size;
 }
 
 function $tuple$__iter__(tuple) {
@@ -298,7 +336,7 @@ function $tuple$__rmul__(tuple, times) {
 }
 
 function $tuple$__eq__(tuple, other) {
-  return $tupleIn(other) ? $sameItems(tuple.$a, $tupleIn(other)) : $py$NotImplemented;
+  return $raw(other) instanceof $Tuple ? $sameTuples(tuple, $raw(other)) : $py$NotImplemented;
 }
 
 function $tuple$index(tuple, value, start = 0, stop = null) /* small */ {

@@ -66,7 +66,7 @@ function $rank(keys, column, offset) {
   const areTuples = keys[0] instanceof $Tuple;
   const ranks = new Float64Array(keys.length);
   const values = areTuples
-    ? keys.map((key) => (key instanceof $Tuple ? key.$a[column] : null))
+    ? keys.map((key) => (key instanceof $Tuple ? $tupleAt(key, column) : null))
     : keys;
   if (typeof values[0] !== "string") {
     for (let i = 0; i < ranks.length; i++)

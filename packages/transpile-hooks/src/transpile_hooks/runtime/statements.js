@@ -24,20 +24,21 @@ function $exitWith(manager, error = undefined) {
   return exit.call(value, error.$cls, error, $BaseException$get$__traceback__(error));
 }
 
+// A tuple of the `count` items, which later changes to `value` leave alone.
 function $unpack(value, count) {
-  const items = value instanceof $Tuple ? value.$a : value?.$readsTuple ? value.$v.$a : value;
-  return Array.isArray(items) && items.length === count ? items : $unpackSlowly(value, count);
+  return value instanceof $Tuple && value.$size === count ? value : $unpackSlowly(value, count);
 }
 
 function $unpackSlowly(value, count) {
-  if (value?.$v?.$a?.length === count && value.__iter__ === $tuple.prototype.__iter__)
-    return value.$v.$a;
+  if (Array.isArray(value) && value.length === count)
+    return new $Tuple(count > 3 ? value.slice() : value);
+  if (value?.$readsTuple && value.$v.$size === count) return value.$v;
   const iterator = $iterToUnpack(value);
   const items = [];
   for (let item; (item = iterator.$next()) !== undefined; items.push(item)) {
     if (items.length === count) $fail($ValueError, `too many values to unpack (expected ${count})`);
   }
-  if (items.length === count) return items;
+  if (items.length === count) return new $Tuple(items);
   $fail($ValueError, `not enough values to unpack (expected ${count}, got ${items.length})`);
 }
 
@@ -48,7 +49,7 @@ function $iterToUnpack(value) {
 
 function $unpackStar(value, count, star) {
   const items = $items($iterToUnpack(value));
-  if (items.length >= count - 1) return $gather(items, count, star);
+  if (items.length >= count - 1) return new $Tuple($gather(items, count, star));
   $fail(
     $ValueError,
     `not enough values to unpack (expected at least ${count - 1}, got ${items.length})`,

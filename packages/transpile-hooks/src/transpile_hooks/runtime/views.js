@@ -43,8 +43,8 @@ function $pairs(o) {
       const item = iterator.$next();
       if (item === undefined) return item;
       const pair = $unpack(item, 2);
-      this.$value = pair[1];
-      return pair[0];
+      this.$value = pair.$y;
+      return pair.$x;
     },
   };
 }
@@ -89,7 +89,7 @@ function $dict$values(d) {
 }
 
 function $dict$items(d) {
-  return $viewOf($dict_items, d, (key, value) => new $Tuple([key, value]));
+  return $viewOf($dict_items, d, (key, value) => $tuple2(key, value));
 }
 
 function $dict_keys$__iter__(view) {
@@ -107,7 +107,7 @@ function $dict_items$__iter__(view) {
   const keys = new $DictIterator(view.$d);
   return new $Iterator($dict_itemiterator, () => {
     const key = keys.$next();
-    return key === undefined ? key : new $Tuple([key, keys.$value]);
+    return key === undefined ? key : $tuple2(key, keys.$value);
   });
 }
 

@@ -27,7 +27,7 @@ function $recordMaker(name, fields, defaults) {
 
 function $recordField(place) {
   const get = function () {
-    return this.$v.$a[place];
+    return $tupleAt(this.$v, place);
   };
   const refuse = () => $fail($AttributeError, "can't set attribute");
   return $py$property($method(get, "field(self)"), refuse, refuse);
