@@ -360,3 +360,44 @@ def test_a_module_with_splices_can_be_freed(define):
     del names
     gc.collect()
     assert part() is None
+
+
+def test_a_call_that_finds_its_code_out_of_date_keeps_its_arguments(define, op):
+    names = define("""
+        def make(outer):
+            @config_spec
+            def spec(a, /, b=2, *rest, c, d=4, **more):
+                step(seen=(lambda: (a, b, rest, c, d, more, outer))())
+            return spec
+    """)
+    spec, seen = names["make"](0), []
+    expected = (1, 5, (6,), 3, 4, {"a": 7}, 0)
+    assert spec(1, 5, 6, c=3, a=7) == [op("step", seen=expected)]
+    names["step"] = lambda **arguments: seen.append(arguments)
+    assert spec(1, 5, 6, c=3, a=7) == []
+    assert seen == [{"seen": expected}]
+
+
+def test_declared_operations_may_be_rebound(define, op):
+    names = define("""
+        import types
+        ops = types.ModuleType("ops")
+        def declare(name): return operation(name=name)(lambda: None)
+        plain, ops.dotted = declare("a"), declare("b")
+        def make(held):
+            @config_spec
+            def spec(): plain(); ops.dotted(); held()
+            def rebind(new):
+                nonlocal held
+                held = new
+            return spec, rebind
+        spec, rebind = make(declare("c"))
+    """)
+    spec, declare = names["spec"], names["declare"]
+    assert spec() == [op("a"), op("b"), op("c")]
+    del names["plain"]
+    assert spec() == [op("plain"), op("b"), op("c")]
+    names["ops"].dotted = declare("d")
+    assert spec() == [op("plain"), op("d"), op("c")]
+    names["rebind"](declare("e"))
+    assert spec() == [op("plain"), op("d"), op("e")]

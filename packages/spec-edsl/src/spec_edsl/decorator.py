@@ -5,15 +5,13 @@ from __future__ import annotations
 from collections.abc import Callable
 from functools import partial, update_wrapper
 from types import FunctionType
-from typing import TYPE_CHECKING, Any, ParamSpec, overload
+from typing import Any, ParamSpec, overload
 
+from spec_edsl.entry import uncompiled
 from spec_edsl.errors import SpecError, definition_span
 from spec_edsl.keys import DEFAULT_KEYS, Keys, Operations, checked_keys
 from spec_edsl.runtime import MARK, SpecInfo
 from spec_edsl.vocabulary import Vocabulary, VocabularyLike, as_vocabulary
-
-if TYPE_CHECKING:
-    from spec_edsl.python.link import Linked
 
 P = ParamSpec("P")
 
@@ -53,25 +51,7 @@ def _decorate(function: object, keys: Keys, vocabulary: Vocabulary | None) -> ob
             f"another decorator hides the code of `{function.__name__}`",
             "put `@config_spec` last, directly above `def`",
         )
-    none_defined = function.__globals__.keys().isdisjoint
-    linked: Linked | None = None
-
-    def spec(*args: object, **kwargs: object) -> Any:
-        nonlocal linked
-        # Another thread may replace `linked`, so each call keeps to the one that it checked.
-        now = linked
-        if now is None or not none_defined(now.undefined) or (now.holds and not now.holds()):
-            from spec_edsl.python.link import link
-
-            now = linked = link(function, keys, vocabulary)
-        try:
-            # Passing on even an empty `**` would copy it.
-            return now.run(*args, **kwargs) if kwargs else now.run(*args)
-        except NameError as error:
-            if ours := now.explain(error):
-                raise ours from None
-            raise
-
+    spec = uncompiled(function)
     update_wrapper(spec, function)
     setattr(spec, MARK, SpecInfo(keys, function, vocabulary))
     return spec

@@ -7,20 +7,21 @@ block, including an exception, closes it with no further code.
 
 from __future__ import annotations
 
-import weakref
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from types import CodeType
 
-from bytecode import Instr, Label
+from bytecode import UNSET, Instr, Label
 
 from spec_edsl import runtime, versions
 from spec_edsl.assemble import NOWHERE, Assembly, Catch
 from spec_edsl.check import check_unpacked
 from spec_edsl.generate import HEADING_SLOTS, POP, RETURN, Generator, opening_slots, pushed
 from spec_edsl.keys import Keys
-from spec_edsl.python.calls import CallSite, Use
+from spec_edsl.python.calls import CallSite, Name, Use
 from spec_edsl.python.flow import Flow, Handler
+from spec_edsl.python.guard import guard, is_same, start_again
+from spec_edsl.python.names import Meaning
 from spec_edsl.tree import Call, Operation, Spec, Statement, operations
 from spec_edsl.versions import Op
 
@@ -29,8 +30,14 @@ _EXTRA_STACK = 10
 _CALLEE_SLOTS = 2
 
 
-def rewrite(spec: Spec, flow: Flow, keys: Keys) -> CodeType:
-    return _Rewriter(spec, flow, keys).assemble()
+Explain = Callable[[NameError], NameError]
+
+
+def rewrite(
+    spec: Spec, flow: Flow, keys: Keys, meanings: dict[Name, Meaning], explain: Explain
+) -> CodeType:
+    """The code tests `meanings` first, and passes a `NameError` that ends it through `explain`."""
+    return _Rewriter(spec, flow, keys).assemble(meanings, explain)
 
 
 class _Rewriter:
@@ -155,12 +162,13 @@ class _Rewriter:
                 pending += [handler.target if handler else None, step.target, following]
         return sorted(live)
 
-    def assemble(self) -> CodeType:
+    def assemble(self, meanings: dict[Name, Meaning], explain: Explain) -> CodeType:
         steps = self.flow.steps
         assembly = Assembly()
         start = next(index for index, step in enumerate(steps) if step.name == "RESUME") + 1
         assembly.add([instr for step in steps[:start] for instr in step.instrs], NOWHERE)
-        assembly.add([("BUILD_LIST", 0)], steps[start].location)
+        stale = Label()
+        assembly.add([*guard(meanings, stale), ("BUILD_LIST", 0)], steps[start].location)
         failed_calls = {}
         for index in self.live_steps()[start:]:
             step = steps[index]
@@ -176,8 +184,8 @@ class _Rewriter:
             arguments = [("COPY", 2), ("COPY", 5), block, ("LOAD_CONST", self.generator.keys)]
             keep = [("LOAD_CONST", runtime.splice_unfinished), *arguments, *versions.call(4)]
             assembly.add([label, *keep, POP, ("RERAISE", 1)], NOWHERE, self.catch(index))
-        leave: list[Op] = [("COPY", 3), ("STORE_FAST", runtime.GATHERED), ("RERAISE", 1)]
-        assembly.add([self.escape.label, *leave], NOWHERE)
+        assembly.add([self.escape.label, *_escaping(explain)], NOWHERE)
+        assembly.add([stale, *start_again()], steps[start].location)
         header, original = self.flow.bytecode, self.flow.code
         # Naming every local here keeps their order, which `locals()` shows.
         header.argnames = list(original.co_varnames)
@@ -199,16 +207,7 @@ class _Rewriter:
         )
         if (info := runtime.spec_info(call.expected)) and info.keys == self.generator.keys:
             other = Label()
-            # The collector doesn't look inside code, so a strong reference would leak the module.
-            expected = weakref.ref(call.expected)
-            hash(expected)  # Keeps the code hashable after the spec has gone.
-            test = [
-                ("COPY", 2),
-                *versions.load_callee(expected),
-                *versions.call(1),
-                ("IS_OP", 0),
-                versions.jump_if("FALSE", other),
-            ]
+            test = [("COPY", 2), *is_same(call.expected), versions.jump_if("FALSE", other)]
             extend = [("COPY", 1), ("LIST_EXTEND", self.distance(site) + 2), ("JUMP_FORWARD", done)]
             assembly.add([*test, *extend, other], step.location, catch)
         block = ("COPY", self.distance(site) + 3)
@@ -218,3 +217,12 @@ class _Rewriter:
             [("COPY", 1), versions.jump_if("NONE", done), *splice, done, POP], step.location, catch
         )
         return failed
+
+
+def _escaping(explain: Explain) -> list[Op | Label]:
+    """Leave by an exception. The stack holds the result, the place of the error, and the error."""
+    leave = Label()
+    keep: list[Op] = [("COPY", 3), ("STORE_FAST", runtime.GATHERED)]
+    test = [("LOAD_CONST", NameError), ("CHECK_EXC_MATCH", UNSET), versions.jump_if("FALSE", leave)]
+    replace = [("LOAD_CONST", explain), ("SWAP", 2), *versions.call(1)]
+    return [*keep, *test, *replace, leave, ("RERAISE", 1)]
