@@ -280,3 +280,53 @@ def test_a_url_escapes_what_would_end_its_path(site):
     site.write({"site/C#?%.html": "", "plugins/p.lua": SHOW % "page_url"})
     site.build()
     assert site.main("C#?%/index.html") == "/C%23%3F%25/"
+
+
+@pytest.mark.parametrize(
+    ("script", "page", "changed"),
+    [
+        ("cat data/*", "", "data/any name.txt"),
+        ("cat s*/*.csv", "", "site/table.csv"),
+        ("cat site/b.*", "", "site/b.html"),
+        ('cat "$(dirname "$1")/$(cat "$1")"', "b.html", "site/b.html"),
+    ],
+)
+def test_a_preprocessor_runs_again_when_a_file_that_it_finds_changes(site, script, page, changed):
+    site.configure('[preprocessors]\ntxt = "sh convert"')
+    site.write({"convert": script, "site/a.txt": page})
+    for text in "old", "newer":
+        site.write({changed: text})
+        site.build()
+        assert site.main("a/index.html") == text
+
+
+def test_a_preprocessor_runs_again_for_its_variables_but_not_for_other_pages(site, monkeypatch):
+    site.configure('[preprocessors]\ntxt = "printf $WORD; cat"', "verbose = true")
+    site.write({"site/a.txt": ""})
+    for word, other, runs in ("a", "1", True), ("a", "22", False), ("b", "22", True):
+        monkeypatch.setenv("WORD", word)
+        site.write({"site/index.html": other, "site/style.css": other})
+        shutil.rmtree("build", ignore_errors=True)
+        site.build()
+        assert (site.main("a/index.html"), "Running" in site.err) == (word, runs)
+
+
+@pytest.mark.parametrize(
+    ("code", "expected"),
+    [
+        ("#site_index .. size(site_index) .. site_index[1].url .. type(site_index[3])",
+         "22/b/nil"),
+        ("table.remove(site_index).url .. #site_index .. tostring(site_index[2])", "/a/1nil"),
+        ("#JSON.from_string(JSON.to_string(site_index)) .. Table.keys(site_index)[2]", "22"),
+        ("next(site_index, 1) .. tostring(next(site_index, 2))", "2nil"),
+        ("rawlen(site_index)", "2"),
+        ("(function() for _, e in pairs(site_index) do e.url = e.url .. '!' end end)()"
+         " or site_index[2].url", "/a/!"),
+    ],
+)  # fmt: skip
+def test_each_run_in_lua_5_4_has_an_index_of_its_own(site, code, expected):
+    site.configure(PLUGIN, 'lua_version = "5.4"')
+    site.write({f"site/{name}.html": "" for name in ("a", "b", "index")})
+    site.write({"plugins/p.lua": SHOW % code})
+    site.build()
+    assert {site.main(name) for name in site.files()} == {expected}

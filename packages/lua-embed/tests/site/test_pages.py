@@ -233,3 +233,13 @@ def test_all_hooks(site):
         "p/page.txt": "AA/P/",
         "page.txt": "HOMEA/P/",
     }
+
+
+@pytest.mark.parametrize("keep", ["true", "false"])
+def test_pretty_printing_indents_blocks_and_leaves_text_alone(site, keep):
+    site.configure("", f"pretty_print_html = true\nkeep_doctype = {keep}")
+    site.write({"site/index.html": "<ul><li>a<em>b</em>.</li></ul><pre> x\n  y</pre>"})
+    assert site.build()["index.html"].startswith("<!DOCTYPE html>\n<html>\n <head>\n")
+    assert (
+        site.main() == "\n   <ul>\n    <li>a<em>b</em>.</li>\n   </ul>\n   <pre> x\n  y</pre>\n  "
+    )

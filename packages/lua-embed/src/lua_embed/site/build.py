@@ -7,7 +7,7 @@ import os
 import shutil
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from functools import partial
+from functools import cache, partial
 from typing import Any
 
 import lua_embed
@@ -16,6 +16,7 @@ from lua_embed import Limits
 from lua_embed.site.assets import Assets
 from lua_embed.site.config import Config
 from lua_embed.site.index import unpack
+from lua_embed.site.inputs import Project
 from lua_embed.site.jobs import History, Job, Runner
 from lua_embed.site.output import Output, stamp
 from lua_embed.site.pages import Pipeline
@@ -49,6 +50,15 @@ class Build:
         level = "debug" if settings.debug else "info" if settings.verbose else "warning"
         self._world = World(self._output, self._commands, level)
         self.site = Site(config, self._world, request.limits)
+        self._page_kinds = {
+            *settings.page_file_extensions,
+            *settings.markdown_extensions,
+            *self.site.preprocessors,
+        }
+        self._index_dump = request.dump_index or self.site.index.dump_json
+        written = [settings.build_dir, settings.cache_dir, *filter(None, [self._index_dump])]
+        project = Project(settings.site_dir, self._page_kinds, written)
+        self._world.probes["command"] = cache(project.fingerprint)
         self._assets = Assets(config, self.site.sources, self._world)
         self._pipeline, self._progress = Pipeline(self.site), Progress()
         self._page_stamps: dict[str, Any] = {}
@@ -107,7 +117,7 @@ class Build:
 
     def _make_everything(self) -> None:
         site, settings = self.site, self._config.settings
-        kinds = {*settings.page_file_extensions, *settings.markdown_extensions, *site.preprocessors}
+        kinds = self._page_kinds
         files = list(
             site.sources.walk([settings.build_dir, settings.cache_dir, self._output.stage])
         )
@@ -145,16 +155,20 @@ class Build:
         made = [page for value in values for page in value["made"]]
 
         # A view that is on several pages may generate the same page each time.
-        generated = list(dict.fromkeys([(file, content) for file, content in made]))
+        generated: dict[str, str] = {}
+        for file, content in made:
+            if generated.setdefault(file, content) != content:
+                message = f"index views generate two different pages that are both called {file}"
+                raise problem("output-clash", message, self._config.sections["index"].span("views"))
         jobs = [
             Job(
                 f"generated {file}",
                 partial(finish, site.sources.page(file), content),
                 content_key(content),
             )
-            for file, content in generated
+            for file, content in generated.items()
         ]
-        for (file, _), value in zip(
+        for file, value in zip(
             generated, self._each("generated pages", jobs, self._is_intact), strict=True
         ):
             self._output.claim(value["target"], f"{file} (generated)")
@@ -233,6 +247,6 @@ class Build:
         return folders
 
     def _dump_index(self) -> None:
-        if path := self._request.dump_index or self.site.index.dump_json:
+        if path := self._index_dump:
             text = json.dumps(self.site.index.entries, ensure_ascii=False, indent=2)
             self._world.write(path, encoded(text))

@@ -38,7 +38,7 @@ class Settings:
     complete_page_selector: str = "html"
     doctype: str = "<!DOCTYPE html>"
     keep_doctype: bool = False
-    pretty_print_html: bool = True
+    pretty_print_html: bool = False
     page_character_encoding: str = "utf-8"
     index_page: str = "index"
     index_file: str = "index.html"

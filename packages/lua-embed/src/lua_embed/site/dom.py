@@ -190,6 +190,11 @@ ACTIONS: dict[str, Action] = {
 }
 
 
+def indented(node: Node) -> str:
+    """HTML with each block element on a line of its own. Text and inline elements stay as is."""
+    return node.serialize(turbohtml.Html(layout=turbohtml.Indent(1)))
+
+
 def unescaped_html(node: Node) -> str:
     """A node's content with its text as it reads, which is what a highlighter wants."""
     if all([type(child) is Text for child in node.children]):

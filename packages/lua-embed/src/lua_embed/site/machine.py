@@ -20,6 +20,7 @@ _WAYS_TO_ANY_GLOBAL = {
     "2.5": {"getglobal", "setglobal", "nextvar", "dostring", "dofile"},
     "5.4": {"_G", "_ENV", "require", "load"},
 }
+_WAYS_PAST_METATABLES = {"getmetatable", "setmetatable", "rawget", "rawlen", "rawset"}
 
 
 @dataclass(eq=False)
@@ -36,6 +37,11 @@ class Script:
     @cached_property
     def is_dynamic(self) -> bool:
         return not self._words.isdisjoint(_WAYS_TO_ANY_GLOBAL[self.dialect])
+
+    @cached_property
+    def respects_metatables(self) -> bool:
+        """Whether the code cannot tell a table from a stand-in that acts like it."""
+        return not self.is_dynamic and self._words.isdisjoint(_WAYS_PAST_METATABLES)
 
     @cached_property
     def _whole_values(self) -> set[str]:
@@ -59,6 +65,7 @@ class Machine:
         tools = lua.environment(library=self._api.private)
         self._share = tools.get("share", Callable[[Any], LuaValue])
         self._copy = tools.get("deep_copy", Callable[[Any], LuaValue])
+        self._lazy_copy = tools.get("lazy_copy", Callable[[Any], LuaValue])
         self._restore = tools.get("restore", Callable[[], None])
         self._attach = tools.get("attach", Callable[[LuaValue], None])
         self._own_names = list(host.libraries)
@@ -95,11 +102,13 @@ class Machine:
             self._add_evaluators(env)
         return chunk, env
 
-    def lend(self, key: object, data: Any) -> LuaValue:
+    def lend(self, key: object, data: Any, *, lazily: bool = False) -> LuaValue:
         """Data that is the same for many runs, and that none of them can spoil."""
         if key not in self._kept:
             self._kept[key] = self._share(self.convert(data))
-        return self._kept[key] if self.is_old else self._copy(self._kept[key])
+        if self.is_old:
+            return self._kept[key]
+        return (self._lazy_copy if lazily else self._copy)(self._kept[key])
 
     def state(self, key: object, start: dict[str, Any]) -> LuaValue:
         """A table that lives from page to page."""

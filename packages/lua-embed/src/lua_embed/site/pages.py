@@ -7,7 +7,7 @@ import pickle
 from copy import copy
 from typing import Any
 
-from turbohtml import Document
+from turbohtml import Document, Node
 
 from compilerkit_core.diagnostics import DiagnosticError
 from lua_embed.site import dom
@@ -19,6 +19,10 @@ from lua_embed.site.sources import Page, extension
 from lua_embed.site.values import encoded
 from lua_embed.site.widgets import Widget
 from lua_embed.site.world import digest
+
+
+def _as_written(node: Node) -> str:
+    return node.html
 
 
 class Pipeline:
@@ -154,18 +158,19 @@ class Pipeline:
         if env := self._plugins.hook("render", page):
             return env.text("page_source")
         tree, doctype = page.tree, self._settings.doctype.strip() + "\n"
+        show = dom.indented if self._settings.pretty_print_html else _as_written
         if self._settings.keep_doctype:
-            html = tree.html
+            html = show(tree)
             is_declared = type(tree) is Document and len(dom.children(tree)) < len(tree)
             return html if is_declared or not html else doctype + html
         if type(tree) is Document:
-            return doctype + "".join([node.html for node in dom.children(tree)])
+            return doctype + "".join([show(node) for node in dom.children(tree)])
         if tree.select_one("html") is None:
             self._site.world.log(
                 "warning", f"{page.file} has no <html> element, so it gets no doctype"
             )
-            return tree.html
-        return doctype + tree.html
+            return show(tree)
+        return doctype + show(tree)
 
     def _save(self, page: Page) -> list[int] | None:
         world, source = self._site.world, self._render(page)

@@ -6,7 +6,6 @@ import os
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from compilerkit_core.cache import content_key, fingerprint
@@ -187,13 +186,13 @@ class Plugins:
         values["config"] = values[config_name] = machine.lend(script.options, script.options.data)
         chunk, env = machine.start(script, values)
 
-        def whole_index() -> LuaValue:
-            entries = site.all_entries()
-            return machine.lend(("index", bool(entries)), entries)
+        def site_index() -> LuaValue:
+            name, entries = index or ("index", site.all_entries())
+            return machine.lend((name, bool(entries)), entries, lazily=script.respects_metatables)
 
         on_demand: dict[str, Callable[[], Any]] = {
             "soupault_config": lambda: machine.lend("config", site.effective),
-            "site_index": partial(machine.lend, *index) if index else whole_index,
+            "site_index": site_index,
             "index_entry": lambda: machine.convert(page and site.entry_of(page.file)),
             "persistent_data": lambda: machine.state(script.title, {}),
             "global_data": lambda: machine.state("global", self._host.global_data),

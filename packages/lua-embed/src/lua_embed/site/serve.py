@@ -24,6 +24,7 @@ from compilerkit_core.diagnostics import DiagnosticError
 from compilerkit_core.watch import changes
 from lua_embed.site.commands import load_config
 from lua_embed.site.config import Settings, find_config, is_within
+from lua_embed.site.inputs import project_files
 from lua_embed.site.problems import problem
 
 _EVENTS = "/.lua-embed/events"
@@ -109,22 +110,11 @@ class _Builder:
     def watched(self) -> Iterator[str]:
         """The project's files, but for the output and hidden folders; and inputs from elsewhere."""
         settings = self.settings
-        skipped = {os.path.abspath(path) for path in (settings.build_dir, settings.cache_dir)}
         yield self._config
         yield from [path for path in self._inputs if os.path.isabs(path) or path.startswith(".")]
         for top in {os.curdir, settings.site_dir, *settings.plugin_dirs}:
-            for folder, below, names in os.walk(top):
-                below[:] = [
-                    name
-                    for name in below
-                    if os.path.abspath(os.path.join(folder, name)) not in skipped
-                    and not name.endswith(".lua-embed")
-                    and (
-                        top != os.curdir
-                        or not (name.startswith(".") or name in ("node_modules", "venv"))
-                    )
-                ]
-                yield from [os.path.normpath(os.path.join(folder, name)) for name in names]
+            hidden = top != os.curdir
+            yield from project_files(top, [settings.build_dir, settings.cache_dir], hidden=hidden)
 
 
 class _Handler(SimpleHTTPRequestHandler):

@@ -9,8 +9,6 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 _SCRIPTS = (".sh", ".py", ".js", ".mjs", ".ts", ".pl", ".rb", ".php", ".awk")
-_INCLUSION = re.compile(rb"(?:include|import|input)\b([^\n]{1,300})", re.IGNORECASE)
-_FILE_NAME = re.compile(rb"""(?<=")[^"]+(?=")|[^\s"'`=:;,!|&<>(){}\[\]]+""")
 
 
 class Finished(NamedTuple):
@@ -56,16 +54,13 @@ def run(command: str, input: bytes | None, variables: Mapping[str, str]) -> Fini
     return Finished(status, done.stdout, done.stderr)
 
 
+def words(command: str) -> list[str]:
+    return re.findall(r"""[^\s"'=;|&<>()]+""", command)
+
+
 def named_files(command: str) -> list[str]:
     """The words of a command that are files, such as its script or a template."""
-    return [word for word in re.findall(r"""[^\s"'=;|&<>()]+""", command) if os.path.isfile(word)]
-
-
-def included_files(text: bytes, folders: list[str]) -> list[str]:
-    """The files in these folders that a text names after a word such as `include`."""
-    names = [name for rest in _INCLUSION.findall(text) for name in _FILE_NAME.findall(rest)]
-    paths = [os.path.join(folder, os.fsdecode(name)) for name in names for folder in folders]
-    return [os.path.normpath(path) for path in dict.fromkeys(paths) if os.path.isfile(path)]
+    return [word for word in words(command) if os.path.isfile(word)]
 
 
 def may_keep_state(command: str) -> bool:

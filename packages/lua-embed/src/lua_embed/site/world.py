@@ -22,7 +22,7 @@ from compilerkit_core.cache import content_key
 from compilerkit_core.diagnostics import DiagnosticError
 from compilerkit_core.files import decode_source, write_atomic
 from lua_embed import Halt
-from lua_embed.site import shell
+from lua_embed.site import inputs, shell
 from lua_embed.site.dates import format_date
 from lua_embed.site.output import Output, write_file
 from lua_embed.site.problems import problem
@@ -224,18 +224,14 @@ class World:
             self.log("debug", finished.errors.decode(errors="replace"))
         return finished
 
-    def _included(self, text: bytes, file: str | None) -> list[str]:
-        """What a command may read on behalf of its input, and of what that includes in turn."""
-        found: list[str] = []
-        pending = [(text, file or "")]
-        while pending:
-            text, name = pending.pop()
-            for path in shell.included_files(text, ["", os.path.dirname(name)]):
-                if path not in found:
-                    found.append(path)
-                    with suppress(OSError):
-                        pending.append((self._load(path), path))
-        return found
+    def _ask_about(self, command: str, input: bytes, file: str) -> list[Any]:
+        """Probe all that a command may read."""
+        paths = [*shell.named_files(command), *inputs.files_named_in(input, file, self._load)]
+        return [
+            self.ask("command", command),
+            *[self.ask("content", path) for path in paths],
+            *[self.ask("variable", name) for name in inputs.variables_in(command)],
+        ]
 
     def filter(
         self,
@@ -245,13 +241,12 @@ class World:
         *,
         file: str | None = None,
     ) -> bytes:
-        """Run a command whose output follows from its input and the files that both name.
+        """Run a command that only reads, unless its output is cached and still holds.
 
         If the input is the content of `file`, the command gets that name instead.
         """
-        paths = [*shell.named_files(command), *self._included(input or b"", file)]
-        files = [str(self.ask("content", path)) for path in paths]
-        key = content_key(command, input or b"", repr((file, variables)), *files)
+        answers = self._ask_about(command, input or b"", file or variables.get("PAGE_FILE", ""))
+        key = content_key(command, input or b"", repr((file, variables, answers)))
         uses_output, is_exclusive = self.mentions_output(command), shell.may_keep_state(command)
         if file:
             command, input = f"{command} {shell.quote(file)}", None

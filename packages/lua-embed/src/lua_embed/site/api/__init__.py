@@ -19,7 +19,7 @@ _NEW_GLOBALS |= {
     name: name.partition(".")[2]
     for name in ("io.write", "math.random", "math.randomseed", "os.time", "os.date", "os.clock")
 }
-_PRIVATE = ("share", "restore", "deep_copy", "attach")
+_PRIVATE = ("share", "restore", "deep_copy", "lazy_copy", "attach")
 _OLD_RESULTS: dict[types.Type[Any], types.Type[Any]] = {
     types.BOOL: types.Presence("t"),
     DATA: types.ANY.map(lambda value: value, lambda value: to_lua(value, False)),

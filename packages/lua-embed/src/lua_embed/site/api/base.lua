@@ -17,11 +17,19 @@ local function text(value)
   return value
 end
 
+-- For each copy of a list that is still to be made, the function that makes it.
+local unfinished = setmetatable({}, { __mode = "k" })
+
+local function finished(object)
+  if unfinished[object] then unfinished[object]() end
+  return object
+end
+
 local function table_argument(value, name)
   if type(value) ~= "table" then
     error(format("bad argument to '%s': expected table, found %s", name, type(value)), 0)
   end
-  return value
+  return finished(value)
 end
 
 -- Shared data. The config and the index are converted once and lent to every run. A table
@@ -65,8 +73,30 @@ end
 function M.deep_copy(data)
   if type(data) ~= "table" then return data end
   local copy = {}
-  for key, value in rawnext, data do copy[key] = M.deep_copy(value) end
+  for key, value in rawnext, finished(data) do copy[key] = M.deep_copy(value) end
   return copy
+end
+
+-- The index is long, and most runs want few of its entries. So a list's items are copied as
+-- they are read, until something changes the list or goes over its keys.
+function M.lazy_copy(list)
+  if list[1] == nil then return M.deep_copy(list) end
+  local copy, items = {}, {}
+  local function item(_, key)
+    if items[key] == nil and list[key] ~= nil then items[key] = M.deep_copy(list[key]) end
+    return items[key]
+  end
+  unfinished[copy] = function()
+    unfinished[copy] = nil
+    setmetatable(copy, nil)
+    for key in rawnext, list do copy[key] = item(copy, key) end
+  end
+  return setmetatable(copy, {
+    __index = item,
+    __len = function() return #list end,
+    __newindex = function(_, key, value) finished(copy)[key] = value end,
+    __pairs = function() return M.pairs(finished(copy)) end,
+  })
 end
 
 -- Key order. Lua's own differs from run to run, and a build must not.
@@ -117,7 +147,7 @@ local function next(object, key)
     local ranked = key == nil or RANKS[type(key)]
     local passed = false
     cursor = { at = 0 }
-    for other in rawnext, object do
+    for other in rawnext, finished(object) do
       seen = seen + 1
       if other ~= seen or seen > last then
         local later = key == nil or ranked and positions_first(key, other)
@@ -151,6 +181,7 @@ function M.pairs(object)
 end
 
 local function size(object)
+  if unfinished[object] then return #object end
   local count = not originals[object] and shared[object]
   if count then return count end
   count = 0
@@ -421,7 +452,7 @@ function M.is_int(value) return truth(mathtype(value) and tointeger(value)) end
 
 function M.is_list(value)
   if type(value) ~= "table" then return FALSE end
-  for key in rawnext, value do
+  for key in rawnext, finished(value) do
     if mathtype(key) ~= "integer" then return FALSE end
   end
   return TRUE

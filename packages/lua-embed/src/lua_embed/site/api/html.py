@@ -4,7 +4,7 @@ import copy
 from collections.abc import Callable
 from typing import TypedDict
 
-from turbohtml import Document, DocumentFragment, Element, Html, Indent, Node, Text
+from turbohtml import Document, DocumentFragment, Element, Node, Text
 
 from lua_embed import Library, types
 from lua_embed.site import dom
@@ -45,7 +45,7 @@ def to_string(node: Node) -> Str:
 @function
 def pretty_print(node: Node) -> Str:
     """The node as HTML, with block elements indented."""
-    return node.serialize(Html(layout=Indent(1)))
+    return dom.indented(node)
 
 
 @function("create_document", "mk")
