@@ -17,13 +17,16 @@ StrPath = str | os.PathLike[str]
 MAX_SOURCE_BYTES = 64 * 2**20
 
 
-def decode_source(name: str, data: bytes, *, errors: str = "strict") -> Source:
+def decode_source(
+    name: str, data: bytes, *, errors: str = "strict", newline: str | None = None
+) -> Source:
     """UTF-8 with or without a BOM, with any line ending, as a `Source`.
 
-    Languages whose strings are bytes pass `errors="surrogateescape"`.
+    Languages whose strings are bytes pass `errors="surrogateescape"`. With `newline=""`, carriage
+    returns are left for the caller.
     """
     try:
-        text = io.TextIOWrapper(io.BytesIO(data), encoding="utf-8-sig", errors=errors).read()
+        text = io.TextIOWrapper(io.BytesIO(data), "utf-8-sig", errors, newline).read()
     except UnicodeDecodeError as error:
         at = len(decode_source(name, error.object[: error.start]).text)
         span = decode_source(name, data, errors="replace").span(at, at + 1)
@@ -34,7 +37,13 @@ def decode_source(name: str, data: bytes, *, errors: str = "strict") -> Source:
     return Source(name, text)
 
 
-def read_source(path: StrPath, *, errors: str = "strict", limit: int = MAX_SOURCE_BYTES) -> Source:
+def read_source(
+    path: StrPath,
+    *,
+    errors: str = "strict",
+    newline: str | None = None,
+    limit: int = MAX_SOURCE_BYTES,
+) -> Source:
     """Read a file, or standard input for `-`. Any failure is a `DiagnosticError`."""
     name = os.fspath(path)
     try:
@@ -47,7 +56,7 @@ def read_source(path: StrPath, *, errors: str = "strict", limit: int = MAX_SOURC
         raise file_error("cannot-read", name, f"cannot read the file: {error.strerror}") from None
     if len(data) > limit:
         raise file_error("too-large", name, f"the file is over the limit of {limit:,} bytes")
-    return decode_source(name, data, errors=errors)
+    return decode_source(name, data, errors=errors, newline=newline)
 
 
 def file_error(code: str, path: StrPath, message: str) -> DiagnosticError:
