@@ -66,7 +66,8 @@ def _run(
 ) -> tuple[int, float, float]:
     """The exit status, wall time and CPU time."""
     with open(process.stdin or os.devnull) as stdin, out.open("w") as o, err.open("w") as e:
-        env = {**os.environ, **process.env}
+        # Python modules are compiled once, as they are in an installed package.
+        env = {**os.environ, "PYTHONDONTWRITEBYTECODE": "", **process.env}
         cpu, started = _children_cpu(), time.perf_counter()
         child = subprocess.Popen(
             argv, stdin=stdin, stdout=o, stderr=e, cwd=process.cwd, env=env, process_group=0
