@@ -283,3 +283,9 @@ def test_an_error_keeps_its_value_through_host_functions(host):
     with pytest.raises(LuaError) as caught:
         lua.dostring("through(function()\n error({code = 7})\n end)")
     assert (caught.value.value, caught.value.line) == ({"code": 7}, 2)
+
+
+def test_code_that_nests_too_deeply_says_so(lua):
+    with pytest.raises(LuaSyntaxError, match="nest over 190 deep") as caught:
+        lua.dostring("return " + "(" * 300 + "1" + ")" * 300, name="deep.lua")
+    assert caught.value.file == "deep.lua"

@@ -92,3 +92,34 @@ def test_damaged_code_gives_a_diagnostic(site):
         at = rng.randrange(len(code))
         site.write({"plugins/p.lua": code[:at] + rng.choice("(['\"$\\é\0=") + code[at + 2 :]})
         assert site.run("--time-limit", "1") == 0 or "plugins/p.lua:" in site.err
+
+
+def test_fallbacks(site):
+    code = """
+        function inherit(t, key) return key ~= "parent" and t.parent[key] end
+        function name(a, b, operation) return operation or "joined" end
+        function second(a, b) return b end
+        function note(t, key, value) noted = t .. key .. value end
+        setfallback("index", inherit)
+        old = setfallback("arith", name)
+        setfallback("order", name) setfallback("concat", name)
+        setfallback("function", second) setfallback("gettable", second)
+        setfallback("settable", note) setfallback("getglobal", strupper)
+        base = {size = 2}
+        function base:twice() return self.size * 2 end
+        child, s = {parent = base}, "s"
+        s.k = 1
+        print(child:twice(), base + 1, -base, base >= 1, base .. "", base(7), s.key, noted)
+        print(unset, old(2, 3, "pow"), "4" - 1 .. "")"""
+    assert site.lua(code) == "4 add umn ge joined 7 key sk1 UNSET 8 3"
+
+
+def test_code_means_the_same_with_the_default_fallbacks(site):
+    for code, expected in CASES:
+        assert site.lua(code + "\n-- setfallback") == expected, code
+
+
+def test_a_string_function_is_named_as_the_plugin_spells_it(site):
+    site.write({"plugins/p.lua": "strfind(nil, 'x')"})
+    site.configure('[widgets.w]\nwidget = "p"')
+    assert "bad argument to 'strfind': expected string, found nil" in site.fails()

@@ -34,14 +34,24 @@ local function connect(maker)
   return maker
 end
 
+-- The parser reports deep nesting through the message handler, so `pcall` removes ours.
+local function parse(source, name)
+  local ok, loaded, problem = pcall(raw.load, source, name, "t")
+  if not ok then error(loaded, 0) end
+  if problem == "C stack overflow" then
+    problem = raw.match(name, "^[@=]?(.*)") .. ":1: blocks or expressions nest over 190 deep"
+  end
+  return loaded, problem
+end
+
 -- Returns the chunk's maker, or nil and a message. The source is compiled alone first, so
 -- that messages are about what its author wrote.
 function core.compile(source, name)
-  local plain, problem = raw.load(source, name, "t")
+  local plain, problem = parse(source, name)
   if plain then
     local checked = host.add_checkpoints(source, name ~= "=?" and name or nil)
     if not checked then core.raise() end
-    plain, problem = raw.load(checked, name, "t")
+    plain, problem = parse(checked, name)
   end
   if not plain then
     if problem == "not enough memory" then core.stop("memory") end

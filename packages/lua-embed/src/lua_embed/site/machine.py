@@ -6,10 +6,11 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
+from pathlib import Path
 from typing import Any
 
 from compilerkit_core.source import Source
-from lua_embed import Chunk, Environment, Interpreter, Library, Limits, LuaValue, stdlib
+from lua_embed import Chunk, Environment, Interpreter, Library, Limits, LuaCode, LuaValue, stdlib
 from lua_embed.site import dialect
 from lua_embed.site.api import PluginApi
 from lua_embed.site.api.common import Host, to_lua
@@ -17,7 +18,7 @@ from lua_embed.site.options import Table
 from lua_embed.site.problems import problem
 
 _WAYS_TO_ANY_GLOBAL = {
-    "2.5": {"getglobal", "setglobal", "nextvar", "dostring", "dofile"},
+    "2.5": {"getglobal", "setglobal", "nextvar", "dostring", "dofile", "setfallback"},
     "5.4": {"_G", "_ENV", "require", "load"},
 }
 _WAYS_PAST_METATABLES = {"getmetatable", "setmetatable", "rawget", "rawlen", "rawset"}
@@ -128,3 +129,10 @@ class Machine:
 
         env["dostring"], env["dofile"] = dostring, dofile
         self._attach(env)
+        self._add_fallbacks(env)
+
+    @cached_property
+    def _add_fallbacks(self) -> Callable[[LuaValue], None]:
+        source = (Path(__file__).with_name("api") / "fallbacks.lua").read_text(encoding="utf-8")
+        library = Library("", {"attach": LuaCode(source, stdlib.SAFE)["attach"]})
+        return self._lua.environment(library=library).get("attach", Callable[[LuaValue], None])

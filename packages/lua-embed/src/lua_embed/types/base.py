@@ -77,7 +77,7 @@ class Type(ABC, Generic[T]):
         return f"<Lua type {self.name}>"
 
 
-def _are_packed_alike(values: Sequence[Any]) -> bool:
+def _are_packed_alike(values: Any) -> bool:
     """Whether all are floats, or all integers of 32 bits, found faster than by asking each.
 
     `marshal` writes such a list as five bytes, and then a tag and a fixed width for each item.

@@ -251,21 +251,30 @@ function M.max(a, b) return math.max(a + 0.0, b + 0.0) end
 function M.min(a, b) return math.min(a + 0.0, b + 0.0) end
 function M.mod(a, b) return math.fmod(a + 0.0, b) end
 
-function M.strlen(s) return string.len(text(s)) end
-function M.strlower(s) return (string.lower(text(s))) end
-function M.strupper(s) return (string.upper(text(s))) end
-function M.strrep(s, count) return (string.rep(text(s), count)) end
-function M.ascii(s, at) return string.byte(text(s), at or 1) or error("index out of bounds", 0) end
+local function text_argument(value, name)
+  if type(value) == "string" or mathtype(value) then return text(value) end
+  error(format("bad argument to '%s': expected string, found %s", name, type(value)), 0)
+end
+
+function M.strlen(s) return #text_argument(s, "strlen") end
+function M.strlower(s) return (string.lower(text_argument(s, "strlower"))) end
+function M.strupper(s) return (string.upper(text_argument(s, "strupper"))) end
+function M.strrep(s, count) return (string.rep(text_argument(s, "strrep"), count)) end
+
+function M.ascii(s, at)
+  return string.byte(text_argument(s, "ascii"), at or 1) or error("index out of bounds", 0)
+end
 
 function M.strsub(s, first, last)
-  s = text(s)
+  s = text_argument(s, "strsub")
   last = math.min(last or #s, #s)
   if first < 1 or last < first - 1 then error("bad argument to 'strsub': out of bounds", 0) end
   return (string.sub(s, first, last))
 end
 
 function M.strfind(s, wanted, init)
-  local first, last = string.find(text(s), text(wanted), init, true)
+  s, wanted = text_argument(s, "strfind"), text_argument(wanted, "strfind")
+  local first, last = string.find(s, wanted, init, true)
   if first then return first, last end
   return nil
 end

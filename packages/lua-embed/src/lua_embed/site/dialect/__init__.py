@@ -18,6 +18,6 @@ def translate(source: Source) -> str:
     from lua_embed.site.dialect.emit import emit
     from lua_embed.site.dialect.syntax import parse
 
-    code = emit(parse(source))
+    code = emit(parse(source), with_fallbacks="setfallback" in source.text)
     _TRANSLATIONS.put(key, code.encode())
     return code

@@ -33,10 +33,12 @@ _HELPERS = ("__text", "__remainder", "__less", "__at_most", "__own")
 _RESERVED = {"break", "false", "for", "goto", "in", "true", "_ENV", *_HELPERS}
 _COMPARISONS = ("==", "~=", "<", "<=", ">", ">=")
 _ARITHMETIC = ("+", "-", "*", "/", "^", "%")
+_OPERATIONS = {"+": "add", "-": "sub", "*": "mul", "/": "div", "%": "mod", "^": "pow"}
+_OPERATIONS |= {"<": "lt", "<=": "le", ">": "gt", ">=": "ge"}
 
 
-def emit(chunk: Block) -> str:
-    emitter = _Emitter()
+def emit(chunk: Block, *, with_fallbacks: bool) -> str:
+    emitter = _FallbackEmitter() if with_fallbacks else _Emitter()
     emitter.write(f"local {', '.join(_HELPERS)} = __helpers();")
     with deep_recursion():
         emitter.block(chunk)
@@ -56,6 +58,15 @@ def _is_number(expr: Expr) -> bool:
     if isinstance(expr, Constant):
         return isinstance(expr.value, float)
     return isinstance(expr, Operation) and expr.operator in _ARITHMETIC
+
+
+def _joined_parts(expr: Expr) -> list[Expr]:
+    """The operands of `a .. b .. c`."""
+    parts: list[Expr] = []
+    while isinstance(expr, Operation) and expr.operator == "..":
+        parts.append(expr.operands[1])
+        expr = expr.operands[0]
+    return [expr, *reversed(parts)]
 
 
 class _Emitter:
@@ -245,12 +256,8 @@ class _Emitter:
             self.write(")")
 
     def concatenation(self, expr: Expr) -> None:
-        parts: list[Expr] = []
-        while isinstance(expr, Operation) and expr.operator == "..":
-            parts.append(expr.operands[1])
-            expr = expr.operands[0]
         self.write("((")
-        for number, part in enumerate([expr, *reversed(parts)]):
+        for number, part in enumerate(_joined_parts(expr)):
             # Lua's parser recurses over a chain, so a long one goes in groups.
             self.write(") .. (" if number and number % 32 == 0 else " .. " * (number > 0))
             if isinstance(part, Constant) and isinstance(part.value, str):
@@ -258,3 +265,48 @@ class _Emitter:
             else:
                 self.wrapped("__text(", part, ")")
         self.write("))")
+
+
+class _FallbackEmitter(_Emitter):
+    """For code that uses `setfallback`: whatever can fall back calls fallbacks.lua."""
+
+    def call(self, operation: str, arguments: Sequence[Expr]) -> None:
+        self.write(f"__operations.{operation}(")
+        self.values(arguments)
+        self.write(")")
+
+    def target(self, target: Name | Index) -> None:
+        if isinstance(target, Index):
+            self.call("assignable", [target.table])
+            self.wrapped("[", target.key, "]")
+        else:
+            super().value(target)
+
+    def condition(self, expr: Expr) -> None:
+        if isinstance(expr, Operation) and expr.operator in _OPERATIONS:
+            self.value(expr)
+        else:
+            super().condition(expr)
+
+    def value(self, expr: Expr) -> None:
+        self.reach(expr)
+        match expr:
+            case Name(name) if name not in self.locals:
+                self.call("global", [Constant(name, span=expr.span)])
+            case Index(table, key):
+                self.call("index", [table, key])
+            case Call(function, str(method), arguments):
+                self.call("send", [function, Constant(method, span=function.span), *arguments])
+            case Call(function, _, arguments):
+                self.call("call", [function, *arguments])
+            case Operation(".."):
+                parts = _joined_parts(expr)
+                self.write(f"__operations.concat({len(parts)}, {{")
+                self.values(parts)
+                self.write("})")
+            case Operation("-", [operand]):
+                self.call("negate", [operand])
+            case Operation(operator, operands) if operator in _OPERATIONS:
+                self.call(_OPERATIONS[operator], operands)
+            case _:
+                super().value(expr)
