@@ -121,8 +121,6 @@ def cases(context: Context) -> Iterator[Case]:
     plans += (
         [] if context.quick else [("cold build", 10, False), ("cold build, index", 10_000, True)]
     )
-    # Every contender's modules are compiled once, as they are in an installed package.
-    env = {"PYTHONPYCACHEPREFIX": str(context.tools / "pycache"), "PYTHONDONTWRITEBYTECODE": ""}
     for title, pages, indexed in plans:
         name = f"{title}, {pages:,} pages"
         if not context.wanted(name):
@@ -143,7 +141,7 @@ def cases(context: Context) -> Iterator[Case]:
             write_site(root, pages, indexed=indexed)
             before = partial(_clean if cold else _touch_one, root)
             check = partial(_summary, root, who != "bare lxml")
-            contenders.append(Process(who, argv, cwd=root, env=env, before=before, output=check))
+            contenders.append(Process(who, argv, cwd=root, before=before, output=check))
         ours, *peers = contenders
         assert isinstance(ours, Process)
         goal = 0.5 if (title, pages) == ("cold build", 1000) else None
