@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import reprlib
 
 from benchmarks.harness.model import Call, Case, Missing, Process
@@ -54,6 +55,16 @@ class _Entrant:
 
 def measure(package: str, case: Case, seconds: float) -> CaseResult:
     """Run as many rounds as fit in about `seconds`, within the fixed bounds."""
+    # The collector stays on, as it is for users, but doesn't scan the cases' inputs.
+    gc.collect()
+    gc.freeze()
+    try:
+        return _take_turns(package, case, seconds)
+    finally:
+        gc.unfreeze()
+
+
+def _take_turns(package: str, case: Case, seconds: float) -> CaseResult:
     ours = _Entrant(case.ours, ours=True)
     peers = [p if isinstance(p, Missing) else _Entrant(p, ours=False) for p in case.peers]
     entrants = [ours, *[peer for peer in peers if isinstance(peer, _Entrant)]]

@@ -96,17 +96,12 @@ def _children_cpu() -> float:
 
 def sample_call(call: Call, repeats: int) -> Sample:
     function = call.function
-    # The collector stays on, as it is for users, but doesn't scan other contenders' objects.
     gc.collect()
-    gc.freeze()
-    try:
-        cpu, started = time.process_time(), time.perf_counter()
-        for _ in repeat(None, repeats - 1):
-            function()
-        result = function()
-        wall = max(time.perf_counter() - started, sys.float_info.epsilon)
-        cpu = time.process_time() - cpu
-    finally:
-        gc.unfreeze()
+    cpu, started = time.process_time(), time.perf_counter()
+    for _ in repeat(None, repeats - 1):
+        function()
+    result = function()
+    wall = max(time.perf_counter() - started, sys.float_info.epsilon)
+    cpu = time.process_time() - cpu
     count = repeats * call.operations
     return Sample(wall / count, cpu / count, wall, call.output(result) if call.output else result)
