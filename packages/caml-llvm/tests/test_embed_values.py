@@ -263,6 +263,19 @@ def test_float_arrays_take_buffers_and_change_them(shop, make):
     assert shop.dot(make([]), []) == 0.0
 
 
+@pytest.mark.parametrize("step", [1, 2])
+def test_views_that_overlap_both_keep_their_changes(shop, step):
+    for mark, whole, sign in (
+        (shop.mark_floats, np.zeros(6), -1),
+        (shop.mark_bytes, np.zeros(6, "B"), 1),
+    ):
+        mark(whole[:], whole[::step])
+        assert (whole[0], whole[step]) == (sign, 2 * sign)
+        whole[:] = 0
+        mark(whole[::step], whole[:])
+        assert (whole[0], whole[1]) == (sign, 2 * sign)
+
+
 def test_changes_to_arguments_are_seen(shop):
     assert shop.squares(3) == [0.0, 1.0, 4.0]
     assert shop.dot(np.arange(3), (1, 1, 1)) == 3.0

@@ -104,6 +104,8 @@ let squares n = Array.init n (fun i -> Stdlib.float (i * i))
 let sort_in_place a = Array.sort compare a
 let fill_ints (a : int array) = Array.fill a 0 (Array.length a) 7
 let swap_rows (m : float array array) = let r = m.(0) in m.(0) <- m.(1); m.(1) <- r; r.(0) <- -1.
+let mark_floats (a : float array) b = a.(0) <- -1.; b.(1) <- -2.
+let mark_bytes a b = Bytes.set a 0 '\001'; Bytes.set b 1 '\002'
 let same (a : int array) b = a == b
 let shout b = Bytes.iteri (fun i c -> Bytes.set b i (Char.uppercase_ascii c)) b
 let move p = p.x <- p.x +. 1.

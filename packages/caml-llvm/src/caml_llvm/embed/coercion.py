@@ -71,6 +71,22 @@ def location(top: int) -> str:
     return f"{place.description}, at {place.name}{path}" if path else place.description
 
 
+def reread(original: Any, replacement: Any) -> None:
+    """Brings the copy that stands in for a buffer up to date."""
+    view = _view(original)
+    if view is None:
+        return
+    if isinstance(replacement, memoryview):
+        if not view.c_contiguous:
+            replacement[:] = view.tobytes()
+    elif isinstance(replacement, list) and view.ndim == 1:
+        replacement[:] = _items(original)
+
+
+def _items(buffer: Any) -> list[object]:
+    return buffer.tolist() if hasattr(buffer, "tolist") else list(buffer)  # type: ignore[no-any-return]
+
+
 def write_back(original: Any, replacement: object) -> None:
     """Gives a sequence the contents of the list or memoryview that stood in for it."""
     if isinstance(replacement, memoryview):
@@ -199,7 +215,7 @@ def _sequence(plan: Plan, thing: Any) -> object:
         is_native = view.format.lstrip("@=<") == "d" and view.c_contiguous
         if is_native and plan.term == schema.Container("array", (schema.FLOAT,)):
             return view
-        return thing.tolist() if hasattr(thing, "tolist") else list(thing)
+        return _items(thing)
     if isinstance(thing, Sequence) or (
         hasattr(thing, "__array__") and getattr(thing, "ndim", 0) > 0
     ):

@@ -34,6 +34,9 @@ class Hooks:
     def coerce(self, plan: Plan, thing: object, top: int) -> object:
         return coercion.coerce(plan, thing, top)
 
+    def reread(self, original: object, replacement: object, _: int) -> None:
+        coercion.reread(original, replacement)
+
     def write_back(self, original: object, replacement: object, _: int) -> None:
         coercion.write_back(original, replacement)
 
