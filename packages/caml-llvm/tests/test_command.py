@@ -94,6 +94,21 @@ def test_the_old_generation_is_reclaimed(compile_ml):
     assert heap_mb < 200
 
 
+def test_a_consumed_stream_is_neither_kept_nor_copied(compile_ml):
+    run = compile_ml("""
+        type 'a stream = Cons of 'a * 'a stream Lazy.t
+        let rec from n = Cons (n, lazy (from (n + 1)))
+        let rec map f (Cons (x, rest)) = Cons (f x, lazy (map f (Lazy.force rest)))
+        let rec nth (Cons (x, rest)) n = if n = 0 then x else nth (Lazy.force rest) (n - 1)
+        let () = let last = nth (map (( * ) 3) (from 0)) 10_000_000 in let s = Gc.quick_stat () in
+          Printf.printf "%d %.0f %d" last (s.promoted_words /. 131072.) (s.top_heap_words / 131072)
+    """)
+    last, promoted_mb, heap_mb = map(int, run().stdout.split())
+    assert last == 30_000_000
+    assert promoted_mb < 100
+    assert heap_mb < 30
+
+
 @needs_cc
 def test_build_makes_a_standalone_executable(caml_llvm, write, tmp_path):
     write(ECHO)

@@ -8,10 +8,12 @@ most calls in most programs need no check.
 from __future__ import annotations
 
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from caml_llvm.backend.currying import currying_functions
 from caml_llvm.backend.primitives import RAISES
 from caml_llvm.ir import nodes as ir
+from caml_llvm.ir.layout import LAZY_TAG
 from caml_llvm.ir.traverse import PARTS
 from compilerkit_core.graphs import strong_components
 
@@ -59,6 +61,8 @@ class CallGraph:
         self.built: dict[ir.Var, int] = {}
         """What raising each variable that is bound to a new block would raise."""
         self.appliers: dict[int, ir.Function] = {}
+        self.suspending: set[Facts] = set()
+        """The functions that make lazy values."""
 
         for function in entries:
             self.of(function)
@@ -70,6 +74,12 @@ class CallGraph:
                 self._closure_code(function)
             self._explore()
         self._solve()
+
+    @cached_property
+    def has_streams(self) -> bool:
+        """Whether forcing a lazy value can make another, and so on without end."""
+        reached = strong_components([self.unknown], lambda f: [site.callee for site in f.calls])
+        return any([self.suspending.intersection(members) for members in reached])
 
     def of(self, function: ir.Function) -> Facts:
         facts = self.facts.get(function)
@@ -129,6 +139,8 @@ class CallGraph:
         elif type(e) is ir.Apply:
             self.counts.add(len(e.args))
             facts.calls.append(Site(self.unknown, results == (ir.Type.VALUE,), caught))
+        elif type(e) is ir.Alloc and e.tag == LAZY_TAG:
+            self.suspending.add(facts)
         elif kind is ir.If or kind is ir.Switch:
             operands = 1
         elif kind is ir.Join:

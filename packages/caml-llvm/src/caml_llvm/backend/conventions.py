@@ -36,6 +36,10 @@ class Passing(NamedTuple):
     slots: tuple[str, ...]
     places: tuple[int, ...]
 
+    @property
+    def words_in_use(self) -> list[bool]:
+        return [n in self.places for n, slot in enumerate(self.slots) if slot == "i64"]
+
     def send(self, body: Body, operands: Sequence[str]) -> list[str]:
         sent = [OPERAND_CLASSES[slot]("poison") for slot in self.slots]
         for operand, place in zip(operands, self.places, strict=True):

@@ -13,6 +13,7 @@ from caml_llvm.backend.conventions import (
     llvm_type,
     results_of,
 )
+from caml_llvm.backend.intrinsics import clear_registers
 from caml_llvm.backend.operations import UNIT, Operations
 from caml_llvm.backend.parts import Effort
 from caml_llvm.backend.primitives import RAISES
@@ -383,6 +384,9 @@ class FunctionWriter:
         self.ops.may_collect()
         results, own = convention.results, self.convention.results
         sent = typed(convention.arguments.send(body, args))
+        if self.graph.has_streams and isinstance(e, ir.Call):
+            # One stale pointer to a stream's head would keep all that is ever forced from it.
+            clear_registers(body, convention.arguments.words_in_use)
         call = f"call {CALLING_CONVENTION} {results.type} {code}({sent})"
         if (
             is_tail

@@ -11,6 +11,7 @@ from collections.abc import Sequence
 from caml_llvm.backend.text import ALIAS, OPERAND_CLASSES, STACK_POINTER, Body
 
 _HEAP = ALIAS["heap"]
+_ARGUMENTS = ["rdi", "rsi", "rdx", "rcx", "r8", "r9"]
 _CALLEE_SAVED = ["rbx", "r12", "r13", "r14", "r15"]
 _CALLER_SAVED = ["rax", "rcx", "r8", "r9", "r10", "r11", *[f"xmm{n}" for n in range(32)]]
 
@@ -75,6 +76,16 @@ INTRINSICS: dict[str, tuple[str, str]] = {
     "max": ("i64", "call i64 @llvm.smax.i64(i64 {0}, i64 {1})"),
     "int": ("i64", "zext i1 {0} to i64"),
 }
+
+
+def clear_registers(body: Body, arguments_in_use: Sequence[bool]) -> None:
+    """Zeroes the scratch registers in which the next call passes nothing."""
+    in_use = [name for name, used in zip(_ARGUMENTS, arguments_in_use, strict=False) if used]
+    idle = [name for name in [*_ARGUMENTS, "rax", "r10", "r11"] if name not in in_use]
+    code = "; ".join([f"xorq %{name}, %{name}" for name in idle])
+    follow(
+        body, "void", f'call void asm sideeffect "{code}", "{_clobbers([*idle, "flags"])}"()', []
+    )
 
 
 def follow(body: Body, result: str, recipe: str, args: Sequence[str], **names: str) -> str:

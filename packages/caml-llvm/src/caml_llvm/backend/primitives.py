@@ -111,7 +111,7 @@ for _name in "abs", "sqrt", "floor", "ceil", "trunc":
 
 _HEADER = "getelementptr i8, ptr {p0}, i64 -8\nload i64, ptr {r0}, align 8" + ALIAS["header"]
 RECIPES |= {
-    "tag": ("plain", _HEADER + "\nand i64 {r1}, 255"),
+    **dict.fromkeys(["tag", "current_tag"], ("plain", _HEADER + "\nand i64 {r1}, 255")),
     "closure_arity": ("plain", f"{_HEADER}\nlshr i64 {{r1}}, {ARITY_SHIFT}\nand i64 {{r2}}, 255"),
     "array_length": ("plain", f"{_HEADER}\nlshr i64 {{r1}}, {SIZE_SHIFT + 3}"),
     "bytes_length": ("plain", f"{_HEADER}\nlshr i64 {{r1}}, {SIZE_SHIFT}"),

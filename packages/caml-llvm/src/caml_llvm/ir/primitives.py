@@ -74,6 +74,7 @@ _declare("v>w", "unbox_word")
 _declare("v>i", "is_int is_float is_block")
 _declare("v>i", "is_readable")  # As `is_block`, but may say yes wherever reading does no harm.
 _declare("v>i", "tag")  # Of a variant's block.
+_declare("v>i", "current_tag", Effect.READS)  # Of a block whose tag may change.
 _declare("v>i", "obj_tag", Effect.READS)  # Of any value; 1000 for an immediate.
 _declare("vi>i", "set_tag", Effect.WRITES)
 _declare("vi>v", "obj_field", Effect.READS)  # May alias any field or element.

@@ -48,6 +48,14 @@ def add_range(bitmap: int, start: int, stop: int) -> None:
     store(last, load(last) | mask & shift_right(-1, 63 - bit(stop - 8)))
 
 
+def remove_range(bitmap: int, start: int, stop: int) -> None:
+    while start < stop:
+        end = min((start & -SPAN) + SPAN, stop)
+        mask = -1 << bit(start) & shift_right(-1, 63 - bit(end - 8))
+        store(cell(bitmap, start), load(cell(bitmap, start)) & (mask ^ -1))
+        start = end
+
+
 @inline
 def find(bitmap: int, start: int, stop: int, flip: int) -> int:
     """The first address whose bit is set (or clear, if `flip` is -1); `stop` if none is."""

@@ -32,6 +32,8 @@ POISON = 0xF0
 
 nursery_budget: int = 0
 old_budget: int = 0
+expected: int = 0
+"""Bytes that would survive a minor collection, judging by the last; it fades, to be tried again."""
 calm_streak: int = 0
 stress: int = 0
 """Under `CAML_LLVM_GC_STRESS`, the state of a generator of tiny nursery budgets."""
@@ -76,45 +78,74 @@ def collect(fully: bool) -> None:
 
 @never_inline
 def _collect(fully: bool) -> None:
-    global minor_count, major_count, young_total, promoted_total, old_total, old_budget
+    global minor_count, young_total, promoted_total, expected
     fibers.touch(fibers.current)
-    minor.collect()
+    minor.pin()
     minor_count += 1
     young_total += _young_bytes()
+    # An old block in the nursery wastes the space around it until it is found dead.
+    old_space.allocated += min(minor.pinned * nursery.SEGMENT, nursery.filled)
+    is_major = fully or _is_major_due()
+    if is_major:
+        _mark()
+    minor.copy_survivors()
     promoted_total += minor.survived
     if stress != 0:
         _poison(nursery.floor, state.young_next)
 
-    # An old block in the nursery wastes the space around it until it is found dead.
-    old_space.allocated += min(minor.pinned * nursery.SEGMENT, nursery.filled)
-    nursery.leave_if_crowded()
-    is_cramped = nursery.floor - state.young_start > state.young_size >> 1
-    if fully or is_cramped or old_space.allocated > old_budget:
-        old_total += old_space.allocated
-        major.collect()
-        major_count += 1
-        # A small heap is quick to mark, and stays in the cache if that is done often.
-        old_budget = min(SMALLEST_OLD_BUDGET + 8 * major.live, USUAL_OLD_BUDGET)
-        old_budget = max(old_budget, major.live + (major.live >> 1) + minor.scanned)
-        if stress != 0:
-            old_budget = 2 * old_space.BUFFER + (old_space.frontier - memory.young_stop >> 2)
-            _poison(memory.young_stop, old_space.frontier)
-    _resize_nursery()
+    if is_major:
+        old_space.allocated = 0
+        nursery.floor = state.young_start
+        expected -= expected >> 3
+        _resize_nursery(_marking_cost() if _is_marking_cheaper() else minor.survived)
+    else:
+        nursery.leave_if_crowded()
+        expected = minor.survived
+        _resize_nursery(minor.survived)
     nursery.restart()
+
+
+def _is_major_due() -> bool:
+    is_cramped = nursery.floor - state.young_start > state.young_size >> 1
+    return is_cramped or old_space.allocated + expected > old_budget or _is_marking_cheaper()
+
+
+def _is_marking_cheaper() -> bool:
+    """Survivors that far outweigh all live data were saved only by dead old blocks."""
+    return expected > 2 * _marking_cost()
+
+
+def _marking_cost() -> int:
+    spanned = nursery.frontier - state.young_start + old_space.frontier - memory.young_stop
+    return major.live + (spanned >> 8)
+
+
+def _mark() -> None:
+    global major_count, old_total, old_budget
+    old_total += old_space.allocated
+    major.collect()
+    minor.forget_dead_fields()
+    major_count += 1
+    # A small heap is quick to mark, and stays in the cache if that is done often.
+    old_budget = min(SMALLEST_OLD_BUDGET + 8 * major.live, USUAL_OLD_BUDGET)
+    old_budget = max(old_budget, major.live + (major.live >> 1) + minor.scanned)
+    if stress != 0:
+        old_budget = 2 * old_space.BUFFER + (old_space.frontier - memory.young_stop >> 2)
+        _poison(memory.young_stop, old_space.frontier)
 
 
 def _young_bytes() -> int:
     return nursery.filled - (state.young_limit - state.young_next)
 
 
-def _resize_nursery() -> None:
+def _resize_nursery(work: int) -> None:
     """A small nursery stays in the cache; a large one gives blocks time to die."""
     global nursery_budget, calm_streak, stress
     if stress != 0:
         stress = stress * 48271 % 2147483647
         nursery_budget = max(64 + (stress & 0x1F8), minor.scanned >> 2 & -8)
         return
-    cost = minor.survived + (minor.scanned >> 2)
+    cost = work + (minor.scanned >> 2)
     calm_streak = calm_streak + 1 if cost < nursery_budget >> 8 else 0
     if cost > nursery_budget >> 5:
         nursery_budget *= 4 if cost > nursery_budget >> 2 else 2

@@ -1,4 +1,4 @@
-"""A major collection: marks every reachable block, right after a minor one has left none young."""
+"""A major collection: marks every reachable block, young or old, between a minor one's steps."""
 
 from caml_llvm.ir.layout import ABSTRACT_TAG, CONTINUATION_TAG, WEAK_TAG
 from caml_llvm.runtime import bitmap, fibers, memory, nursery, old_space, process, state
@@ -48,8 +48,8 @@ def collect() -> None:
     fibers.release_unmarked()
     bitmap.intersect(memory.starts, memory.used, state.young_start, nursery.frontier)
     bitmap.intersect(memory.starts, memory.used, memory.young_stop, old_space.frontier)
+    nursery.unmark_young()
     old_space.restart()
-    nursery.floor = state.young_start
 
 
 @inline

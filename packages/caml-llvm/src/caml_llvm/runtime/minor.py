@@ -36,19 +36,32 @@ def note(slot: int) -> None:
     remembered_next += 8
 
 
-def collect() -> None:
-    global remembered_next, survived, pinned, scanned
+def pin() -> None:
+    """The first step: a block that has moved can no longer stay."""
+    global survived, pinned, scanned
     pinned = 0
     survived = 0
     scanned = 0
     nursery.seal()
-    # All pins come first: a block that has moved can no longer stay.
     fiber = fibers.next_dirty()
     while fiber != 0:
         _pin_from(load(fiber + fibers.POINTER), fiber)
         fiber = fibers.next_dirty()
     nursery.forget_starts()
 
+
+def forget_dead_fields() -> None:
+    """After marking. Otherwise one dead cell of a stream or a queue would save all later ones."""
+    global remembered_next
+    kept = memory.remembered
+    for entry in range(memory.remembered, remembered_next, 8):
+        store(kept, load(entry))
+        kept += 8 * int(bitmap.test(memory.used, load(entry)))
+    remembered_next = kept
+
+
+def copy_survivors() -> None:
+    global remembered_next
     root = state.roots
     while load(root) != 0:
         note(load(root))

@@ -121,3 +121,14 @@ def forget_starts() -> None:
     for entry in range(memory.segments, memory.segments + ENTRY * count, ENTRY):
         if load(entry + WALKED) != 0:
             bitmap.intersect(memory.starts, memory.used, load(entry), load(entry + STOP))
+
+
+def unmark_young() -> None:
+    """Leaves only the blocks that have grown old marked, since the others are about to move."""
+    for entry in range(memory.segments, memory.segments + ENTRY * count, ENTRY):
+        at = load(entry)
+        stop = load(entry + STOP)
+        while at < stop:
+            old = bitmap.find(memory.starts, at, stop, 0)
+            bitmap.remove_range(memory.used, at, old)
+            at = old + footprint(load(old)) if old < stop else stop

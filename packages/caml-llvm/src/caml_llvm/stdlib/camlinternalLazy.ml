@@ -7,21 +7,25 @@ type 'a t = 'a lazy_t
 
 exception Undefined
 
+type any
+type cell = { mutable held : any }
+
+external cell : 'a t -> cell = "%identity"
+external tag_of : 'a t -> int = "%ir.current_tag"
 external set_tag : 'a t -> int -> unit = "%ir.set_tag"
-external set_contents : 'a t -> int -> 'b -> unit = "%ir.obj_set_field"
 external new_block : int -> int -> 'a t = "%ir.obj_block"
 
 let forcing_tag = 244
 let lazy_tag = 246
 let forward_tag = 250
 
-let settle suspension tag contents =
-  set_contents suspension 0 contents;
+let[@inline] settle suspension tag contents =
+  (cell suspension).held <- cast contents;
   set_tag suspension tag
 
 let[@inline never] run (suspension : 'a t) : 'a =
   if tag_of suspension = forcing_tag then raise Undefined;
-  let thunk : unit -> 'a = field_of suspension 0 in
+  let thunk : unit -> 'a = cast (cell suspension).held in
   settle suspension forcing_tag ();
   match thunk () with
   | value -> settle suspension forward_tag value; value
@@ -30,9 +34,9 @@ let[@inline never] run (suspension : 'a t) : 'a =
 let[@inline] is_forced (suspension : 'a t) = tag_of suspension = forward_tag
 
 let[@inline] force (suspension : 'a t) : 'a =
-  if is_forced suspension then field_of suspension 0 else run suspension
+  if is_forced suspension then cast (cell suspension).held else run suspension
 
 let of_value (value : 'a) : 'a t =
   let suspension = new_block forward_tag 1 in
-  set_contents suspension 0 value;
+  (cell suspension).held <- cast value;
   suspension

@@ -146,5 +146,5 @@ def release_foreign(everything: bool, started: int) -> None:
 
 def _still_holds(block: int, thing: int) -> bool:
     """An earlier collection may have freed the block, and its memory may be in use again."""
-    is_marked = bitmap.test(memory.used, block)
+    is_marked = bitmap.test(memory.starts, block - 8)
     return is_marked and header(block) == FOREIGN_HEADER and load(block) == thing
