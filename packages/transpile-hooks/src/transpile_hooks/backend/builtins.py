@@ -31,7 +31,7 @@ def specialised(em: Emitter, node: ir.RuntimeCall) -> Js | None:
             return em.call("$strLength", em.value(value))
         case "$toFloat" | "$py$float", [value], [kind] if kind in NUMBERS:
             return em.double(value)
-        case "$py$int", [value], [kind] if kind in NUMBERS:
+        case "$py$int", [value], [kind] if kind in (*INTEGERS, FLOAT):
             return em.value(value) if kind in INTEGERS else em.call("$truncate", em.double(value))
         case "$py$str", [value], [kind]:
             text = text_of(em, value, "$toStr")
