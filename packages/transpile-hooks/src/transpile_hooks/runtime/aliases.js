@@ -20,7 +20,7 @@ function $subscriptClass(cls, key) {
   const hook = $findAttr(cls, "__class_getitem__");
   if (hook) return $fn(hook)(key);
   const isGeneric = cls.$mro.some(
-    (each) => !each.$isUsers && /^(list|tuple|dict|.*set|type)$/.test(each.$name),
+    (each) => !each.$isUsers && /^(list|tuple|dict|.*set|type|enumerate|.*Group)$/.test(each.$name),
   );
   return isGeneric
     ? $py$GenericAlias(cls, key)
@@ -115,7 +115,8 @@ function $UnionType$__repr__(union) {
 
 function $UnionType$__eq__(union, other) {
   const others = other?.$options;
-  return others?.length === union.$options.length && union.$options.every((x) => $isIn(x, others));
+  if (others === undefined) return $py$NotImplemented;
+  return others.length === union.$options.length && union.$options.every((x) => $isIn(x, others));
 }
 
 function $UnionType$__hash__(union) {

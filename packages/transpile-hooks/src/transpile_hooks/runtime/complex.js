@@ -124,6 +124,10 @@ function $complex$__rpow__(a, b) {
   return $onComplex(b, a, $complexPower);
 }
 
+function $complex$__complex__(z) {
+  return z;
+}
+
 function $complex$__pos__(z) {
   return z;
 }
@@ -165,6 +169,7 @@ function $hypotenuse(a, b) {
 }
 
 function $complex$__eq__(a, b) {
+  if (typeof b === "bigint") return a.$im === 0 && a.$re == b;
   return $onComplex(a, b, (x, y) => x.$re === y.$re && x.$im === y.$im);
 }
 
@@ -181,7 +186,12 @@ function $complex$__repr__(z) {
 function $complex$__format__(self, spec) {
   if (!spec) return $toStr(self);
   const [z, parsed] = [$raw(self), $parseSpec(spec)];
-  const part = (x, sign) => $formatFloat(x, { ...parsed, sign, width: 0 });
-  const text = `${part(z.$re, parsed.sign)}${part(z.$im, "+")}j`;
-  return $pad("", parsed.type ? text : `(${text})`, parsed, ">");
+  if (!"eEfFgGn".includes(parsed.type)) $badCode(parsed.type, self);
+  const type = parsed.type || (parsed.precision === undefined ? "" : "g");
+  const part = (x, sign) => $formatFloat(x, { ...parsed, type, sign, width: 0 });
+  if (parsed.type) return $pad("", `${part(z.$re, parsed.sign)}${part(z.$im, "+")}j`, parsed, ">");
+  const text = Object.is(z.$re, 0)
+    ? `${part(z.$im, parsed.sign)}j`
+    : `(${part(z.$re, parsed.sign)}${part(z.$im, "+")}j)`;
+  return $pad("", text.replace(/\.0(?=[-+j])/g, ""), parsed, ">");
 }

@@ -20,8 +20,10 @@ function $catch(thrown) {
 
 function $asException(thrown) {
   if (thrown?.$args !== undefined) return thrown;
-  const isOverflow = /call stack size|too much recursion/.test(thrown?.message);
-  const isTooBig = thrown instanceof RangeError && /length|BigInt|allocation/.test(thrown.message);
+  // No pattern here: V8 aborts the process if it must compile one while the stack is nearly full.
+  const says = (words) => typeof thrown?.message === "string" && thrown.message.includes(words);
+  const isOverflow = says("call stack size") || says("too much recursion");
+  const isTooBig = thrown instanceof RangeError && ["length", "BigInt", "allocation"].some(says);
   let error = isOverflow && $error($RecursionError, "maximum recursion depth exceeded");
   error ||= isTooBig ? $error($MemoryError) : $foreignException(thrown);
   error.$stack ??= thrown instanceof Error ? thrown : null;
@@ -268,24 +270,6 @@ function $SystemExit$field$code(self) {
   return self.$args.$a.length > 1 ? self.$args : self.$args.$a[0];
 }
 
-function $OSError$__init__(self, args) {
-  self.$args = new $Tuple(args.length === 3 ? args.slice(0, 2) : args);
-  self.$_filename = args[2];
-  return null;
-}
-
-function $OSError$__str__(self) {
-  const [errno, text] = self.$args.$a;
-  if (text === undefined) return $BaseException$__str__(self);
-  const file = self.$_filename ?? null;
-  return `[Errno ${$toStr(errno)}] ${$toStr(text)}${file === null ? "" : ": " + $py$repr(file)}`;
-}
-
-function $ImportError$__init__(self, args, name = null, path = null) {
-  Object.assign(self, { $args: new $Tuple(args), name, path });
-  return null;
-}
-
 function $UnicodeError$__str__(self) {
   const [encoding, text, start, end, reason] = self.$args.$a;
   if (reason === undefined) return $BaseException$__str__(self);
@@ -309,22 +293,6 @@ function $AttributeError$field$name(self) {
 
 function $AttributeError$field$obj(self) {
   return self.$obj;
-}
-
-function $OSError$field$errno(self) {
-  return self.$args.$a.length > 1 ? self.$args.$a[0] : null;
-}
-
-function $OSError$field$strerror(self) {
-  return self.$args.$a[1];
-}
-
-function $OSError$field$filename(self) {
-  return self.$args.$a[2];
-}
-
-function $SyntaxError$field$msg(self) {
-  return self.$args.$a[0];
 }
 
 function $UnicodeError$field$encoding(self) {

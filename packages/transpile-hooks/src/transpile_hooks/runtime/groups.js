@@ -51,8 +51,10 @@ function $splitGroup(error, test) {
   return [0, 1].map((side) => {
     const members = parts.map((part) => part[side]).filter(Boolean);
     if (!members.length) return null;
-    const { $cause, $context, $stack } = error;
-    return Object.assign($getattr(error, "derive")(members), { $cause, $context, $stack });
+    const { $cause, $context, $stack, $$__notes__: notes } = error;
+    const part = Object.assign($getattr(error, "derive")(members), { $cause, $context, $stack });
+    if (notes) part.$$__notes__ = $py$list(notes);
+    return part;
   });
 }
 

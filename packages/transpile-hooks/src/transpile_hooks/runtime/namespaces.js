@@ -23,7 +23,7 @@ function $imported(value, module, name) {
 
 function $noModule(name) {
   const error = $error($ModuleNotFoundError, `No module named '${name}'`);
-  error.name = name;
+  error.$_name = name;
   return $raise(error);
 }
 
@@ -45,6 +45,10 @@ function $moduleObject(accessors) {
   }
   module.$title = `module '${module.$$__name__}'`;
   return module;
+}
+
+function $module$__getattr__(self, name) {
+  return self.$$__getattr__ ? $fn(self.$$__getattr__)(name) : $noAttribute(self, name);
 }
 
 function $module$__repr__(self) {
