@@ -39,6 +39,16 @@ PROJECTS = {
         "print(m.get(), getattr(config, 'level'), config.extra, hasattr(m, 'no'), m.__doc__)\n"
         "print(getattr(math, 'floor')(2.5))\n",
     },
+    "attributes that a module computes": {
+        "lazy.py": "def __getattr__(name):\n    if name == 'big': return 7\n"
+        "    raise AttributeError(name)\n",
+        "app.py": "import lazy\nfrom lazy import big\nprint(big, lazy.big, hasattr(lazy, 'no'))\n"
+        "try: from lazy import no\nexcept ImportError: print('none')\n",
+    },
+    "versions of packages": {
+        "app.py": "from importlib import metadata\nprint(metadata.version('pytest'))\n"
+        "try: metadata.version('no-such')\nexcept metadata.PackageNotFoundError as e: print(e)\n",
+    },
     "optional import": {
         "app.py": "try:\n    import not_installed as lib\nexcept ImportError as e:\n"
         "    lib = None\n    print(e)\nprint(lib)\n",

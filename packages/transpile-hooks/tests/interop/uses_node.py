@@ -9,14 +9,29 @@ path = import_js("node:path")
 read_file = import_js("node:fs/promises", "readFile")
 greeter = import_js("greeter")
 
-print(path.posix.join("a", "b"), js.Math.max(1, 2.0), URL("http://localhost/x?q=1").searchParams.get("q"))
+print(
+    path.posix.join("a", "b"),
+    js.Math.max(1, 2.0),
+    URL("http://localhost/x?q=1").searchParams.get("q"),
+)
 console.log(JSON.stringify({"a": (1, 2.0), "b": None}))
 parsed = JSON.parse('{"rows": [{"id": 1}], "class": 2}')
-print(parsed.rows[0].id, parsed["class"], parsed.class_, "rows" in parsed, hasattr(parsed, "x"), to_python(parsed))
+print(
+    parsed.rows[0].id,
+    parsed["class"],
+    parsed.class_,
+    "rows" in parsed,
+    hasattr(parsed, "x"),
+    to_python(parsed),
+)
 table = Map([("k", 1)])
 table["j"] = 2
 print(len(table), list(table), isinstance(table, Map), js.Array.from_("ab", lambda c: c.upper()))
-print(greeter("Ada", loud=True), greeter.Counter(5).next(), greeter.each([1, 2], lambda n, i: n * 10 + i))
+print(
+    greeter("Ada", loud=True),
+    greeter.Counter(5).next(),
+    greeter.each([1, 2], lambda n, i: n * 10 + i),
+)
 try:
     greeter.each([1], lambda n: 1 // 0)
 except ZeroDivisionError:

@@ -1,5 +1,6 @@
 import asyncio
 
+
 async def count(name, steps, fails=False):
     try:
         for step in range(steps):
@@ -8,8 +9,10 @@ async def count(name, steps, fails=False):
     except asyncio.CancelledError:
         print(name, "cancelled")
         raise
-    if fails: raise ValueError(name)
+    if fails:
+        raise ValueError(name)
     return name
+
 
 async def consume(queue, lock):
     while True:
@@ -19,18 +22,25 @@ async def consume(queue, lock):
             await asyncio.sleep(0)
         queue.task_done()
 
+
 async def main():
     print(await asyncio.gather(count("a", 2), count("b", 3, True), return_exceptions=True))
     task = asyncio.create_task(count("c", 9))
     await asyncio.sleep(0)
     task.cancel()
-    try: await task
-    except asyncio.CancelledError: print(task.cancelled())
-    try: await asyncio.wait_for(asyncio.sleep(9), 0.01)
-    except asyncio.TimeoutError: print("late", await asyncio.wait_for(count("d", 1), 9))
     try:
-        async with asyncio.timeout(0.01): await asyncio.Event().wait()
-    except TimeoutError: print("late again")
+        await task
+    except asyncio.CancelledError:
+        print(task.cancelled())
+    try:
+        await asyncio.wait_for(asyncio.sleep(9), 0.01)
+    except asyncio.TimeoutError:
+        print("late", await asyncio.wait_for(count("d", 1), 9))
+    try:
+        async with asyncio.timeout(0.01):
+            await asyncio.Event().wait()
+    except TimeoutError:
+        print("late again")
     queue, lock = asyncio.Queue(2), asyncio.Lock()
     workers = [asyncio.create_task(consume(queue, lock), name=f"w{n}") for n in range(3)]
     for item in range(7):
@@ -39,16 +49,30 @@ async def main():
     await queue.join()
     try:
         async with asyncio.TaskGroup() as group:
-            group.create_task(count("e", 1, True)); group.create_task(count("f", 9))
-    except* ValueError as errors: print(errors.exceptions)
-    for result in asyncio.as_completed([asyncio.sleep(0.1, "slow"), asyncio.sleep(0.001, "quick")]): print(await result)
-    done, pending = await asyncio.wait([asyncio.create_task(count("g", 1)), workers[0]], return_when=asyncio.FIRST_COMPLETED)
+            group.create_task(count("e", 1, True))
+            group.create_task(count("f", 9))
+    except* ValueError as errors:
+        print(errors.exceptions)
+    for result in asyncio.as_completed([asyncio.sleep(0.1, "slow"), asyncio.sleep(0.001, "quick")]):
+        print(await result)
+    done, pending = await asyncio.wait(
+        [asyncio.create_task(count("g", 1)), workers[0]], return_when=asyncio.FIRST_COMPLETED
+    )
     gate = asyncio.Semaphore(2)
+
     async def limited(n):
-        async with gate: await count(n, 2)
+        async with gate:
+            await count(n, 2)
+
     await asyncio.gather(*map(limited, range(4)))
     return len(done), len(pending), asyncio.iscoroutinefunction(main)
 
+
 print(asyncio.run(main()))
-def again(): return asyncio.run(count("h", 1))
+
+
+def again():
+    return asyncio.run(count("h", 1))
+
+
 print(again())

@@ -244,7 +244,9 @@ class Config(metaclass=Meta):
         self.n = n
 
 
-print(Config(n=4) is Config(), Config().n, Config.fields, len(Config), Config.describe(), type(Config))
+print(
+    Config(n=4) is Config(), Config().n, Config.fields, len(Config), Config.describe(), type(Config)
+)
 
 
 class Vec:
@@ -252,7 +254,9 @@ class Vec:
         self.xs = xs
 
     def __add__(self, o):
-        return Vec(*[a + b for a, b in zip(self.xs, o.xs)]) if isinstance(o, Vec) else NotImplemented
+        return (
+            Vec(*[a + b for a, b in zip(self.xs, o.xs)]) if isinstance(o, Vec) else NotImplemented
+        )
 
     def __radd__(self, o):
         return self if o == 0 else NotImplemented
@@ -283,7 +287,9 @@ class Vec:
 
 
 v = Vec(1, 2.0)
-print(sum([v, v]), v @ v, v != v, {v: 1}[Vec(1, 2)], list(v), 2 in v, v(k=3), f"{v} {v:.1f}", v[::-1])
+print(
+    sum([v, v]), v @ v, v != v, {v: 1}[Vec(1, 2)], list(v), 2 in v, v(k=3), f"{v} {v:.1f}", v[::-1]
+)
 print(list(reversed(v)), bool(Vec()))
 attempt(lambda: v + 1)
 attempt(lambda: v < v)
@@ -322,8 +328,24 @@ st.append(3)
 st += [4]
 t = Tally(a=1)
 t["b"] += 2
-print(st, st.top(), len(st), st == [1, 2, 3, 4], type(st[:1]), isinstance(st, list), t, t["q"], dict(t))
-print(Name("a").shout(), {"a": 1}[Name("a")], Name("a") + "b", "-".join([Name("a"), "c"]), Name("a") in {"a"})
+print(
+    st,
+    st.top(),
+    len(st),
+    st == [1, 2, 3, 4],
+    type(st[:1]),
+    isinstance(st, list),
+    t,
+    t["q"],
+    dict(t),
+)
+print(
+    Name("a").shout(),
+    {"a": 1}[Name("a")],
+    Name("a") + "b",
+    "-".join([Name("a"), "c"]),
+    Name("a") in {"a"},
+)
 m = Money(5, "EUR")
 a, b = Pair(1, 2)
 print(m + 1, m.unit, m, [0, 1, 2, 3, 4, 5][m], f"{m:03}", a, b, {Pair(1, 2): 3}[1, 2], Pair(3, 4))
@@ -339,4 +361,11 @@ class Scopes:
             return __class__.__qualname__
 
 
-print(Scopes.squares, Scopes.alias, Scopes.Inner().f(), list[int], int | None, isinstance(1, int | str))
+print(
+    Scopes.squares,
+    Scopes.alias,
+    Scopes.Inner().f(),
+    list[int],
+    int | None,
+    isinstance(1, int | str),
+)

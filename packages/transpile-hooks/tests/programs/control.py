@@ -54,7 +54,13 @@ try:
     raise 5
 except TypeError as e:
     print(e)
-print(OSError(2, "No such file"), OSError(2, "x").errno, StopIteration(3).value, Exception(1, 2), repr(KeyError()))
+print(
+    OSError(2, "No such file"),
+    OSError(2, "x").errno,
+    StopIteration(3).value,
+    Exception(1, 2),
+    repr(KeyError()),
+)
 
 
 class Manager:
@@ -143,7 +149,12 @@ class Countdown:
 
 
 print(list(Countdown(3)), list(Countdown(5).evens()), list(zip(Countdown(2), "abc")))
-print(list(map(pow, [1, 2], [3, 4])), list(filter(None, [0, 1])), list(enumerate("ab", 1)), list(iter([1, 2, 0].pop, 1)))
+print(
+    list(map(pow, [1, 2], [3, 4])),
+    list(filter(None, [0, 1])),
+    list(enumerate("ab", 1)),
+    list(iter([1, 2, 0].pop, 1)),
+)
 
 
 class Point:
@@ -175,7 +186,22 @@ def classify(v):
             return "other"
 
 
-for v in [None, 1.5, 0.0, 10, 3, (1, [2, 3]), [4], [], "ab", {"k": "v", 1: 2}, {"k": 1}, Point(0, 2), Point(3, 0), Point(1, 1)]:
+for v in [
+    None,
+    1.5,
+    0.0,
+    10,
+    3,
+    (1, [2, 3]),
+    [4],
+    [],
+    "ab",
+    {"k": "v", 1: 2},
+    {"k": 1},
+    Point(0, 2),
+    Point(3, 0),
+    Point(1, 1),
+]:
     print(classify(v))
 
 

@@ -69,17 +69,62 @@ class Coin(Enum):
     PENNY = 1, "penny"
 
 
-print(list(Color), Color(1), Color["GREEN"], Color.CRIMSON is Color.RED, Color("red").describe(), len(Color), Color, f"{Color.RED:>10}")
-print(Color.RED in Color, Color.RED == 1, {Color.RED: 1}[Color(1)], list(Color.__members__), isinstance(Color.RED, Color), list(reversed(Color))[0].name)
+print(
+    list(Color),
+    Color(1),
+    Color["GREEN"],
+    Color.CRIMSON is Color.RED,
+    Color("red").describe(),
+    len(Color),
+    Color,
+    f"{Color.RED:>10}",
+)
+print(
+    Color.RED in Color,
+    Color.RED == 1,
+    {Color.RED: 1}[Color(1)],
+    list(Color.__members__),
+    isinstance(Color.RED, Color),
+    list(reversed(Color))[0].name,
+)
 attempt(lambda: Color(9))
 attempt(lambda: Color["X"])
 attempt(lambda: Color.RED < Color.GREEN)
 attempt(lambda: setattr(Color, "RED", 5))
 attempt(lambda: unique(Color))
 print(round(Planet.EARTH.gravity, 2), Planet((5.97e24, 6.37e6)), Coin(1).label, repr(Coin.PENNY))
-print(Level.LOW + 1, Level.LOW < 2, Level.HIGH, repr(Level.HIGH), f"{Level.LOW:02}", "ab"[Level.LOW], max(Level), {1: "x"}[Level.LOW], "%d" % Level.LOW)
-print(Mode.FAST, repr(Mode.FAST), Mode("fast") == "fast", Mode.FAST.upper(), Unit.KG, f"{Unit.KG}", Unit.KG == "kg", {"kg": 1}[Unit.KG], "x" + Unit.KG)
-print(Perm.R | Perm.X, repr(Perm.R | Perm.W), Perm.R in Perm.RW, list(Perm), ~Perm.R, Perm(0), bool(Perm.R & Perm.W), list(Perm.RW))
+print(
+    Level.LOW + 1,
+    Level.LOW < 2,
+    Level.HIGH,
+    repr(Level.HIGH),
+    f"{Level.LOW:02}",
+    "ab"[Level.LOW],
+    max(Level),
+    {1: "x"}[Level.LOW],
+    "%d" % Level.LOW,
+)
+print(
+    Mode.FAST,
+    repr(Mode.FAST),
+    Mode("fast") == "fast",
+    Mode.FAST.upper(),
+    Unit.KG,
+    f"{Unit.KG}",
+    Unit.KG == "kg",
+    {"kg": 1}[Unit.KG],
+    "x" + Unit.KG,
+)
+print(
+    Perm.R | Perm.X,
+    repr(Perm.R | Perm.W),
+    Perm.R in Perm.RW,
+    list(Perm),
+    ~Perm.R,
+    Perm(0),
+    bool(Perm.R & Perm.W),
+    list(Perm.RW),
+)
 print(Bits.A | 2, repr(Bits.A | Bits.B), repr(Bits(9)), Bits.B + 1)
 print(list(Enum("Animal", "ANT BEE")), list(IntEnum("N", {"a": 5})))
 match Color.GREEN:

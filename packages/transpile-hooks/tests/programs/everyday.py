@@ -1,9 +1,10 @@
-import sys, functools, itertools
-from dataclasses import dataclass, field, asdict, replace
-from enum import Enum, IntEnum, auto
-from typing import NamedTuple, Protocol, TypedDict, Generic, TypeVar, Iterator, Callable, Optional
+import functools
+import itertools
+import sys
 from abc import ABC, abstractmethod
-from contextlib import contextmanager
+from dataclasses import asdict, dataclass, field, replace
+from enum import Enum, IntEnum, auto
+from typing import Generic, Iterator, NamedTuple, TypeVar
 
 
 def show(f):
@@ -186,9 +187,9 @@ class L(Mx, list):
         return ("got", super().__getitem__(i))
 
 
-l = L(1)
-l.append(2)
-print(l, l[0], [*l], len(l), l + [1], sorted(l), bool(L()))
+row = L(1)
+row.append(2)
+print(row, row[0], [*row], len(row), row + [1], sorted(row), bool(L()))
 
 
 class CI(dict):
@@ -376,7 +377,8 @@ print(
     "{0.real}{0.imag}".format(3),
 )
 print(
-    f"{3.14159:{8}.{3}} {1e6:,.0f} {-5:=+6} {0.5:.0%} {255:#06x} {12:>{4}b} {'a':*^5} {1 / 3:10.4g}|{100:n}|{True:>5}|{2**70:,}"
+    f"{3.14159:{8}.{3}} {1e6:,.0f} {-5:=+6} {0.5:.0%} {255:#06x} {12:>{4}b} {'a':*^5} "
+    f"{1 / 3:10.4g}|{100:n}|{True:>5}|{2**70:,}"
 )
 print(
     sorted(["b1", "a10", "a2"], key=lambda s: (s[0], int(s[1:]))),

@@ -60,7 +60,9 @@ def counter():
 
 c = counter()
 print(c(), c(2), c(by=0.5), c.__qualname__)
-print([f() for f in [lambda: i for i in range(3)]], [f() for f in [lambda i=i: i for i in range(3)]])
+print(
+    [f() for f in [lambda: i for i in range(3)]], [f() for f in [lambda i=i: i for i in range(3)]]
+)
 rows = []
 for k in range(2):
     rows.append([lambda: j for j in [k]])
@@ -107,7 +109,7 @@ def unbound(flag):
 
 
 def undefined():
-    return nowhere
+    return nowhere  # noqa: F821
 
 
 attempt(unbound, True)
@@ -171,8 +173,12 @@ for i in range(3):
 len = lambda x: "mine"
 print(len([]))
 del len
-print(len([]), sum(x for x in range(5) if x % 2), any(x > 1 for x in xs), all(x for x in []))
-print({k: v for k, v in zip("ab", (1, 2))}, {x % 3 for x in range(9)}, [(x, y) for x in range(3) for y in range(x)])
+print(len([]), sum(x for x in range(5) if x % 2), any(x > 1 for x in xs), all(x for x in []))  # noqa: F821
+print(
+    {k: v for k, v in zip("ab", (1, 2))},
+    {x % 3 for x in range(9)},
+    [(x, y) for x in range(3) for y in range(x)],
+)
 print(0 or 2.0, 1.0 and 0, "" or [] or None, 3 if xs else 4.0, not xs)
 
 

@@ -5,7 +5,7 @@ from types import SimpleNamespace
 from typing import *
 
 if TYPE_CHECKING:
-    import nowhere
+    import nowhere  # noqa: F401
 
 T = TypeVar("T")
 Json = Union[Dict[str, "Json"], List[Any], None]
@@ -59,15 +59,38 @@ class Movie(TypedDict, total=False):
 
 @overload
 def twice(x: int) -> int: ...
-def twice(x: int, times: Optional[int] = 2) -> list[int]:
+def twice(x: int, times: Optional[int] = 2) -> list[int]:  # noqa: F811
     return x * times
 
 
 attempt(Repository)
 Repository.register(Door)
-print(Memory().load(), isinstance(Door(), Repository), isinstance(Door(), Closer), isinstance(1, Closer), twice(2), UserId(4))
-print(Row(1), Row(2, "b").shout(), Row._fields, Row(1)._replace(id=3), Movie(title="x"), SimpleNamespace(a=1))
-print(Optional[int], List[int], Callable[..., int], Literal["a"], T, get_args(Dict[str, int]), get_origin(List[int]), isinstance([], Sequence))
+print(
+    Memory().load(),
+    isinstance(Door(), Repository),
+    isinstance(Door(), Closer),
+    isinstance(1, Closer),
+    twice(2),
+    UserId(4),
+)
+print(
+    Row(1),
+    Row(2, "b").shout(),
+    Row._fields,
+    Row(1)._replace(id=3),
+    Movie(title="x"),
+    SimpleNamespace(a=1),
+)
+print(
+    Optional[int],
+    List[int],
+    Callable[..., int],
+    Literal["a"],
+    T,
+    get_args(Dict[str, int]),
+    get_origin(List[int]),
+    isinstance([], Sequence),
+)
 print(get_type_hints(twice), Row.__annotations__, Repository[int])
 
 

@@ -1,4 +1,15 @@
-from dataclasses import KW_ONLY, FrozenInstanceError, InitVar, asdict, astuple, dataclass, field, fields, is_dataclass, replace
+from dataclasses import (
+    KW_ONLY,
+    FrozenInstanceError,
+    InitVar,
+    asdict,
+    astuple,
+    dataclass,
+    field,
+    fields,
+    is_dataclass,
+    replace,
+)
 from typing import ClassVar, Generic, Optional, TypeVar
 
 T = TypeVar("T")
@@ -50,14 +61,31 @@ class Pixel:
 
 
 p = Point(1, label="a")
-print(p, p == Point(1), p < Point(1, 2), {p: 1}[Point(1)], sorted([Point(2), p]), replace(p, y=2.5), hash(p) == hash((1, 0.0)))
+print(
+    p,
+    p == Point(1),
+    p < Point(1, 2),
+    {p: 1}[Point(1)],
+    sorted([Point(2), p]),
+    replace(p, y=2.5),
+    hash(p) == hash((1, 0.0)),
+)
 attempt(p.moved)
 attempt(lambda: delattr(p, "x"))
 attempt(lambda: Point())
 attempt(lambda: p < 1)
 a, b = Basket("a"), Basket[int]("b", origin=p)
 a.items.append(1)
-print(a, b, Basket.made, asdict(b), astuple(b), [(f.name, f.type) for f in fields(b)], is_dataclass(Basket), is_dataclass(1))
+print(
+    a,
+    b,
+    Basket.made,
+    asdict(b),
+    astuple(b),
+    [(f.name, f.type) for f in fields(b)],
+    is_dataclass(Basket),
+    is_dataclass(1),
+)
 attempt(lambda: hash(a))
 o = Order("o", [5, 6], None, 1, rush=True)
 print(o, o.total, o == a, Order.__match_args__, issubclass(FrozenInstanceError, AttributeError))

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from compilerkit_core.source import Span
 from transpile_hooks import ir
 from transpile_hooks.errors import CompileError, refuse
+from transpile_hooks.frontend import prepared
 from transpile_hooks.frontend.modules import SourceModule
 from transpile_hooks.frontend.parse import Located, span_of
 from transpile_hooks.frontend.scopes import Binding, Scope
@@ -83,6 +84,8 @@ class Lowering:
 
     def statement(self, node: ast.stmt) -> ir.Body:
         results: Sequence[ir.Stmt] = self._rule(node)(self, node)
+        if self.scope.making:
+            results = [*results, *prepared.announce(self, self.scope.making, node)]
         span = span_of(self.module.source, node)
         for result in results:
             if result.span.end == 0:

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import Any, Literal
 
 from transpile_hooks import ir
-from transpile_hooks.frontend import applications
+from transpile_hooks.frontend import applications, prepared
 from transpile_hooks.frontend.annotations import annotation
 from transpile_hooks.frontend.context import NONE, Lowering, lowers, runtime, temporary
 from transpile_hooks.frontend.forms import class_cell
@@ -134,27 +134,32 @@ def _declare(
 def _class(cx: Lowering, node: ast.ClassDef) -> Sequence[ir.Stmt]:
     before = _type_parameters(cx, node)
     decorators = _decorators(cx, node)
-    bases: ir.Expr = ir.Collection(
-        "list", (*cx.exprs(node.bases), *_generic_base(cx, node, before))
-    )
+    written = [_without_arguments(base) if cx.module.is_library else base for base in node.bases]
+    bases = ir.Collection("list", (*cx.exprs(written), *_generic_base(cx, node, before)))
     options: ir.Expr | None = None
     if node.keywords:
         pairs = [(ir.Const(k.arg) if k.arg else None, cx.expr(k.value)) for k in node.keywords]
         options = ir.Dict(tuple(pairs))
 
     scope = cx.scope.child("class", node.name, node)
-    body: list[ir.Stmt] = []
-    with cx.inside(scope):
-        annotated = any([isinstance(each, ast.AnnAssign) for each in statements(node.body)])
-        if annotated and (
-            node.bases or node.keywords or decorators or cx.program.reads_annotations
-        ):
-            scope.declare("__annotations__", node)
-            body.append(ir.Assign(cx.store("__annotations__"), ir.Dict(())))
-        needed = cx.program.methods.needed(cx.module, node)
-        scope.declare_body(needed)
-        body += cx.block(needed)
-    body, members = _members(scope, body)
+    name = ir.Const(f"{cx.module.runtime_name}:{scope.qualname}")
+    make = _prepared_class if prepared.needs_mapping(cx, node) else _plain_class
+    value = make(cx, node, scope, (name, bases, options))
+    return [*before, *_declare(cx, node, decorators, value)]
+
+
+def _without_arguments(base: ast.expr) -> ast.expr:
+    """The library writes `dict[Any, Any]` for the type checker alone."""
+    return base.value if isinstance(base, ast.Subscript) else base
+
+
+_Header = tuple[ir.Expr, ir.Expr, ir.Expr | None]
+"""A class's full name, its bases and its keywords."""
+
+
+def _plain_class(cx: Lowering, node: ast.ClassDef, scope: Scope, header: _Header) -> ir.Expr:
+    name, bases, options = header
+    body, members = _members(scope, _class_body(cx, node, scope))
     members += record_methods(cx, node, scope)
     if cx.program.reads_docs and (doc := ast.get_docstring(node, clean=False)):
         members.insert(0, ("__doc__", ir.Const(doc)))
@@ -162,23 +167,53 @@ def _class(cx: Lowering, node: ast.ClassDef) -> Sequence[ir.Stmt]:
         held = temporary("bases")
         body.insert(0, ir.Assign(held, bases))
         bases = held
-
-    name = ir.Const(f"{cx.module.runtime_name}:{scope.qualname}")
-    value: ir.Expr = runtime("$class", name, bases, ir.JsObject(tuple(members)), options)
-    variables = scope.variables
-    if scope.class_cell:
-        # Hooks such as `__init_subclass__` may call methods before `$class` returns.
-        made = temporary("made")
-        fill = ir.Function(
-            "", (ir.Parameter(made.variable),), (ir.Assign(class_cell(scope), made),)
-        )
-        value = runtime("$class", name, bases, ir.JsObject(tuple(members)), options, fill)
-        variables += (scope.class_cell,)
+    value = runtime("$class", name, bases, ir.JsObject(tuple(members)), options, *_filler(scope))
     inline = {name for name, member in members if not isinstance(member, ir.Name)}
-    variables = tuple([variable for variable in variables if variable.name not in inline])
-    if body or variables:
-        value = ir.Block(tuple(body), value, variables, span=cx.span(node))
-    return [*before, *_declare(cx, node, decorators, value)]
+    variables = tuple([each for each in _class_variables(scope) if each.name not in inline])
+    return (
+        ir.Block(tuple(body), value, variables, span=cx.span(node)) if body or variables else value
+    )
+
+
+def _prepared_class(cx: Lowering, node: ast.ClassDef, scope: Scope, header: _Header) -> ir.Expr:
+    name, bases, options = header
+    making = scope.making = ir.Variable("$making")
+    maker = cx.program.library_value(cx, "types", "_ClassInMaking", node)
+    cx.program.methods.note(ast.Constant("find store delete finish"))
+    start = ir.Assign(ir.Name(making), ir.Call(maker, (name, bases, options or NONE)))
+    body = _class_body(cx, node, scope)
+    value = prepared.ask(making, "finish", *_filler(scope))
+    return ir.Block((start, *body), value, _class_variables(scope), span=cx.span(node))
+
+
+def _class_body(cx: Lowering, node: ast.ClassDef, scope: Scope) -> list[ir.Stmt]:
+    body: list[ir.Stmt] = []
+    with cx.inside(scope):
+        annotated = any([isinstance(each, ast.AnnAssign) for each in statements(node.body)])
+        is_watched = node.bases or node.keywords or node.decorator_list
+        if annotated and not cx.module.is_library and (is_watched or cx.program.reads_annotations):
+            scope.declare("__annotations__", node)
+            notes = cx.store("__annotations__")
+            body.append(ir.Assign(notes, ir.Dict(())))
+            if scope.making:
+                body.append(prepared.store(scope.making, "__annotations__", notes))
+        if scope.making and (doc := ast.get_docstring(node, clean=False)):
+            body.append(prepared.store(scope.making, "__doc__", ir.Const(doc)))
+        needed = cx.program.methods.needed(cx.module, node)
+        scope.declare_body(needed)
+        return [*body, *cx.block(needed)]
+
+
+def _filler(scope: Scope) -> list[ir.Expr]:
+    """What tells the methods their class, which hooks such as `__init_subclass__` need early."""
+    if scope.class_cell is None:
+        return []
+    made = temporary("made")
+    return [ir.Function("", (ir.Parameter(made.variable),), (ir.Assign(class_cell(scope), made),))]
+
+
+def _class_variables(scope: Scope) -> tuple[ir.Variable, ...]:
+    return (*scope.variables, scope.class_cell) if scope.class_cell else scope.variables
 
 
 def _members(scope: Scope, body: list[ir.Stmt]) -> tuple[list[ir.Stmt], list[tuple[str, ir.Expr]]]:

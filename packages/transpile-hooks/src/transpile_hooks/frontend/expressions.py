@@ -126,7 +126,10 @@ def _dict(cx: Lowering, node: ast.Dict) -> ir.Expr:
 @lowers("JoinedStr")
 def _text(cx: Lowering, node: ast.JoinedStr) -> ir.Expr:
     parts = cx.exprs(node.values)
-    return parts[0] if len(parts) == 1 and isinstance(parts[0], ir.Const) else ir.Text(parts)
+    match parts:
+        case [ir.Const(str()) as text]:
+            return text
+    return ir.Text(parts)
 
 
 @lowers("FormattedValue")
@@ -226,13 +229,24 @@ def _comprehension(cx: Lowering, node: ast.ListComp | ast.SetComp | ast.DictComp
     return ir.Block((ir.Assign(result, empty), *loops), result, variables)
 
 
+def _awaits_inside(node: ast.GeneratorExp) -> bool:
+    """Whether the generator's own code awaits. Its first iterable is evaluated outside it."""
+    first, *others = node.generators
+    pending: list[ast.AST] = [node.elt, *first.ifs, *others]
+    for each in pending:
+        if isinstance(each, ast.Await) or getattr(each, "is_async", False):
+            return True
+        if isinstance(each, ast.GeneratorExp):
+            pending.append(each.generators[0].iter)
+        else:
+            pending += ast.iter_child_nodes(each)
+    return bool(first.is_async)
+
+
 @lowers("GeneratorExp")
 def _generator(cx: Lowering, node: ast.GeneratorExp) -> ir.Expr:
     iterable, source = cx.expr(node.generators[0].iter), temporary("source")
-    is_async = cx.scope.frame.is_async and any(
-        [isinstance(n, ast.Await) or getattr(n, "is_async", 0) for n in ast.walk(node)]
-    )
-    is_async = is_async or any([clause.is_async for clause in node.generators])
+    is_async = _awaits_inside(node)
 
     def produce() -> ir.Stmt:
         item = cx.expr(node.elt)

@@ -20,6 +20,8 @@ def lower_form(cx: Lowering, name: str, node: ast.Call) -> ir.Expr | None:
         return lowered
     if name == "builtins.pow" and len(node.args) == 2:
         cx.program.note_exponent(cx, node.args[1])
+    if name == "importlib.metadata.version" and (version := _installed_version(cx, node)):
+        return version
     if name == "typing.cast" and len(node.args) == 2:
         return cx.expr(node.args[1])
     if node.args or node.keywords:
@@ -32,6 +34,20 @@ def lower_form(cx: Lowering, name: str, node: ast.Call) -> ir.Expr | None:
         return _locals(cx)
     if name == "builtins.dir":
         return runtime("$py$sorted", _locals(cx))
+    return None
+
+
+def _installed_version(cx: Lowering, node: ast.Call) -> ir.Expr | None:
+    """A package's version, as the compiler's environment has it."""
+    from importlib import metadata
+
+    match node.args:
+        case [ast.Constant(str(package))] if package:
+            try:
+                return ir.Const(metadata.version(package))
+            except metadata.PackageNotFoundError:
+                fail = cx.program.library_value(cx, "importlib.metadata", "_not_found", node)
+                return ir.Call(fail, (ir.Const(package),))
     return None
 
 

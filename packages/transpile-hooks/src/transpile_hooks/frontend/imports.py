@@ -7,7 +7,7 @@ import sys
 from collections.abc import Sequence
 
 from transpile_hooks import ir
-from transpile_hooks.frontend.context import Lowering, lowers, runtime
+from transpile_hooks.frontend.context import Lowering, lowers, runtime, temporary
 from transpile_hooks.frontend.foreign import foreign_value
 from transpile_hooks.frontend.modules import INTRINSIC_MODULES, SourceModule
 from transpile_hooks.frontend.names import missing, static_value
@@ -49,6 +49,12 @@ def _import_from(cx: Lowering, node: ast.ImportFrom) -> Sequence[ir.Stmt]:
         else:
             member = cx.resolver.member(module, name)
         place = ir.Const(cx.module.absolute(node)), ir.Const(name)
+        if member is None and isinstance(module, SourceModule) and module.has_fallback:
+            found = temporary()
+            seek = runtime("$findAttr", cx.program.module_object(module), ir.Const(name))
+            result += [ir.Assign(found, seek), ir.Evaluate(runtime("$imported", found, *place))]
+            result.append(ir.Assign(cx.store(local), found))
+            continue
         if member is None or (isinstance(member, External) and _fails_at_run_time(cx, member)):
             return [*result, ir.Evaluate(runtime("$imported", None, *place))]
         if isinstance(member, Binding):

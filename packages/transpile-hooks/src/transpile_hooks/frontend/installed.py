@@ -1,7 +1,8 @@
 """What is different for the packages of the user's environment, which the user cannot edit.
 
 A package often has a corner that needs files, threads or a newer Python. That is refused only
-if the program may reach it: that is, if code that may run mentions the function's name.
+if the program may reach it: that is, if code that may run mentions the function's name, and for
+a method its class's too.
 """
 
 from __future__ import annotations
@@ -20,12 +21,15 @@ if TYPE_CHECKING:
     from transpile_hooks.frontend.modules import SourceModule
 
 _VERSION = (3, 11, 0, "final", 0)
+_RARE = ("__reduce__", "__reduce_ex__", "__sizeof__", "__dir__")
 _TESTS = {ast.Lt: operator.lt, ast.LtE: operator.le, ast.Gt: operator.gt, ast.GtE: operator.ge}
 
 
 def known_truth(cx: Lowering, test: ast.expr) -> bool | None:
-    """The outcome of a test of Python's version, or of whether an imported module is the script."""
+    """The outcome of a test that can be decided when compiling."""
     match test:
+        case ast.Call(ast.Name("is_mentioned"), [ast.Constant(str(word))]) if cx.module.is_library:
+            return cx.program.mentions(word)
         case ast.Compare(left, [op], [ast.Tuple(items)]) if type(op) in _TESTS:
             subject = left.value if isinstance(left, ast.Subscript) else left
             numbers = tuple([getattr(item, "value", None) for item in items])
@@ -41,37 +45,94 @@ def _is_script_test(test: ast.expr) -> bool:
     return isinstance(test, ast.Compare) and ast.unparse(test) == "__name__ == '__main__'"
 
 
-def reached_names(modules: Iterable[SourceModule]) -> set[str]:
-    names: set[str] = set()
-    waiting: dict[str, list[ast.AST]] = {}
-    pending: list[tuple[ast.AST, bool]] = [(module.tree, module.is_installed) for module in modules]
-    while pending:
-        node, is_installed = pending.pop()
-        children = list(ast.iter_child_nodes(node))
-        if is_installed and isinstance(node, ast.If) and _is_script_test(node.test):
-            children = [*node.orelse]
-        elif is_installed and isinstance(node, FunctionNode) and _may_wait(node, names):
-            waiting.setdefault(node.name, []).extend(node.body)
-            children = [child for child in children if child not in node.body]
-        elif isinstance(node, ast.Name | ast.Attribute | ast.alias):
-            name = getattr(node, "id", "") or getattr(node, "attr", "")
-            # Importing is not using, but under another name the uses cannot be told.
-            name = (
-                node.name
-                if isinstance(node, ast.alias) and node.asname not in (None, node.name)
-                else name
-            )
-            names.add(name)
-            pending += [(each, True) for each in waiting.pop(name, ())]
-        pending += [(child, is_installed) for child in children]
-    return names
+def reached_functions(modules: Iterable[SourceModule]) -> set[ast.AST]:
+    """The functions of installed packages that the program may call."""
+    search = _Search()
+    for module in modules:
+        search.follow(module.tree, module.is_installed)
+    return search.reached
 
 
-def _may_wait(node: FunctionNode, reached: set[str]) -> bool:
-    return node.name not in reached and not (node.name.endswith("__") and node.name not in _RARE)
+class _Search:
+    def __init__(self) -> None:
+        self.reached: set[ast.AST] = set()
+        self._mentioned: set[str] = set()
+        self._waiting: dict[str, list[tuple[ast.AST, list[str]]]] = {}
+        self._pending: list[tuple[ast.AST, bool]] = []
+
+    def follow(self, root: ast.AST, is_installed: bool) -> None:
+        self._pending.append((root, is_installed))
+        while self._pending:
+            node, is_installed = self._pending.pop()
+            parts = self._running_parts(node) if is_installed else ast.iter_child_nodes(node)
+            self._pending += [(part, is_installed) for part in parts]
+            if name := _mention(node):
+                self._mentioned.add(name)
+                for code, needs in self._waiting.pop(name, ()):
+                    self._wait(code, needs)
+
+    def _wait(self, code: ast.AST, needs: list[str]) -> None:
+        """Follow a function's body, or an expression, once all of these names are mentioned."""
+        for name in needs:
+            if name not in self._mentioned:
+                self._waiting.setdefault(name, []).append((code, needs))
+                return
+        self.reached.add(code)
+        parts = code.body if isinstance(code, FunctionNode) else [code]
+        self._pending += [(part, True) for part in parts]
+
+    def _running_parts(self, node: ast.AST) -> list[ast.AST]:
+        parts = list(ast.iter_child_nodes(node))
+        if isinstance(node, ast.If) and _is_script_test(node.test):
+            return [*node.orelse]
+        if renamed := _renaming(node):
+            old_name, wrapper, function = renamed
+            self._wait(function, [old_name])
+            return [wrapper]
+        if isinstance(node, FunctionNode):
+            self._wait(node, [node.name])
+            return _header(node)
+        if isinstance(node, ast.ClassDef):
+            methods = [each for each in node.body if isinstance(each, FunctionNode)]
+            for method in methods:
+                self._wait(method, [node.name, *[method.name] * _is_called_by_name(method)])
+                parts.remove(method)
+                parts += _header(method)
+        return parts
 
 
-_RARE = ("__reduce__", "__reduce_ex__", "__sizeof__", "__dir__")
+def _mention(node: ast.AST) -> str | None:
+    match node:
+        case ast.Name(name, ast.Load()) | ast.Attribute(_, name, ast.Load()):
+            return name
+        # Importing is not using, but under another name the uses cannot be told.
+        case ast.alias(name, str(other)) if other != name:
+            return name
+    return None
+
+
+def _header(function: FunctionNode) -> list[ast.AST]:
+    defaults = [each for each in function.args.kw_defaults if each]
+    return [*function.decorator_list, *function.args.defaults, *defaults]
+
+
+def _is_called_by_name(function: FunctionNode) -> bool:
+    """Most special methods are called by syntax, and not by their names."""
+    return not function.name.endswith("__") or function.name in _RARE
+
+
+def _renaming(node: ast.AST) -> tuple[str, ast.expr, ast.expr] | None:
+    """The parts of `setBreak = deprecated(set_break)`, which only keeps an old spelling alive."""
+    match node:
+        case ast.Assign([ast.Name(name)], ast.Call(wrapper, args)):
+            others = [arg for arg in args if not isinstance(arg, ast.Constant)]
+            if [_letters(_mention(arg) or "") for arg in others] == [_letters(name)]:
+                return name, wrapper, others[0]
+    return None
+
+
+def _letters(name: str) -> str:
+    return name.replace("_", "").lower()
 
 
 def function_body(
@@ -80,7 +141,7 @@ def function_body(
     program = cx.program
     if not cx.module.is_installed or isinstance(node, ast.Lambda):
         return cx.block(body)
-    if not (program.is_out_of_reach or _may_wait(node, program.reached_names)):
+    if node in program.reached_functions:
         return cx.block(body)
     outer, program.is_out_of_reach = program.is_out_of_reach, True
     scope = cx.scope

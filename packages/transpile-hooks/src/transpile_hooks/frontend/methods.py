@@ -40,8 +40,12 @@ class MethodFilter:
             pending += [child for child in ast.iter_child_nodes(node) if child not in skipped]
 
     def needed(self, module: SourceModule, node: ast.ClassDef) -> list[ast.stmt]:
-        if not module.is_library or self._keeps_all or node not in module.tree.body:
+        if not module.is_library:
             return node.body
+        # A bare annotation is there for the type checker alone.
+        body = [each for each in node.body if not isinstance(each, ast.AnnAssign) or each.value]
+        if self._keeps_all or node not in module.tree.body:
+            return body
         if not self._left_out:
             self._words.update(_WORD.findall(" ".join(self._texts)), runtime_index().method_words)
         waiting = [each for each in node.body if isinstance(each, FunctionNode)]
@@ -52,7 +56,7 @@ class MethodFilter:
                 waiting.remove(method)
                 self._words.add(method.name)
                 self.note(method)
-        return [each for each in node.body if each not in waiting]
+        return [each for each in body if each not in waiting]
 
     def outdated(self) -> list[tuple[SourceModule, ast.ClassDef]]:
         """The classes that lack a method whose name has come up since they were lowered."""

@@ -45,6 +45,11 @@ class SourceModule:
         return "__main__" if self.is_entry else self.name
 
     @property
+    def has_fallback(self) -> bool:
+        """Whether it computes the attributes that it lacks."""
+        return "__getattr__" in self.scope.bindings
+
+    @property
     def postpones_annotations(self) -> bool:
         return any(
             isinstance(statement, ast.ImportFrom)
@@ -58,9 +63,10 @@ class SourceModule:
         if not statement.level:
             return statement.module or ""
         parts = self.name.split(".") + ["__init__"] * self.is_package
-        if statement.level >= len(parts):
+        # The library is a package to the type checker, and its modules are top-level ones to us.
+        if statement.level >= len(parts) + self.is_library:
             return ""
-        return ".".join([*parts[: -statement.level], statement.module or ""]).rstrip(".")
+        return ".".join([*parts[: -statement.level], statement.module or ""]).strip(".")
 
     def declared_exports(self) -> list[str] | None:
         """The names in `__all__`, if the module has one."""
@@ -87,7 +93,7 @@ class SourceModule:
         ):
             return True
         is_passed_on = any([a.name == "*" or a.name == a.asname == name for a in sites[0].names])
-        return is_passed_on or (getattr(sites[0], "module", "") or "").startswith(f"{self.name}.")
+        return is_passed_on or (self.is_package and getattr(sites[0], "level", 0) == 1)
 
 
 class Finder:

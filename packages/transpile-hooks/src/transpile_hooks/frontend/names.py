@@ -9,7 +9,7 @@ import sys
 from compilerkit_core.diagnostics import did_you_mean
 from transpile_hooks import ir
 from transpile_hooks.errors import CompileError, refuse
-from transpile_hooks.frontend import applications
+from transpile_hooks.frontend import applications, prepared
 from transpile_hooks.frontend.context import NONE, Lowering, lowers, runtime
 from transpile_hooks.frontend.foreign import foreign_value
 from transpile_hooks.frontend.forms import class_cell
@@ -36,6 +36,13 @@ _INTERPRETER_ATTRIBUTES = frozenset(
 
 @lowers("Name")
 def _name(cx: Lowering, node: ast.Name) -> ir.Expr:
+    value, name = _variable(cx, node), cx.scope.mangle(node.id)
+    if cx.scope.making and name not in cx.scope.outer_names:
+        return prepared.read(cx.scope.making, name, value)
+    return value
+
+
+def _variable(cx: Lowering, node: ast.Name) -> ir.Expr:
     binding = cx.scope.lookup(node.id)
     if binding is None:
         return _unbound(cx, node)
@@ -47,7 +54,7 @@ def _name(cx: Lowering, node: ast.Name) -> ir.Expr:
     if binding.scope.kind == "class":
         outer = binding.scope.lookup_global(node.id)
         with cx.inside(cx.module.scope):
-            fallback = _name(cx, node) if outer else _unbound(cx, node)
+            fallback = _variable(cx, node) if outer else _unbound(cx, node)
         if outer:
             outer.variable.shared = True
         return _first_bound(cx.use(binding), fallback)

@@ -16,7 +16,7 @@ from transpile_hooks.frontend import definitions, imports, patterns, statements 
 from transpile_hooks.frontend.context import Lowering, runtime, temporary
 from transpile_hooks.frontend.guards import Guards
 from transpile_hooks.frontend.hints import Hints
-from transpile_hooks.frontend.installed import reached_names
+from transpile_hooks.frontend.installed import reached_functions
 from transpile_hooks.frontend.methods import MethodFilter
 from transpile_hooks.frontend.modules import Finder, SourceModule
 from transpile_hooks.frontend.names import module_attribute, static_value
@@ -32,7 +32,14 @@ from transpile_hooks.frontend.statics import External, Resolver
 from transpile_hooks.hooks.host import PluginHost
 from transpile_hooks.linker.index import runtime_index
 
-_ANNOTATION_READERS = ("__annotations__", "get_type_hints", "singledispatch", "fields(")
+_ANNOTATION_READERS = (
+    "__annotations__",
+    "__dataclass_fields__",
+    "fields(",
+    "get_type_hints",
+    "signature(",
+    "singledispatch",
+)
 
 
 class ProgramBuilder:
@@ -46,8 +53,11 @@ class ProgramBuilder:
         self._texts = [module.source.text for module in users]
         self.methods = MethodFilter(self._texts)
         self.guards = Guards(users)
-        self.reads_annotations = any([self.mentions(word) for word in _ANNOTATION_READERS])
         self.reads_docs = self.mentions("__doc__")
+        # A dataclass's docstring shows its annotations.
+        self.reads_annotations = any([self.mentions(word) for word in _ANNOTATION_READERS]) or (
+            self.reads_docs and self.mentions("dataclass")
+        )
         self._watches_subclasses = self.mentions("__init_subclass__") or self.mentions("metaclass")
         self.interface: Interface | None = None
         self.suspends = False
@@ -66,8 +76,8 @@ class ProgramBuilder:
         self._objects: list[ir.Stmt] = []
 
     @cached_property
-    def reached_names(self) -> set[str]:
-        return reached_names(
+    def reached_functions(self) -> set[ast.AST]:
+        return reached_functions(
             [m for m in self.resolver.finder.modules.values() if m and not m.is_library]
         )
 

@@ -33,8 +33,8 @@ _FLAGS_AT = {
 def _library(name: str) -> Any:
     """One of the modules of our `re` that need no JavaScript."""
 
-    def importing(wanted: str, *details: Any) -> Any:
-        return _library(wanted) if wanted.startswith("re.") else import_module(wanted)
+    def importing(wanted: str, outer: Any, inner: Any, names: Any, level: int) -> Any:
+        return _library(f"re.{wanted}") if level else import_module(wanted)
 
     path = LIBRARY / f"{name.replace('.', '/')}.py"
     scope = {"__name__": name, "__builtins__": vars(builtins) | {"__import__": importing}}

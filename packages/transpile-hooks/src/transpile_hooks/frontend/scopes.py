@@ -72,6 +72,8 @@ class Scope:
     outer_names: dict[str, type[ast.stmt]] = field(default_factory=dict)
     """The names declared `global` or `nonlocal`."""
     class_cell: ir.Variable | None = None
+    making: ir.Variable | None = None
+    """For a class whose body runs against its metaclass's mapping: what holds that mapping."""
 
     def child(
         self, kind: Literal["class", "function", "comprehension"], name: str, node: ast.AST

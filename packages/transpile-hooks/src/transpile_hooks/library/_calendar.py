@@ -103,7 +103,7 @@ def _weekday(fields: Any) -> int:
     return (_day_number(fields) - 1) % 7
 
 
-_CODES = {
+_CODES: dict[str, Any] = {
     "a": lambda t: DAYS[_weekday(t)][:3],
     "A": lambda t: DAYS[_weekday(t)],
     "b": lambda t: MONTHS[t[1] - 1][:3],
@@ -246,7 +246,7 @@ def parse_time(text: str, layout: str) -> tuple[list[int], str | None]:
     return [*day, hour, got.get("M", 0), min(got.get("S", 0), 59), micro], said.get("z")
 
 
-class struct_time(tuple):
+class struct_time(tuple[Any, ...]):
     __module__ = "time"
     tm_zone = tm_gmtoff = None
 

@@ -2,9 +2,13 @@
 
 from __future__ import annotations
 
-from typing import Any
+from collections.abc import Callable
+from typing import Any, TypeAlias
 
 from transpile_hooks import emit
+
+Value: TypeAlias = Any
+"""`Any`, for the module that defines that name."""
 
 
 @emit("new $0.$Instance()")
@@ -31,7 +35,18 @@ def qualified(cls: Any) -> Any:
 def type_name(value: Any) -> str: ...
 
 
-def read_only(owner: str) -> Any:
+@emit("$showOnce($0, $1, $2)")
+def show_once(value: Any, again: str, show: Any) -> str:
+    """`show()`, or `again` if the value is already being shown."""
+
+
+def is_mentioned(word: str) -> bool:
+    """Whether the program's own text holds the word. As the test of an `if`, it is decided when
+    compiling, so that what few programs need is not in the output of all."""
+    return True
+
+
+def read_only(owner: str) -> Callable[[Any], Any]:
     """Like `property`, with the refusal of a type that CPython has in C."""
 
     def describe(get: Any) -> Any:

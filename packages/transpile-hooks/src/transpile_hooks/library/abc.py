@@ -14,6 +14,14 @@ def abstractproperty(getter: Any) -> Any:
     return property(abstractmethod(getter))
 
 
+def abstractclassmethod(function: Any) -> Any:
+    return classmethod(abstractmethod(function))
+
+
+def abstractstaticmethod(function: Any) -> Any:
+    return staticmethod(abstractmethod(function))
+
+
 def _is_abstract(member: Any) -> bool:
     return getattr(member, "__isabstractmethod__", False)
 
@@ -32,6 +40,8 @@ _answers: dict[Any, dict[Any, bool]] = {}
 
 
 class ABCMeta(type):
+    __abc_registry__: list[type]
+
     def __new__(mcs, name: str, bases: Any, namespace: Any, /, **options: Any) -> Any:
         cls = super().__new__(mcs, name, bases, namespace, **options)
         cls.__abc_registry__ = []
@@ -42,6 +52,8 @@ class ABCMeta(type):
             raise TypeError("Can only register classes")
         cls.__abc_registry__.append(subclass)
         _answers.clear()
+        if hasattr(cls, "__match_kind__") and js("!!$0.$isUsers", subclass):
+            js("$setMember($0, `__match_kind__`, $1)", subclass, cls.__match_kind__)
         return subclass
 
     def __instancecheck__(cls, instance: Any) -> bool:

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from operator import index
-from struct import _SIZES, _content, _decode, _encode
 from typing import Any
 
-from _shared import Ordered, blank, class_of
-
 from transpile_hooks import js
+
+from ._shared import Ordered, blank, class_of
+from .struct import _SIZES, _content, _decode, _encode
 
 typecodes = "bBhHiIlLqQfd"
 
@@ -26,6 +26,10 @@ def _as_items(code: str, data: bytes) -> list[Any]:
 
 
 class array(Ordered):
+    typecode: str
+    _low: int
+    _high: int
+    _items: list[Any]
     _abstract_bases = ("MutableSequence", "Sequence")
     __match_kind__ = "sequence"
 
@@ -216,7 +220,7 @@ class _MemoryView:
     def __exit__(self, *details: Any) -> None:
         self.release()
 
-    def __eq__(self, other: object) -> bool:
+    def __eq__(self, other: Any) -> bool:
         return js("$raw($0)?.$s", other) is not None and self.tolist() == list(other)
 
     def __hash__(self) -> int:

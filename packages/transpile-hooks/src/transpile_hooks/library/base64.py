@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from binascii import Error, _binary, _encoded, _regroup, _spell, a2b_base64, b2a_base64, unhexlify
 from typing import Any
+
+from .binascii import Error, _binary, _encoded, _regroup, _spell, a2b_base64, b2a_base64, unhexlify
 
 _BASE32 = b"ABCDEFGHIJKLMNOPQRSTUVWXYZ234567"
 _BASE32_HEX = b"0123456789ABCDEFGHIJKLMNOPQRSTUV"

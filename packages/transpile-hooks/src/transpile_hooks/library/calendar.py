@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from _calendar import DAYS, EPOCH, MONTHS, month_length, ordinal
+from ._calendar import DAYS, EPOCH, MONTHS, month_length, ordinal
 
 MONDAY, TUESDAY, WEDNESDAY, THURSDAY, FRIDAY, SATURDAY, SUNDAY = range(7)
 day_name = list(DAYS)

@@ -3,10 +3,19 @@
 import sys
 from abc import ABC, abstractmethod
 from functools import wraps
-from typing import Any, Generic
+from typing import Any, Generic, NoReturn
+
+
+def _has_methods(cls: type, *names: str) -> Any:
+    return all(getattr(cls, name, None) is not None for name in names) or NotImplemented
 
 
 class AbstractContextManager(ABC, Generic):
+    @classmethod
+    def __subclasshook__(cls, other: type) -> Any:
+        is_root = cls is AbstractContextManager
+        return _has_methods(other, "__enter__", "__exit__") if is_root else NotImplemented
+
     def __enter__(self) -> Any:
         return self
 
@@ -16,6 +25,11 @@ class AbstractContextManager(ABC, Generic):
 
 
 class AbstractAsyncContextManager(ABC, Generic):
+    @classmethod
+    def __subclasshook__(cls, other: type) -> Any:
+        is_root = cls is AbstractAsyncContextManager
+        return _has_methods(other, "__aenter__", "__aexit__") if is_root else NotImplemented
+
     async def __aenter__(self) -> Any:
         return self
 
@@ -33,6 +47,19 @@ class ContextDecorator:
         def inner(*args: Any, **kwargs: Any) -> Any:
             with self._fresh():
                 return function(*args, **kwargs)
+
+        return inner
+
+
+class AsyncContextDecorator:
+    def _fresh(self) -> Any:
+        return self
+
+    def __call__(self, function: Any) -> Any:
+        @wraps(function)
+        async def inner(*args: Any, **kwargs: Any) -> Any:
+            async with self._fresh():
+                return await function(*args, **kwargs)
 
         return inner
 
@@ -72,9 +99,13 @@ class _GeneratorContextManager(ContextDecorator):
         raise RuntimeError("generator didn't stop after throw()")
 
 
-class _AsyncGeneratorContextManager:
+class _AsyncGeneratorContextManager(AsyncContextDecorator):
     def __init__(self, start: Any) -> None:
+        self._start = start
         self.gen = start()
+
+    def _fresh(self) -> Any:
+        return _AsyncGeneratorContextManager(self._start)
 
     async def __aenter__(self) -> Any:
         async for value in self.gen:
@@ -160,6 +191,8 @@ class suppress:
 
 
 class _Redirection:
+    _swap: Any
+
     def __init__(self, new_target: Any) -> None:
         self._target = new_target
         self._earlier: list[Any] = []
@@ -230,6 +263,15 @@ class _Stack:
         return other
 
 
+def _raise_as_it_is(error: BaseException) -> NoReturn:
+    """A plain `raise` would replace the context with the exception that is being handled."""
+    context = error.__context__
+    try:
+        raise error
+    finally:
+        error.__context__ = context
+
+
 class ExitStack(_Stack):
     def __enter__(self) -> Any:
         return self
@@ -240,17 +282,13 @@ class ExitStack(_Stack):
             try:
                 with self._exits.pop():
                     if pending is not None:
-                        raise pending
+                        _raise_as_it_is(pending)
                 pending = None
             except BaseException as raised:
                 pending = raised
         if pending is None or pending is error:
             return pending is not error
-        context = pending.__context__
-        try:
-            raise pending
-        finally:
-            pending.__context__ = context
+        _raise_as_it_is(pending)
 
     def close(self) -> None:
         self.__exit__(None, None, None)

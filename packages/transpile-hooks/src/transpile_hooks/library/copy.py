@@ -40,6 +40,7 @@ def deepcopy(x: Any, memo: Any = None) -> Any:
     identity, cls = id(x), type(x)
     if identity in memo:
         return memo[identity]
+    twin: Any
     if cls is list:
         twin = memo[identity] = []
         for item in x:
@@ -76,7 +77,8 @@ def _recipe(x: Any) -> Any:
     if hasattr(cls, "__getnewargs__"):
         args = x.__getnewargs__()
     else:
-        args = [base(x) for base in (tuple, int, float, str, bytes) if isinstance(x, base)]
+        immutable: Any = tuple, int, float, str, bytes
+        args = [base(x) for base in immutable if isinstance(x, base)]
     items = x if isinstance(x, list) else None
     return cls.__new__, (cls, *args), state, items, x.items() if isinstance(x, dict) else None
 
@@ -95,7 +97,8 @@ def _rebuild(x: Any, convert: Any, memo: dict[int, Any]) -> Any:
     recipe = _recipe(x)
     if isinstance(recipe, str):
         return x
-    make, args, state, items, pairs = (*recipe, None, None, None)[:5]
+    padded: Any = (*recipe, None, None, None)
+    make, args, state, items, pairs = padded[:5]
     twin = memo[id(x)] = make(*[convert(arg) for arg in args])
     if state is not None and hasattr(twin, "__setstate__"):
         twin.__setstate__(convert(state))

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 QUOTE_MINIMAL, QUOTE_ALL, QUOTE_NONNUMERIC, QUOTE_NONE = range(4)
-_DIALECTS = {
+_DIALECTS: dict[str, Any] = {
     "excel": {},
     "excel-tab": {"delimiter": "\t"},
     "unix": {"lineterminator": "\n", "quoting": QUOTE_ALL},
@@ -46,7 +46,7 @@ class reader:
     def __init__(self, lines: Any, /, dialect: str = "excel", **options: Any) -> None:
         self.dialect, self.line_num = _style(dialect, options), 0
         self._lines = iter(lines)
-        self._quote = None if self.dialect.quoting == QUOTE_NONE else self.dialect.quotechar
+        self._quote: Any = None if self.dialect.quoting == QUOTE_NONE else self.dialect.quotechar
 
     def __iter__(self) -> reader:
         return self

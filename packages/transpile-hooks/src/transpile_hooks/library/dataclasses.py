@@ -8,6 +8,8 @@ from typing import Any
 
 from transpile_hooks import js
 
+from ._shared import is_mentioned, show_once
+
 
 class _MISSING_TYPE:
     pass
@@ -32,11 +34,37 @@ class InitVar:
         return InitVar(type)
 
     def __repr__(self) -> str:
-        return f"dataclasses.InitVar[{getattr(self.type, '__name__', self.type)}]"
+        shown = self.type.__name__ if isinstance(self.type, type) else self.type
+        return f"dataclasses.InitVar[{shown}]"
 
 
 class Field:
-    pass
+    name: Any
+    type: Any
+    default: Any
+    default_factory: Any
+    init: bool
+    repr: bool
+    hash: bool | None
+    compare: bool
+    metadata: Any
+    kw_only: Any
+    is_stored: bool
+
+    if is_mentioned("fields"):
+
+        def __repr__(self) -> str:
+            names = "name type default default_factory init repr hash compare metadata kw_only"
+            shown = [f"{name}={getattr(self, name, None)!r}" for name in names.split()]
+            return (
+                f"Field({','.join(shown)},_field_type=_FIELD{'' if self.is_stored else '_INITVAR'})"
+            )
+
+    if is_mentioned("__set_name__"):
+
+        def __set_name__(self, owner: Any, name: str) -> None:
+            if hasattr(self.default.__class__, "__set_name__"):
+                self.default.__set_name__(owner, name)
 
 
 def field(
@@ -56,6 +84,10 @@ def field(
     made.default, made.default_factory, made.kw_only = default, default_factory, kw_only
     made.init, made.repr, made.hash, made.compare = init, repr, hash, compare
     made.metadata = metadata or {}
+    if is_mentioned("fields"):
+        from types import MappingProxyType
+
+        made.metadata = MappingProxyType(made.metadata)
     return made
 
 
@@ -74,8 +106,11 @@ def _collect(cls: Any, kw_only: bool) -> dict[str, Any]:
     for base in js("$0.$mro.slice(1).reverse()", cls):
         for name, each in getattr(base, "__dataclass_fields__", {}).items():
             found[name] = each
-    annotations = _own(cls, "__annotations__")
-    for name, annotation in ({} if annotations is MISSING else annotations).items():
+    annotations = js("$0.$dict.get('__annotations__') ?? $1", cls, {})
+    for name, member in js("[...$0.$dict]", cls):
+        if isinstance(member, Field) and name not in annotations:
+            raise TypeError(f"{name!r} is a field but has no type annotation")
+    for name, annotation in annotations.items():
         role = _role(annotation)
         kw_only = kw_only or role == "KW_ONLY"
         if role == "KW_ONLY" or role == "ClassVar":
@@ -101,14 +136,16 @@ def _has_default(each: Any) -> bool:
     return each.default is not MISSING or each.default_factory is not MISSING
 
 
-def _initializer(cls: Any, declared: list[Any]) -> Any:
+def _initializer(cls: Any, declared: list[Any], slots: bool) -> Any:
     positional = [each for each in declared if each.init and not each.kw_only]
     named = [each for each in declared if each.init and each.kw_only]
     for place, each in enumerate(positional):
         if place and _has_default(positional[place - 1]) and not _has_default(each):
             raise TypeError(f"non-default argument {each.name!r} follows default argument")
     places = {each.name: place for place, each in enumerate(positional + named)}
-    steps = [(each, places.get(each.name, -1)) for each in declared]
+    # The default of a field that is no parameter stays on the class.
+    set_up = [f for f in declared if f.init or slots or f.default_factory is not MISSING]
+    steps = [(each, places.get(each.name, -1)) for each in set_up]
     finishes = hasattr(cls, "__post_init__")
     is_frozen = cls.__dataclass_frozen__
 
@@ -139,7 +176,7 @@ def _repr(self: Any, shown: list[str]) -> str:
         parts = [f"{name}={getattr(self, name)!r}" for name in shown]
         return f"{self.__class__.__qualname__}({', '.join(parts)})"
 
-    return js("$showOnce($0, '...', $1)", self, text)
+    return show_once(self, "...", text)
 
 
 def _key_of(names: list[str]) -> Any:
@@ -199,7 +236,7 @@ def dataclass(
         declared = cls.__dataclass_fields__ = _collect(cls, kw_only)
         everything, stored = list(declared.values()), fields(cls)
         if init:
-            supply("__init__", _initializer(cls, everything))
+            supply("__init__", _initializer(cls, everything, slots))
         if repr:
             shown = [each.name for each in stored if each.repr]
             supply("__repr__", lambda self: _repr(self, shown))
@@ -209,6 +246,10 @@ def dataclass(
         if eq:
             supply("__eq__", _comparison(key, lambda a, b: a == b))
         if order:
+            for name in "__lt__", "__le__", "__gt__", "__ge__":
+                if _own(cls, name) is not MISSING:
+                    problem = f"Cannot overwrite attribute {name} in class {cls.__name__}"
+                    raise TypeError(f"{problem}. Consider using functools.total_ordering")
             cls.__lt__ = _comparison(key, lambda a, b: a < b)
             cls.__le__ = _comparison(key, lambda a, b: a <= b)
             cls.__gt__ = _comparison(key, lambda a, b: a > b)
@@ -231,10 +272,31 @@ def dataclass(
                 js("$setMember($0, $1, undefined)", cls, each.name)
             js("$setMember($0, `__slots__`, $1)", cls, tuple([each.name for each in stored]))
             js("$object.$applySlots?.($0)", cls)
+        if is_mentioned("__doc__"):
+            cls.__doc__ = cls.__doc__ or _call_text(cls, everything)
+        if is_mentioned("__dataclass_params__"):
+            from types import SimpleNamespace
+
+            cls.__dataclass_params__ = SimpleNamespace(
+                init=init, repr=repr, eq=eq, order=order, unsafe_hash=unsafe_hash, frozen=frozen
+            )
         js("$0.$cls.$dict.has('__instancecheck__') && $1($0)", cls, _settle)
         return cls
 
     return decorate if cls is None else decorate(cls)
+
+
+def _call_text(cls: Any, declared: list[Any]) -> str:
+    """The docstring of a class that has none: its name and its parameters."""
+
+    def spell(each: Any) -> str:
+        hint = js("$typeText($0)", each.type).replace("typing.", "")
+        default = repr(each.default) if each.default_factory is MISSING else "<factory>"
+        return f"{each.name}: {hint}" + (f" = {default}" if _has_default(each) else "")
+
+    named = [spell(each) for each in declared if each.init and each.kw_only]
+    positional = [spell(each) for each in declared if each.init and not each.kw_only]
+    return f"{cls.__name__}({', '.join(positional + ['*'] * bool(named) + named)})"
 
 
 def _settle(cls: Any) -> None:
@@ -301,10 +363,13 @@ def replace(obj: Any, /, **changes: Any) -> Any:
 def make_dataclass(
     cls_name: str, fields: Any, *, bases: Any = (), namespace: Any = None, **options: Any
 ) -> Any:
-    members = dict(namespace or {}, __annotations__={}, __module__="types")
+    from types import new_class
+
+    members: Any = dict(namespace or {}, __annotations__={}, __module__="types")
     for each in fields:
         name, annotation, *default = (each, "typing.Any") if isinstance(each, str) else each
         members["__annotations__"][name] = annotation
         if default:
             members[name] = default[0]
-    return dataclass(type(cls_name, bases, members), **options)
+    made = new_class(cls_name, bases, None, lambda namespace: namespace.update(members))
+    return dataclass(made, **options)

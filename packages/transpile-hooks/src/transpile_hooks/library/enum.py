@@ -1,20 +1,13 @@
 """Enumerations. A member's `name` and `value` are plain attributes, which are quick to read."""
 
+import builtins
 from typing import Any
 
 from transpile_hooks import js
 
 
 class auto:
-    """Stands for a value until the class is made. In a Flag, `A | B` may combine two of them."""
-
-    def __init__(self, parts: Any = None) -> None:
-        self.parts = parts
-
-    def __or__(self, other: Any) -> Any:
-        return auto([self, other])
-
-    __ror__ = __or__
+    value: Any
 
 
 class member:
@@ -27,34 +20,55 @@ class nonmember:
         self.value = value
 
 
-def _is_member(name: str, value: Any, class_name: str) -> bool:
-    is_reserved = len(name) > 2 and name.startswith("_") and name.endswith("_")
-    if is_reserved or name.startswith(f"_{class_name}__") or isinstance(value, nonmember):
-        return False
-    return js("!$special($0, '__get__') && (typeof $0 !== 'function' || $isClass($0))", value)
+property = builtins.property
 
 
-def _resolve(value: Any, name: str, generate: Any, earlier: list[Any]) -> Any:
-    if isinstance(value, member):
+class _Namespace(dict[str, Any]):
+    """Sets the members apart as the class's body binds them, and gives each `auto()` its value."""
+
+    def __init__(self, class_name: str, generate: Any) -> None:
+        self.members: dict[str, Any] = {}
+        self._private = f"_{class_name}__"
+        self._generate = generate
+
+    def __setitem__(self, name: str, value: Any) -> None:
+        if name in self.members:
+            raise TypeError(f"{name!r} already defined as {self[name]!r}")
+        if isinstance(value, nonmember):
+            value = value.value
+        elif self._is_member(name, value):
+            value = self.members[name] = self._resolve(name, value)
+        super().__setitem__(name, value)
+
+    def ignored(self) -> Any:
+        names = self.get("_ignore_", ())
+        return names.replace(",", " ").split() if isinstance(names, str) else names
+
+    def _is_member(self, name: str, value: Any) -> bool:
+        is_reserved = len(name) > 2 and name.startswith("_") and name.endswith("_")
+        if is_reserved or name.startswith(self._private) or name in self.ignored():
+            return False
+        return js("!$special($0, '__get__') && (typeof $0 !== 'function' || $isClass($0))", value)
+
+    def _resolve(self, name: str, value: Any) -> Any:
+        if isinstance(value, member):
+            return value.value
+        if isinstance(value, tuple) and any(isinstance(item, auto) for item in value):
+            return tuple([self._resolve(name, item) for item in value])
+        if not isinstance(value, auto):
+            return value
+        if not hasattr(value, "value"):
+            generate = self.get("_generate_next_value_", self._generate)
+            value.value = generate(name, 1, len(self.members), list(self.members.values()))
         return value.value
-    if isinstance(value, tuple) and any(isinstance(item, auto) for item in value):
-        return tuple([_resolve(item, name, generate, earlier) for item in value])
-    if not isinstance(value, auto):
-        return value
-    if value.parts is not None:
-        return js(
-            "$intOr(...$0)", [_resolve(part, name, generate, earlier) for part in value.parts]
-        )
-    if not hasattr(value, "value"):
-        value.value = generate(name, 1, len(earlier), earlier[:])
-    return value.value
 
 
 def _data_type(cls: Any) -> Any:
     """The type that is mixed in to hold the value, such as the `int` of an IntEnum."""
-    for base in cls.__mro__[:-1]:
-        if not isinstance(base, EnumType) and js("$0.$dict.has('__new__')", base):
-            return base
+    mixins = [base for base in cls.__mro__[:-1] if not isinstance(base, EnumType)]
+    for base in mixins:
+        if js("$0.$dict.has('__new__') || $0.$dict.has('__dataclass_fields__')", base):
+            return next(each for each in mixins if issubclass(each, base))
     return object
 
 
@@ -62,7 +76,7 @@ def _instance(cls: Any, value: Any, name: Any) -> Any:
     args = value if isinstance(value, tuple) and cls._member_type_ is not tuple else (value,)
     if cls._make_ is not None:
         made = cls._make_(cls, *args)
-    elif cls._member_type_ is object:
+    elif cls._member_type_.__new__ is object.__new__:
         made = object.__new__(cls)
     else:
         made = cls._member_type_.__new__(cls, *args)
@@ -81,65 +95,76 @@ def _publish(made: Any) -> None:
     js("$storeOwn($0, 'value', $1)", made, made._value_)
 
 
+def _is_key(value: Any) -> bool:
+    """Whether it is sure to have a hash, which a tuple is not."""
+    return js("!!$special($0, '__hash__')", value) and not isinstance(value, tuple)
+
+
 def _find(cls: Any, value: Any) -> Any:
-    if js("!!$special($0, '__hash__')", value) and not isinstance(value, tuple):
+    if _is_key(value):
         return cls._value2member_map_.get(value)
     return next((each for each in cls._member_map_.values() if each._value_ == value), None)
 
 
+def _add_member(cls: Any, name: str, value: Any) -> None:
+    made = _instance(cls, value, name)
+    first = _find(cls, made._value_)
+    if first is None:
+        first = made
+        if _is_key(made._value_):
+            cls._value2member_map_[made._value_] = made
+        if cls._is_listed_(made._value_):
+            cls._members_.append(made)
+    setattr(cls, name, first)
+    cls._member_map_[name] = first
+
+
 class EnumType(type):
-    def __new__(mcs, name: str, bases: Any, namespace: Any, **options: Any) -> Any:
+    _kind_: str
+    _member_map_: dict[str, Any]
+    _members_: list[Any]
+    _missing_: Any
+
+    @classmethod
+    def __prepare__(mcs, name: str, bases: Any, /, **options: Any) -> Any:
         for base in bases:
             if getattr(base, "_member_map_", None):
                 raise TypeError(f"<enum {name!r}> cannot extend {base!r}")
-        written, rest = {}, {}
-        ignored = namespace.get("_ignore_", [])
-        for key, value in namespace.items():
-            if key in (ignored.replace(",", " ").split() if isinstance(ignored, str) else ignored):
-                continue
-            if _is_member(key, value, name):
-                written[key] = value
-            else:
-                rest[key] = value.value if isinstance(value, nonmember) else value
+        return _Namespace(name, bases and bases[-1]._generate_next_value_)
+
+    def __new__(
+        mcs, name: str, bases: Any, namespace: Any, *, boundary: Any = None, **options: Any
+    ) -> Any:
+        left_out = [*namespace.members, *namespace.ignored()]
+        rest = {key: value for key, value in namespace.items() if key not in left_out}
         if "__new__" in rest:
             rest["_make_"] = staticmethod(rest.pop("__new__"))
+        if boundary is not None:
+            rest["_boundary_"] = boundary
         rest["_member_map_"], rest["_value2member_map_"], rest["_members_"] = {}, {}, []
-        cls = super().__new__(mcs, name, bases, rest, **options)
-        cls._member_type_ = _data_type(cls)
-        for key in "__repr__", "__str__", "__format__":
+        cls: Any = super().__new__(mcs, name, bases, rest, **options)
+        data_type = cls._member_type_ = _data_type(cls)
+        for key in ("__repr__", "__str__", "__format__") if data_type is not object else ():
             # The mixed-in type comes first in the order, but the enum's way of showing wins.
-            owner = next(base for base in cls.__mro__ if js("$0.$dict.has($1)", base, key))
-            if not isinstance(owner, EnumType) and js("!$0.$isUsers", owner):
-                setattr(cls, key, getattr(bases[-1] if bases else object, key))
-        earlier: list[Any] = []
-        for key, value in written.items():
-            earlier.append(_resolve(value, key, cls._generate_next_value_, earlier))
-            made = _instance(cls, earlier[-1], key)
-            first = _find(cls, made._value_)
-            if first is None:
-                first = made
-                if js("!!$special($0, '__hash__')", made._value_) and not isinstance(
-                    made._value_, tuple
-                ):
-                    cls._value2member_map_[made._value_] = made
-                if cls._is_listed_(made._value_):
-                    cls._members_.append(made)
-            setattr(cls, key, first)
-            cls._member_map_[key] = first
+            if key not in rest and getattr(cls, key) is getattr(data_type, key):
+                setattr(cls, key, getattr(bases[-1], key))
+        for key, value in namespace.members.items():
+            _add_member(cls, key, value)
         return cls
 
-    def __call__(
-        cls, value: Any, names: Any = None, *, type: Any = None, start: int = 1, **_: Any
-    ) -> Any:
+    def __call__(cls, value: Any, names: Any = None, **options: Any) -> Any:
         if names is not None:
-            return _functional(cls, value, names, type, start)
+            return _functional(cls, value, names, **options)
         if isinstance(value, cls):
             return value
         found = _find(cls, value)
         found = cls._missing_(value) if found is None else found
         if found is None:
             raise ValueError(f"{value!r} is not a valid {cls.__qualname__}")
-        return found
+        if isinstance(found, cls) or getattr(cls, "_boundary_", None) == "eject":
+            return found
+        problem = f"returned {found!r} instead of None or a valid member"
+        raise TypeError(f"error in {cls.__name__}._missing_: {problem}")
 
     def __getattr__(cls, name: str) -> Any:
         raise AttributeError(name)
@@ -148,6 +173,11 @@ class EnumType(type):
         if name in cls._member_map_:
             raise AttributeError(f"cannot reassign member {name!r}")
         super().__setattr__(name, value)
+
+    def __delattr__(cls, name: str) -> None:
+        if name in cls._member_map_:
+            raise AttributeError(f"{cls.__name__!r} cannot delete member {name!r}.")
+        super().__delattr__(name)
 
     def __getitem__(cls, name: str) -> Any:
         return cls._member_map_[name]
@@ -173,11 +203,11 @@ class EnumType(type):
     def __repr__(cls) -> str:
         return f"<{cls._kind_} {cls.__name__!r}>"
 
-    @property
+    @builtins.property
     def _member_names_(cls) -> list[str]:
         return [each._name_ for each in cls._members_]
 
-    @property
+    @builtins.property
     def __members__(cls) -> Any:
         from types import MappingProxyType
 
@@ -187,18 +217,34 @@ class EnumType(type):
 EnumMeta = EnumType
 
 
-def _functional(base: Any, name: str, names: Any, data_type: Any, start: int) -> Any:
+def _functional(
+    base: Any,
+    name: str,
+    names: Any,
+    *,
+    module: str | None = None,
+    qualname: str | None = None,
+    type: Any = None,
+    start: int = 1,
+    boundary: Any = None,
+) -> Any:
     if isinstance(names, str):
         names = names.replace(",", " ").split()
-    members: dict[str, Any] = {}
+    bases = (base,) if type is None else (type, base)
+    namespace = base.__class__.__prepare__(name, bases)
+    namespace["__module__"], namespace["__qualname__"] = module or "__main__", qualname or name
     for each in names.items() if isinstance(names, dict) else names:
         if isinstance(each, str):
-            each = each, base._generate_next_value_(each, start, len(members), [*members.values()])
-        members[each[0]] = each[1]
-    return base.__class__(name, (base,) if data_type is None else (data_type, base), members)
+            earlier = list(namespace.members.values())
+            each = each, base._generate_next_value_(each, start, len(earlier), earlier)
+        namespace[each[0]] = each[1]
+    return base.__class__(name, bases, namespace, boundary=boundary)
 
 
 class Enum(metaclass=EnumType):
+    _members_: list[Any]
+    _name_: Any
+    _value_: Any
     _kind_ = "enum"
     _make_ = None
 
@@ -248,6 +294,11 @@ class IntEnum(int, ReprEnum):
 
 
 class StrEnum(str, ReprEnum):
+    def __new__(cls, value: Any) -> Any:
+        if not isinstance(value, str):
+            raise TypeError(f"{value!r} is not a string")
+        return str.__new__(cls, value)
+
     @staticmethod
     def _generate_next_value_(name: str, start: int, count: int, earlier: list[Any]) -> Any:
         return name.lower()
@@ -255,7 +306,7 @@ class StrEnum(str, ReprEnum):
 
 class Flag(Enum):
     _kind_ = "flag"
-    _keeps_unknown_ = False
+    _boundary_ = "strict"
 
     @staticmethod
     def _generate_next_value_(name: str, start: int, count: int, earlier: list[Any]) -> Any:
@@ -266,14 +317,18 @@ class Flag(Enum):
         return value > 0 and value & (value - 1) == 0
 
     @classmethod
-    def _missing_(cls, value: Any) -> Any:
+    def _missing_(cls: Any, value: Any) -> Any:
         if not isinstance(value, int):
             return None
         known = sum([each._value_ for each in cls._members_])
         if value < 0:
-            return cls(value & ((1 << known.bit_length()) - 1 if cls._keeps_unknown_ else known))
+            return cls(
+                value & ((1 << known.bit_length()) - 1 if cls._boundary_ == "keep" else known)
+            )
         unknown = value & ~known
-        if unknown and not cls._keeps_unknown_:
+        if unknown and cls._boundary_ in ("conform", "eject"):
+            return value if cls._boundary_ == "eject" else cls(value & known)
+        if unknown and cls._boundary_ == "strict":
             width = max(value, known).bit_length()
             given, allowed = [f"0b0 {bits:0{width}b}" for bits in (value, known)]
             raise ValueError(
@@ -285,10 +340,10 @@ class Flag(Enum):
             _publish(made)
         return made
 
-    def _combine_(self, other: Any, operation: Any) -> Any:
+    def _combine_(self: Any, other: Any, operation: Any) -> Any:
         if isinstance(other, type(self)):
             other = other._value_
-        elif not (self._keeps_unknown_ and isinstance(other, int)):
+        elif not (isinstance(self, int) and isinstance(other, int)):
             return NotImplemented
         return self.__class__(operation(self._value_, other))
 
@@ -303,10 +358,13 @@ class Flag(Enum):
 
     __ror__, __rand__, __rxor__ = __or__, __and__, __xor__
 
-    def __invert__(self) -> Any:
+    def __invert__(self: Any) -> Any:
         return self.__class__(~self._value_)
 
     def __contains__(self, other: Any) -> bool:
+        if not isinstance(other, type(self)):
+            kinds = f"{type(other).__qualname__!r} and {type(self).__qualname__!r}"
+            raise TypeError(f"unsupported operand type(s) for 'in': {kinds}")
         return other._value_ & self._value_ == other._value_
 
     def __iter__(self) -> Any:
@@ -329,7 +387,7 @@ class Flag(Enum):
 
 
 class IntFlag(int, ReprEnum, Flag):
-    _keeps_unknown_ = True
+    _boundary_ = "keep"
     __repr__, __invert__ = Flag.__repr__, Flag.__invert__
     __str__, __format__ = ReprEnum.__str__, ReprEnum.__format__
     __or__ = __ror__ = Flag.__or__
@@ -337,9 +395,71 @@ class IntFlag(int, ReprEnum, Flag):
     __xor__ = __rxor__ = Flag.__xor__
 
 
+def _aliases(cls: Any) -> str:
+    pairs = cls._member_map_.items()
+    return ", ".join([f"{name} -> {each.name}" for name, each in pairs if name != each.name])
+
+
 def unique(enumeration: Any) -> Any:
-    pairs = enumeration._member_map_.items()
-    aliases = [f"{name} -> {each.name}" for name, each in pairs if name != each.name]
-    if aliases:
-        raise ValueError(f"duplicate values found in {enumeration!r}: {', '.join(aliases)}")
+    if aliases := _aliases(enumeration):
+        raise ValueError(f"duplicate values found in {enumeration!r}: {aliases}")
     return enumeration
+
+
+class FlagBoundary(StrEnum):
+    STRICT = auto()
+    CONFORM = auto()
+    EJECT = auto()
+    KEEP = auto()
+
+
+STRICT, CONFORM, EJECT, KEEP = FlagBoundary
+
+
+class EnumCheck(StrEnum):
+    CONTINUOUS = "no skipped integer values"
+    NAMED_FLAGS = "multi-flag aliases may not contain unnamed flags"
+    UNIQUE = "one name per value"
+
+
+CONTINUOUS, NAMED_FLAGS, UNIQUE = EnumCheck
+
+
+def verify(*checks: Any) -> Any:
+    def decorate(cls: Any) -> Any:
+        for check in checks:
+            {UNIQUE: _check_unique, CONTINUOUS: _check_gaps, NAMED_FLAGS: _check_names}[check](cls)
+        return cls
+
+    return decorate
+
+
+def _check_unique(cls: Any) -> None:
+    if aliases := _aliases(cls):
+        raise ValueError(f"aliases found in {cls!r}: {aliases}")
+
+
+def _check_gaps(cls: Any) -> None:
+    values = [each.value for each in cls]
+    if not values:
+        return
+    wanted: Any = range(min(values), max(values))
+    if issubclass(cls, Flag):
+        wanted = [1 << bit for bit in range(min(values).bit_length(), max(values).bit_length())]
+    if missing := [str(value) for value in wanted if value not in values]:
+        problem = f"invalid {cls._kind_} {cls.__name__!r}: missing values {', '.join(missing)}"
+        raise ValueError(problem[:256])
+
+
+def _check_names(cls: Any) -> None:
+    named, names, unnamed = sum([each.value for each in cls]), [], 0
+    for name, each in cls._member_map_.items():
+        if each.value > 0 and each.value & ~named:
+            names.append(name)
+            unnamed |= each.value & ~named
+    if names:
+        listed = f"aliases {', '.join(names[:-1])} and {names[-1]} are"
+        who = listed if names[1:] else f"alias {names[0]} is"
+        what = "value" if unnamed.bit_count() == 1 else "combined values of"
+        hint = "[use enum.show_flag_values(value) for details]"
+        raise ValueError(f"invalid Flag {cls.__name__!r}: {who} missing {what} {unnamed:#x} {hint}")

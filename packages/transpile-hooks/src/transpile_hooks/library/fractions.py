@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from math import _gcd, isfinite
 from typing import Any
 
-from _shared import Ordered, blank, class_of, divide_to_even, hash_ratio, read_decimal
+from ._shared import Ordered, blank, class_of, divide_to_even, hash_ratio, read_decimal
+from .math import _gcd, isfinite
 
 
 def _read(text: str) -> tuple[int, int]:
@@ -80,6 +80,8 @@ def _power(a: int, b: int, c: int, d: int) -> Any:
 
 
 class Fraction(Ordered):
+    _numerator: int
+    _denominator: int
     _abstract_bases = ("Number", "Complex", "Real", "Rational")
 
     def __new__(cls, numerator: Any = 0, denominator: Any = None) -> Any:
@@ -191,6 +193,8 @@ class Fraction(Ordered):
         return round(self / unit) * unit
 
     def _compare(self, other: Any, is_equality: bool) -> Any:
+        if is_equality and isinstance(other, complex) and not other.imag:
+            other = other.real
         if isinstance(other, float):
             if not isfinite(other):
                 return -other

@@ -6,9 +6,9 @@ from collections.abc import Iterable
 from types import MethodType, UnionType
 from typing import Any, Union, get_args, get_origin, get_type_hints
 
-from _shared import MISSING, Ordered, spell_arguments
-
 from transpile_hooks import js
+
+from ._shared import MISSING, Ordered, spell_arguments
 
 WRAPPER_ASSIGNMENTS = ("__module__", "__name__", "__qualname__", "__doc__", "__annotations__")
 WRAPPER_UPDATES = ("__dict__",)
@@ -44,10 +44,14 @@ def wraps(wrapped: Any, assigned: Any = WRAPPER_ASSIGNMENTS, updated: Any = WRAP
 
 
 class partial:
+    func: Any
+    args: tuple[Any, ...]
+    keywords: dict[str, Any]
+
     def __init__(self, func: Any, /, *args: Any, **keywords: Any) -> None:
         if not callable(func):
             raise TypeError("the first argument must be callable")
-        if type(func) is partial:
+        if type(func) is partial and len(vars(func)) == 3:
             func, args, keywords = func.func, func.args + args, {**func.keywords, **keywords}
         self.func = func
         self.args = args
@@ -59,14 +63,22 @@ class partial:
         return self.func(*self.args, *args)
 
     def __repr__(self) -> str:
-        return f"functools.partial({spell_arguments((self.func, *self.args), self.keywords)})"
+        name = "functools.partial" if type(self) is partial else type(self).__name__
+        return f"{name}({spell_arguments((self.func, *self.args), self.keywords)})"
 
     def __class_getitem__(cls, item: Any) -> Any:
         return cls
 
 
 class partialmethod:
+    func: Any
+    args: tuple[Any, ...]
+    keywords: dict[str, Any]
+
     def __init__(self, func: Any, /, *args: Any, **keywords: Any) -> None:
+        if isinstance(func, partialmethod):
+            func, args, keywords = func.func, func.args + args, {**func.keywords, **keywords}
+        self.__isabstractmethod__ = getattr(func, "__isabstractmethod__", False)
         self.func = func
         self.args = args
         self.keywords = keywords
@@ -114,7 +126,7 @@ def _derived(name: str, root: str) -> Any:
     is_complement = is_opposite and name[3] != root[3]
 
     def compare(self: Any, other: Any) -> Any:
-        answer = getattr(self, root)(other)
+        answer = js("$special($0, $1).call($0, $2)", self, root, other)
         if answer is NotImplemented:
             return answer
         if is_opposite:
@@ -130,7 +142,7 @@ def _derived(name: str, root: str) -> Any:
 class cached_property:
     def __init__(self, func: Any) -> None:
         self.func = func
-        self.attrname = None
+        self.attrname: str | None = None
         self.__doc__ = func.__doc__
 
     def __set_name__(self, owner: Any, name: Any) -> None:
@@ -139,11 +151,20 @@ class cached_property:
     def __get__(self, instance: Any, owner: Any = None) -> Any:
         if instance is None:
             return self
+        if self.attrname is None:
+            raise TypeError(
+                "Cannot use cached_property instance without calling __set_name__ on it."
+            )
+        if not hasattr(instance, "__dict__"):
+            owner = f"{type(instance).__name__!r} instance"
+            raise TypeError(
+                f"No '__dict__' attribute on {owner} to cache {self.attrname!r} property."
+            )
         value = instance.__dict__[self.attrname] = self.func(instance)
         return value
 
 
-class _CacheInfo(tuple):
+class _CacheInfo(tuple[Any, ...]):
     hits = property(lambda self: self[0])
     misses = property(lambda self: self[1])
     maxsize = property(lambda self: self[2])
@@ -209,6 +230,13 @@ class _Overloads:
             for base in fitting:
                 if issubclass(base, best):
                     best = base
+            for other in fitting:
+                if (
+                    best not in cls.__mro__
+                    and other not in cls.__mro__
+                    and not issubclass(best, other)
+                ):
+                    raise RuntimeError(f"Ambiguous dispatch: {best} or {other}")
             self._chosen[cls] = self.registry[best]
         return self._chosen[cls]
 
@@ -221,10 +249,10 @@ def singledispatch(func: Any) -> Any:
             raise TypeError(f"{func.__name__} requires at least 1 positional argument")
         return overloads.dispatch(type(args[0]))(*args, **kwargs)
 
-    wrapper.register = overloads.register
-    wrapper.dispatch = overloads.dispatch
-    wrapper.registry = overloads.registry
-    return update_wrapper(wrapper, func)
+    made = update_wrapper(wrapper, func)
+    made.register, made.dispatch = overloads.register, overloads.dispatch
+    made.registry = overloads.registry
+    return made
 
 
 class singledispatchmethod(_Overloads):
@@ -232,5 +260,7 @@ class singledispatchmethod(_Overloads):
         def method(*args: Any, **kwargs: Any) -> Any:
             return _bound(self.dispatch(type(args[0])), obj, cls)(*args, **kwargs)
 
-        method.register = self.register
-        return method
+        default = self.registry[object]
+        made = update_wrapper(method, getattr(default, "__func__", default))
+        made.register = self.register
+        return made

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from _shared import MISSING
+from ._shared import MISSING
 
 
 def _rise(heap: list[Any], hole: int, top: int, item: Any) -> None:

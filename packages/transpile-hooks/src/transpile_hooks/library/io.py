@@ -15,6 +15,8 @@ class UnsupportedOperation(OSError, ValueError):
 
 class IOBase:
     closed = False
+    readline: Any
+    write: Any
 
     def _check(self) -> None:
         if self.closed:
@@ -30,7 +32,21 @@ class IOBase:
         return False
 
     def readlines(self, hint: int = -1, /) -> list[Any]:
-        return list(self)
+        lines, size = [], 0
+        for line in self:
+            lines.append(line)
+            size += len(line)
+            if hint is not None and 0 < hint <= size:
+                break
+        return lines
+
+    def fileno(self) -> int:
+        raise UnsupportedOperation("fileno")
+
+    def readable(self) -> bool:
+        return False
+
+    writable = seekable = readable
 
     def writelines(self, lines: Any, /) -> None:
         for line in lines:
@@ -54,7 +70,8 @@ class IOBase:
 
 
 class TextIOBase(IOBase):
-    pass
+    encoding: Any = None
+    errors = None
 
 
 class _Memory(IOBase):
@@ -105,7 +122,8 @@ class _Memory(IOBase):
 
     def seek(self, pos: int, whence: int = 0, /) -> int:
         if pos < 0 and whence == 0:
-            raise ValueError(f"Negative seek position {pos}")
+            problem = "Negative seek position" if self._zero == "\0" else "negative seek value"
+            raise ValueError(f"{problem} {pos}")
         self._at = max([0, self.tell(), self._size][whence] + pos, 0)
         return self._at
 
@@ -137,6 +155,11 @@ class StringIO(_Memory, TextIOBase):
             self._put(s.replace("\n", self._newline) if self._newline[:1] == "\r" else s)
         return len(s)
 
+    def seek(self, pos: int, whence: int = 0, /) -> int:
+        if whence and pos:
+            raise OSError("Can't do nonzero cur-relative seeks")
+        return super().seek(pos, whence)
+
     def _line_end(self, content: Any) -> int:
         ending = self._newline or "\n"
         place = content.find(ending, self._at)
@@ -155,6 +178,9 @@ class BytesIO(_Memory):
             raise TypeError(f"a bytes-like object is required, not '{type(b).__name__}'")
         self._put(bytes(b))
         return len(b)
+
+    def read1(self, size: int = -1, /) -> bytes:
+        return self.read(size)
 
     def readinto(self, buffer: Any, /) -> int:
         data = self.read(len(buffer))

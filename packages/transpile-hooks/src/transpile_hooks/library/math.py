@@ -6,9 +6,9 @@ from collections.abc import Iterable
 from operator import index
 from typing import Any
 
-from _shared import divide_to_even
-
 from transpile_hooks import emit, js
+
+from ._shared import divide_to_even
 
 pi = 3.141592653589793
 e = 2.718281828459045
@@ -36,19 +36,19 @@ def sin(x: float, /) -> float: ...
 def cos(x: float, /) -> float: ...
 
 
-@emit("$inDomain(Math.tan($0), $0)")
+@emit("$tan($0)")
 def tan(x: float, /) -> float: ...
 
 
-@emit("$inDomain(Math.asin($0), $0)")
+@emit("$asin($0)")
 def asin(x: float, /) -> float: ...
 
 
-@emit("$inDomain(Math.acos($0), $0)")
+@emit("$acos($0)")
 def acos(x: float, /) -> float: ...
 
 
-@emit("$inDomain(Math.acosh($0), $0)")
+@emit("$acosh($0)")
 def acosh(x: float, /) -> float: ...
 
 
@@ -64,7 +64,7 @@ def log1p(x: float, /) -> float: ...
 def sinh(x: float, /) -> float: ...
 
 
-@emit("$inRange(Math.cosh($0), $0)")
+@emit("$cosh($0)")
 def cosh(x: float, /) -> float: ...
 
 
@@ -72,7 +72,7 @@ def cosh(x: float, /) -> float: ...
 def expm1(x: float, /) -> float: ...
 
 
-@emit("Math.atan($0)")
+@emit("$atan2($0, 1)")
 def atan(x: float, /) -> float: ...
 
 
@@ -80,7 +80,7 @@ def atan(x: float, /) -> float: ...
 def tanh(x: float, /) -> float: ...
 
 
-@emit("Math.asinh($0)")
+@emit("$asinh($0)")
 def asinh(x: float, /) -> float: ...
 
 
@@ -116,7 +116,7 @@ def log10(x: Any, /) -> float: ...
 def _ln(x: Any, /) -> float: ...
 
 
-@emit("Math.atan2($0, $1)")
+@emit("$atan2($0, $1)")
 def atan2(y: float, x: float, /) -> float: ...
 
 
@@ -292,13 +292,15 @@ def factorial(n: int, /) -> int:
 def perm(n: int, k: int | None = None, /) -> int:
     if k is None:
         return factorial(n)
-    if index(n) < 0 or index(k) < 0:
+    n, k = index(n), index(k)
+    if n < 0 or k < 0:
         raise ValueError(f"{'n' if n < 0 else 'k'} must be a non-negative integer")
     return 0 if k > n else _product(n - k + 1, n + 1)
 
 
 def comb(n: int, k: int, /) -> int:
-    if 0 <= index(k) <= index(n):
+    n, k = index(n), index(k)
+    if 0 <= k <= n:
         k = min(k, n - k)
     ordered = perm(n, k)
     return ordered and ordered // factorial(k)

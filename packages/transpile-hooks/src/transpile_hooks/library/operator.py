@@ -5,9 +5,9 @@ from __future__ import annotations
 import builtins
 from typing import Any
 
-from _shared import spell_arguments
+from transpile_hooks import emit, js
 
-from transpile_hooks import emit
+from ._shared import spell_arguments
 
 
 def lt(a: Any, b: Any, /) -> Any:
@@ -227,7 +227,11 @@ def indexOf(a: Any, b: Any, /) -> int:
 def length_hint(obj: Any, default: int = 0, /) -> int:
     if hasattr(obj, "__len__"):
         return len(obj)
-    return obj.__length_hint__() if hasattr(obj, "__length_hint__") else default
+    if hasattr(obj, "__length_hint__"):
+        hint = obj.__length_hint__()
+        return default if hint is NotImplemented else hint
+    # The iterators of lists and tuples.
+    return js("$0?.$items ? Math.max($0.$items.length - $0.$i, 0) : $1", obj, default)
 
 
 def call(obj: Any, /, *args: Any, **kwargs: Any) -> Any:
@@ -281,3 +285,37 @@ class methodcaller:
 
     def __repr__(self) -> str:
         return f"operator.methodcaller({spell_arguments((self._name, *self._args), self._kwargs)})"
+
+
+__lt__ = lt
+__le__ = le
+__eq__ = eq
+__ne__ = ne
+__ge__ = ge
+__gt__ = gt
+__add__ = add
+__sub__ = sub
+__mul__ = mul
+__matmul__ = matmul
+__truediv__ = truediv
+__floordiv__ = floordiv
+__mod__ = mod
+__pow__ = pow
+__lshift__ = lshift
+__rshift__ = rshift
+__and__ = and_
+__or__ = or_
+__xor__ = xor
+__neg__ = neg
+__pos__ = pos
+__invert__ = invert
+__not__ = not_
+__abs__ = abs
+__index__ = index
+__contains__ = contains
+__getitem__ = getitem
+__setitem__ = setitem
+__delitem__ = delitem
+__iadd__ = iadd
+__isub__ = isub
+__imul__ = imul

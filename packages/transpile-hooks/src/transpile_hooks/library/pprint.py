@@ -4,11 +4,21 @@ from __future__ import annotations
 
 import re
 import sys
-from collections import Counter, OrderedDict, defaultdict, deque
+from collections import (
+    ChainMap,
+    Counter,
+    OrderedDict,
+    UserDict,
+    UserList,
+    UserString,
+    defaultdict,
+    deque,
+)
 from dataclasses import fields, is_dataclass
+from types import MappingProxyType, SimpleNamespace
 from typing import Any
 
-_BRACKETS = {list: "[]", tuple: "()", set: "{}", frozenset: "{}", dict: "{}"}
+_BRACKETS: Any = {list: "[]", tuple: "()", set: "{}", frozenset: "{}", dict: "{}"}
 
 
 class _Rank:
@@ -42,7 +52,15 @@ class PrettyPrinter:
         *,
         compact: bool = False,
         sort_dicts: bool = True,
+        underscore_numbers: bool = False,
     ) -> None:
+        if indent < 0:
+            raise ValueError("indent must be >= 0")
+        if depth is not None and depth <= 0:
+            raise ValueError("depth must be > 0")
+        if not width:
+            raise ValueError("width must be != 0")
+        self._groups_digits = underscore_numbers
         self._step, self._width, self._depth, self._stream = indent, width, depth, stream
         self._is_compact, self._is_sorted = compact, sort_dicts
 
@@ -57,6 +75,8 @@ class PrettyPrinter:
         return sorted(pairs, key=lambda pair: _Rank(pair[0])) if self._is_sorted else pairs
 
     def _flat(self, value: Any, around: list[Any]) -> str:
+        if self._groups_digits and _shown_as(value, int):
+            return f"{value:_d}"
         kind = _shown_as(value, dict, list, tuple)
         if kind is None or not value:
             return repr(value)
@@ -95,6 +115,21 @@ class PrettyPrinter:
         if _shown_as(value, deque) and value:
             bound = "" if value.maxlen is None else f",\n{' ' * start}maxlen={value.maxlen}"
             return f"{name}([{self._items(value, start, 2 if bound else after + 2, inner)}]{bound})"
+        if _shown_as(value, UserDict, UserList, UserString):
+            return self._laid_out(value.data, column, after, around)
+        if _shown_as(value, bytes) and len(value) > 4:
+            return self._bytes(value, column, after, not around)
+        if _shown_as(value, bytearray):
+            return f"{name}({self._bytes(bytes(value), start, after + 1, False)})"
+        if _shown_as(value, MappingProxyType):
+            return f"{name}({self._laid_out(value.copy(), start, after + 1, inner)})"
+        if _shown_as(value, ChainMap):
+            maps = [("", each) for each in value.maps]
+            return f"{name}({self._rows(maps, start, after + 1, inner)})"
+        if _shown_as(value, SimpleNamespace):
+            name = text.partition("(")[0]
+            labelled = [(f"{key}=", item) for key, item in vars(value).items()]
+            return f"{name}({self._rows(labelled, column + len(name) + 1, after, inner)})"
         if is_dataclass(value) and text.startswith(type(value).__qualname__ + "("):
             names = [field.name for field in fields(value) if field.repr]
             labelled = [(f"{each}=", getattr(value, each)) for each in names]
@@ -130,11 +165,12 @@ class PrettyPrinter:
 
     def _items(self, items: Any, column: int, after: int, around: list[Any]) -> str:
         column += self._step
-        rows, is_open = [], False
+        rows: list[str] = []
+        is_open = False
         for place, item in enumerate(items, 1):
             is_last = place == len(items)
             room = self._width - column - 1 - (after if is_last else 0)
-            text = self._flat(item, around) if self._is_compact else None
+            text = self._flat(item, around) if self._is_compact else ""
             if is_open and len(rows[-1]) + 2 + len(text) <= room:
                 rows[-1] += ", " + text
             else:
@@ -145,6 +181,18 @@ class PrettyPrinter:
                     else self._laid_out(item, column, after if is_last else 1, around)
                 )
         return " " * (self._step - 1) + f",\n{' ' * column}".join(rows)
+
+    def _bytes(self, value: bytes, column: int, after: int, is_alone: bool) -> str:
+        """Lines break after a multiple of four bytes."""
+        column, after, pieces = column + is_alone, after + is_alone, [value[:4]]
+        for start in range(4, len(value), 4):
+            longer = pieces[-1] + value[start : start + 4]
+            if column + len(repr(longer)) + after * (start + 4 > len(value)) <= self._width:
+                pieces[-1] = longer
+            else:
+                pieces.append(value[start : start + 4])
+        text = f"\n{' ' * column}".join([repr(piece) for piece in pieces])
+        return f"({text})" if is_alone else text
 
     def _string(self, value: str, column: int, after: int, is_alone: bool) -> str:
         column, after, pieces = column + is_alone, after + is_alone, []

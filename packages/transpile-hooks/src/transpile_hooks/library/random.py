@@ -11,9 +11,9 @@ from math import acos, cos, e, exp, isfinite, log, pi, sin, sqrt, tau
 from operator import index
 from typing import Any
 
-from _shared import class_of
-
 from transpile_hooks import emit, js
+
+from ._shared import class_of, is_mentioned
 
 
 @emit("$randomFloat($0)")
@@ -27,8 +27,8 @@ def _next_below(state: Any, limit: int) -> int: ...
 def _key(seed: Any) -> list[int]:
     if seed is None:
         return js("$entropy(8)")
-    if isinstance(seed, (str, bytes)):
-        seed = js("$textSeed($0)", seed.encode() if isinstance(seed, str) else seed)
+    if isinstance(seed, (str, bytes, bytearray)):
+        seed = js("$textSeed($0)", seed.encode() if isinstance(seed, str) else bytes(seed))
     elif isinstance(seed, float):
         seed = hash(seed) % 2**64
     elif not isinstance(seed, int):
@@ -37,11 +37,40 @@ def _key(seed: Any) -> list[int]:
     return [abs(seed) >> shift & 0xFFFFFFFF for shift in range(0, seed.bit_length() or 1, 32)]
 
 
+def _below_by_bits(self: Any, limit: int) -> int:
+    while (value := self.getrandbits(limit.bit_length())) >= limit:
+        pass
+    return value
+
+
+def _below_by_floats(self: Any, limit: int) -> int:
+    """Draws that fall in the last, incomplete run of `limit` values are made again."""
+    if limit >= 2**53:
+        return int(self.random() * limit)
+    while (value := int(self.random() * 2**53)) >= 2**53 - 2**53 % limit:
+        pass
+    return value % limit
+
+
 class Random:
+    VERSION = 3
+    gauss_next: Any = None
+
     def __init__(self, x: Any = None) -> None:
-        Random.seed(self, x)
+        self.seed(x)
+
+    if is_mentioned("Random"):
+
+        def __init_subclass__(cls: Any, **options: Any) -> None:
+            """Ints are drawn through whichever source of randomness a subclass replaces."""
+            if "getrandbits" in vars(cls):
+                cls._below = _below_by_bits
+            elif "random" in vars(cls):
+                cls._below = _below_by_floats
 
     def seed(self, a: Any = None, version: int = 2) -> None:
+        if version != 2:
+            raise NotImplementedError("compiled code has only version 2 of seeding")
         self._twister = js("$twister($0)", _key(a))
         self.gauss_next = None
 
@@ -49,6 +78,8 @@ class Random:
         return 3, tuple(js("[...new Uint32Array($0)]", self._twister)), self.gauss_next
 
     def setstate(self, state: Any) -> None:
+        if len(state[1]) != 625:
+            raise ValueError("state vector is the wrong size")
         self._twister = js("new Int32Array($0)", list(state[1]))
         self.gauss_next = state[2]
 
@@ -239,11 +270,6 @@ class SystemRandom(Random):
 
     def random(self) -> float:
         return self.getrandbits(53) / 2**53
-
-    def _below(self, limit: int) -> int:
-        while (value := self.getrandbits(limit.bit_length())) >= limit:
-            pass
-        return value
 
 
 _shared = Random()

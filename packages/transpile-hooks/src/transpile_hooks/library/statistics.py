@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter, namedtuple
 from collections.abc import Iterable
-from math import erf, erfc, exp, fsum, gcd, hypot, isfinite, isqrt, lcm, log, sqrt, tau
+from math import erf, exp, fsum, gcd, hypot, isfinite, isqrt, lcm, log, sqrt, tau
 from random import Random, gauss
 from typing import Any
 
@@ -64,6 +64,8 @@ def fmean(data: Iterable[Any], weights: Any = None) -> float:
     weights = list(weights)
     if len(weights) != len(values):
         raise StatisticsError("data and weights must be the same length")
+    if not fsum(weights):
+        raise StatisticsError("sum of weights must be non-zero")
     return fsum([value * weights[at] for at, value in enumerate(values)]) / fsum(weights)
 
 
@@ -83,6 +85,8 @@ def harmonic_mean(data: Iterable[Any], weights: Any = None) -> Any:
     if len(values) == 1 or 0 in values:
         return values[0] if len(values) == 1 else 0
     weights = [1] * len(values) if weights is None else list(weights)
+    if len(weights) != len(values):
+        raise StatisticsError("Number of weights does not match data size")
     inverses = [weights[at] / value for at, value in enumerate(values)]
     (shares, unit), (tops, bottom) = _scaled(weights), _scaled(inverses)
     return _divided(sum(shares) * bottom, unit * sum(tops), _kind(inverses))
@@ -218,6 +222,48 @@ def linear_regression(x: Any, y: Any, /, *, proportional: bool = False) -> Any:
     return LinearRegression(both / own, 0.0 if proportional else fmean(y) - both / own * fmean(x))
 
 
+# Wichura's algorithm AS 241: numerators and denominators for the centre, the sides and the tails.
+# fmt: off
+_CENTRE = (
+    (2509.0809287301226727, 33430.575583588128105, 67265.770927008700853, 45921.953931549871457,
+     13731.693765509461125, 1971.5909503065514427, 133.14166789178437745, 3.387132872796366608),
+    (5226.495278852854561, 28729.085735721942674, 39307.89580009271061, 21213.794301586595867,
+     5394.1960214247511077, 687.1870074920579083, 42.313330701600911252, 1.0),
+)
+_SIDES = (
+    (7.7454501427834140764e-4, 0.0227238449892691845833, 0.24178072517745061177,
+     1.27045825245236838258, 3.64784832476320460504, 5.7694972214606914055,
+     4.6303378461565452959, 1.42343711074968357734),
+    (1.05075007164441684324e-9, 5.475938084995344946e-4, 0.0151986665636164571966,
+     0.14810397642748007459, 0.68976733498510000455, 1.6763848301838038494,
+     2.05319162663775882187, 1.0),
+)
+_TAILS = (
+    (2.01033439929228813265e-7, 2.71155556874348757815e-5, 0.0012426609473880784386,
+     0.026532189526576123093, 0.29656057182850489123, 1.7848265399172913358,
+     5.4637849111641143699, 6.6579046435011037772),
+    (2.04426310338993978564e-15, 1.4215117583164458887e-7, 1.8463183175100546818e-5,
+     7.868691311456132591e-4, 0.0148753612908506148525, 0.13692988092273580531,
+     0.59983220655588793769, 1.0),
+)
+# fmt: on
+
+
+def _ratio(polynomials: Any, x: float, factor: float) -> float:
+    top = bottom = 0.0
+    for above, below in zip(*polynomials, strict=True):
+        top, bottom = top * x + above, bottom * x + below
+    return top * factor / bottom
+
+
+def _standard_quantile(p: float) -> float:
+    off = p - 0.5
+    if abs(off) <= 0.425:
+        return _ratio(_CENTRE, 0.180625 - off * off, off)
+    depth, sign = sqrt(-log(min(p, 1.0 - p))), 1.0 if off > 0 else -1.0
+    return _ratio(_SIDES, depth - 1.6, sign) if depth <= 5 else _ratio(_TAILS, depth - 5.0, sign)
+
+
 class NormalDist:
     def __init__(self, mu: float = 0.0, sigma: float = 1.0) -> None:
         if sigma < 0:
@@ -245,15 +291,23 @@ class NormalDist:
         return 0.5 * (1.0 + erf((x - self.mean) / (self.stdev * sqrt(2.0))))
 
     def inv_cdf(self, p: float) -> float:
-        """Newton's method on the logarithm of the nearer tail."""
         if not 0 < p < 1:
             raise StatisticsError("p must be in the range 0.0 < p < 1.0")
-        tail = min(p, 1 - p)
-        z = sqrt(-2 * log(2 * tail))
-        for _ in range(12):
-            area = erfc(z / sqrt(2.0)) / 2
-            z += log(area / tail) * area * sqrt(tau) / exp(-z * z / 2)
-        return self.mean + (z if p > 0.5 else -z) * self.stdev
+        return self.mean + _standard_quantile(p) * self.stdev
+
+    def overlap(self, other: NormalDist) -> float:
+        """The area under both curves, from the points where they cross (Inman and Bradley)."""
+        narrow, wide = sorted([self, other], key=lambda each: (each.stdev, each.mean))
+        if not narrow.stdev:
+            raise StatisticsError("overlap() not defined when sigma is zero")
+        gap, excess = abs(wide.mean - narrow.mean), wide.variance - narrow.variance
+        if not excess:
+            return 1.0 - erf(gap / (2.0 * narrow.stdev * sqrt(2.0)))
+        centre = narrow.mean * wide.variance - wide.mean * narrow.variance
+        reach = narrow.stdev * wide.stdev
+        reach *= sqrt(gap * gap + excess * log(wide.variance / narrow.variance))
+        crossings = (centre + reach) / excess, (centre - reach) / excess
+        return 1.0 - sum([abs(wide.cdf(x) - narrow.cdf(x)) for x in crossings])
 
     def quantiles(self, n: int = 4) -> list[float]:
         return [self.inv_cdf(cut / n) for cut in range(1, n)]
@@ -272,11 +326,26 @@ class NormalDist:
     def __sub__(self, other: Any) -> NormalDist:
         return self + other * -1
 
+    def __rsub__(self, other: Any) -> NormalDist:
+        return -(self - other)
+
+    def __neg__(self) -> NormalDist:
+        return self * -1
+
+    def __pos__(self) -> NormalDist:
+        return self * 1
+
     def __truediv__(self, divisor: float) -> NormalDist:
         return NormalDist(self.mean / divisor, self.stdev / abs(divisor))
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, NormalDist) and repr(self) == repr(other)
+        return isinstance(other, NormalDist) and self._parameters() == other._parameters()
+
+    def __hash__(self) -> int:
+        return hash(self._parameters())
+
+    def _parameters(self) -> tuple[float, float]:
+        return self.mean, self.stdev
 
     def __repr__(self) -> str:
         return f"NormalDist(mu={self.mean!r}, sigma={self.stdev!r})"

@@ -25,11 +25,14 @@ class Template:
     idpattern = "(?a:[_a-z][_a-z0-9]*)"
     braceidpattern = None
     flags = 2
+    pattern: Any
 
     def __init__(self, template: str) -> None:
         self.template = template
 
     def _pattern(self) -> Any:
+        if hasattr(self, "pattern"):
+            return re.compile(getattr(self.pattern, "pattern", self.pattern), self.flags | 64)
         mark, braced = re.escape(self.delimiter), self.braceidpattern or self.idpattern
         choices = f"(?P<escaped>{mark})|(?P<named>{self.idpattern})|{{(?P<braced>{braced})}}|"
         return re.compile(f"{mark}(?:{choices})", self.flags | 64)
@@ -60,7 +63,10 @@ class Template:
         return self._fill(mapping, kws, False)
 
     def is_valid(self) -> bool:
-        return all(match.lastindex for match in self._pattern().finditer(self.template))
+        return all(
+            m["named"] or m["braced"] or m["escaped"]
+            for m in self._pattern().finditer(self.template)
+        )
 
     def get_identifiers(self) -> list[str]:
         names = [m["named"] or m["braced"] for m in self._pattern().finditer(self.template)]

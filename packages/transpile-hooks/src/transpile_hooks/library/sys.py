@@ -18,9 +18,9 @@ maxunicode = 1114111
 byteorder = "little"
 version = "3.11.0 (transpile-hooks)"
 hexversion = 0x030B00F0
-version_info = namedtuple("version_info", "major minor micro releaselevel serial")(
-    3, 11, 0, "final", 0
-)
+_Version = namedtuple("_Version", "major minor micro releaselevel serial")
+_Version.__name__ = "sys.version_info"
+version_info = _Version(3, 11, 0, "final", 0)
 implementation = SimpleNamespace(name="transpile-hooks", version=version_info)
 float_info = SimpleNamespace(
     max=1.7976931348623157e308,
@@ -72,19 +72,24 @@ class _Input(_Stream):
             self._bytes = BytesIO(self.read().encode())
         return self._bytes
 
-    def readline(self) -> str:
-        return js("$readLine()")
+    def readline(self, size: Any = -1, /) -> Any:
+        return _first_part(js("$readLine()"), size)
 
-    def read(self, size: int = -1, /) -> str:
+    def read(self, size: int | None = -1, /) -> str:
+        size = -1 if size is None else size
         lines, length = [], 0
         while (size < 0 or length < size) and (line := self.readline()):
             lines.append(line)
             length += len(line)
-        text = "".join(lines)
-        if size < 0:
-            return text
-        js("($input.at -= $0.length)", text[size:])
-        return text[:size]
+        return _first_part("".join(lines), size)
+
+
+def _first_part(text: str, size: int | None) -> str:
+    """The first `size` characters of what was just read. The rest is put back."""
+    if size is None or size < 0:
+        return text
+    js("($input.at -= $0.length)", text[size:])
+    return text[:size]
 
 
 __stdin__ = _Input(0)

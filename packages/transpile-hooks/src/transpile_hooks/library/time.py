@@ -4,7 +4,9 @@ from __future__ import annotations
 
 from typing import Any
 
-from _calendar import (
+from transpile_hooks import emit, js
+
+from ._calendar import (
     EPOCH,
     civil,
     format_time,
@@ -14,9 +16,7 @@ from _calendar import (
     ordinal,
     parse_time,
 )
-from _calendar import struct_time as struct_time
-
-from transpile_hooks import emit, js
+from ._calendar import struct_time as struct_time
 
 
 @emit("Date.now() / 1000")

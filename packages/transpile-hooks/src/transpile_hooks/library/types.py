@@ -1,12 +1,15 @@
-"""Names for the builtin types that have none, and two small classes."""
+"""Names for the builtin types that have none, two small classes, and making classes."""
 
 from typing import Any
 
 from transpile_hooks import js
 
+from ._shared import show_once, spell_arguments
+
 FunctionType = js("$function")
 LambdaType = FunctionType
 BuiltinFunctionType = js("$builtinFunction")
+BuiltinMethodType = BuiltinFunctionType
 MethodType = js("$withConstructor($boundMethod, $py$boundMethod)")
 GeneratorType = js("$generator")
 CoroutineType = js("$coroutine")
@@ -20,11 +23,77 @@ GenericAlias = js("$withConstructor($GenericAlias, $py$GenericAlias)")
 UnionType = js("$UnionType")
 
 
-def coroutine(function: Any) -> Any:
+def coroutine(func: Any) -> Any:
+    from functools import wraps
+
+    @wraps(func)
     def start(*args: Any, **kwargs: Any) -> Any:
-        return js("Object.assign($0, { $isAwaitable: true })", function(*args, **kwargs))
+        result = func(*args, **kwargs)
+        if isinstance(result, GeneratorType):
+            js("($0.$isAwaitable = true)", result)
+        return result
 
     return start
+
+
+def resolve_bases(bases: Any) -> tuple[Any, ...]:
+    resolved: list[Any] = []
+    for base in bases:
+        is_stand_in = not isinstance(base, type) and hasattr(base, "__mro_entries__")
+        resolved += base.__mro_entries__(bases) if is_stand_in else [base]
+    return tuple(resolved)
+
+
+def prepare_class(name: str, bases: Any = (), kwds: Any = None) -> tuple[Any, Any, Any]:
+    options = dict(kwds or {})
+    meta = options.pop("metaclass", type)
+    if isinstance(meta, type):
+        meta = js("$metaclassFor($0, $1)", meta, list(bases))
+    namespace = meta.__prepare__(name, bases, **options) if hasattr(meta, "__prepare__") else {}
+    return meta, namespace, options
+
+
+def new_class(name: str, bases: Any = (), kwds: Any = None, exec_body: Any = None) -> Any:
+    making = _NewClass(name, bases, kwds)
+    if exec_body is not None:
+        exec_body(making.namespace)
+    return making.finish()
+
+
+class _NewClass:
+    def __init__(self, name: str, written: tuple[Any, ...], options: Any) -> None:
+        self.name, self.written, self.bases = name, written, resolve_bases(written)
+        self.meta, self.namespace, self.options = prepare_class(name, self.bases, options)
+
+    def finish(self, cell: Any = None) -> Any:
+        if cell is not None:
+            self.namespace["__classcell__"] = cell
+        if self.bases != self.written:
+            self.namespace["__orig_bases__"] = self.written
+        return self.meta(self.name, self.bases, self.namespace, **self.options)
+
+
+class _ClassInMaking(_NewClass):
+    """What a `class` statement talks to if its metaclass may have a `__prepare__`."""
+
+    def __init__(self, full_name: str, bases: list[Any], options: Any) -> None:
+        module, qualname = full_name.split(":")
+        super().__init__(qualname.rpartition(".")[2], tuple(bases), options)
+        self.find("__name__")
+        self.store("__module__", module)
+        self.store("__qualname__", qualname)
+
+    def find(self, name: str) -> list[Any]:
+        try:
+            return [self.namespace[name]]
+        except KeyError:
+            return []
+
+    def store(self, name: str, value: Any) -> None:
+        self.namespace[name] = value
+
+    def delete(self, name: str) -> None:
+        del self.namespace[name]
 
 
 class SimpleNamespace:
@@ -34,7 +103,7 @@ class SimpleNamespace:
 
     def __repr__(self) -> str:
         name = "namespace" if type(self) is SimpleNamespace else type(self).__name__
-        return f"{name}({', '.join(f'{key}={value!r}' for key, value in vars(self).items())})"
+        return show_once(self, f"{name}(...)", lambda: f"{name}({spell_arguments((), vars(self))})")
 
     def __eq__(self, other: object) -> Any:
         return vars(self) == vars(other) if isinstance(other, SimpleNamespace) else NotImplemented
@@ -42,6 +111,7 @@ class SimpleNamespace:
 
 class MappingProxyType:
     __match_kind__ = "mapping"
+    _abstract_bases = ("Mapping",)
 
     def __init__(self, mapping: Any) -> None:
         self._mapping = mapping
@@ -51,6 +121,9 @@ class MappingProxyType:
 
     def __iter__(self) -> Any:
         return iter(self._mapping)
+
+    def __reversed__(self) -> Any:
+        return reversed(self._mapping)
 
     def __len__(self) -> int:
         return len(self._mapping)
@@ -63,6 +136,9 @@ class MappingProxyType:
 
     def __or__(self, other: Any) -> Any:
         return self._mapping | other
+
+    def __ror__(self, other: Any) -> Any:
+        return other | self._mapping
 
     def __repr__(self) -> str:
         return f"mappingproxy({self._mapping!r})"

@@ -10,19 +10,21 @@ from abc import ABCMeta
 
 from transpile_hooks import js
 
+from ._shared import Value
+
 TYPE_CHECKING = False
 
 
 class _Form:
     """Something that can stand in an annotation: `List`, `Literal[1]`, `Box[int]`."""
 
-    def __init__(self, name: str, origin: Any = None, args: Any = None) -> None:
+    def __init__(self, name: str, origin: Value = None, args: Value = None) -> None:
         self._name = name
-        self.__origin__ = self if origin is None else origin
+        self.__origin__: Value = self if origin is None else origin
         if args is not None:
-            self.__args__ = args
+            self.__args__: Value = args
 
-    def __getitem__(self, key: Any) -> Any:
+    def __getitem__(self, key: Value) -> Value:
         args = key if isinstance(key, tuple) else (key,)
         if self._name != "typing.Literal":
             args = tuple([None.__class__ if each is None else each for each in args])
@@ -41,31 +43,31 @@ class _Form:
     def __hash__(self) -> int:
         return hash(self._name)
 
-    def __or__(self, other: Any) -> Any:
+    def __or__(self, other: Value) -> Value:
         return Union[self, other]
 
-    def __ror__(self, other: Any) -> Any:
+    def __ror__(self, other: Value) -> Value:
         return Union[other, self]
 
-    def __call__(self, *args: Any, **kwargs: Any) -> Any:
+    def __call__(self, *args: Value, **kwargs: Value) -> Value:
         if not isinstance(self.__origin__, type):
             raise TypeError(f"Cannot instantiate {self!r}")
         return self.__origin__(*args, **kwargs)
 
-    def __getattr__(self, name: str) -> Any:
+    def __getattr__(self, name: str) -> Value:
         if name.startswith("__") or not isinstance(self.__origin__, type):
             raise AttributeError(name)
         return getattr(self.__origin__, name)
 
-    def __mro_entries__(self, bases: Any) -> Any:
+    def __mro_entries__(self, bases: Value) -> Value:
         later = bases[[each is self for each in bases].index(True) + 1 :]
         is_implied = self._name == "typing.Generic" and any(isinstance(b, _Form) for b in later)
         return () if is_implied else (self.__origin__,)
 
-    def __instancecheck__(self, instance: Any) -> bool:
+    def __instancecheck__(self, instance: Value) -> bool:
         return self.__subclasscheck__(instance.__class__)
 
-    def __subclasscheck__(self, cls: Any) -> bool:
+    def __subclasscheck__(self, cls: Value) -> bool:
         if hasattr(self, "__args__"):
             raise TypeError("Subscripted generics cannot be used with class and instance checks")
         if self.__origin__ is self:
@@ -74,12 +76,13 @@ class _Form:
 
 
 class _Union(_Form):
-    def __getitem__(self, key: Any) -> Any:
+    def __getitem__(self, key: Value) -> Value:
         given = [*key] if isinstance(key, tuple) else [key]
-        options: list[Any] = []
+        options: list[Value] = []
         for each in given + [None] * (self._name == "typing.Optional"):
-            is_union = isinstance(each, _Union) or js("$0?.$options !== undefined", each)
-            for option in each.__args__ if is_union else [None.__class__ if each is None else each]:
+            for option in (
+                each.__args__ if _is_union(each) else [None.__class__ if each is None else each]
+            ):
                 if option not in options:
                     options.append(option)
         return _Union("typing.Union", Union, tuple(options)) if len(options) > 1 else options[0]
@@ -91,12 +94,25 @@ class _Union(_Form):
             return "typing.Optional" + js("$typeText($0)", others)
         return super().__repr__()
 
-    def __subclasscheck__(self, cls: Any) -> bool:
+    def __eq__(self, other: object) -> bool:
+        if not _is_union(other) or not hasattr(self, "__args__"):
+            return self is other
+        theirs = get_args(other)
+        return len(theirs) == len(self.__args__) and all(each in theirs for each in self.__args__)
+
+    def __hash__(self) -> int:
+        return len(get_args(self))
+
+    def __subclasscheck__(self, cls: Value) -> bool:
         return issubclass(cls, self.__args__)
 
 
+def _is_union(hint: Value) -> bool:
+    return isinstance(hint, _Union) or js("$0?.$options !== undefined", hint)
+
+
 class _Annotated(_Form):
-    def __getitem__(self, key: Any) -> Any:
+    def __getitem__(self, key: Value) -> Value:
         made = super().__getitem__(key)
         made.__metadata__ = key[1:]
         return made
@@ -154,6 +170,7 @@ ItemsView = _Form("typing.ItemsView", collections.abc.ItemsView)
 Iterable = _Form("typing.Iterable", collections.abc.Iterable)
 Iterator = _Form("typing.Iterator", collections.abc.Iterator)
 KeysView = _Form("typing.KeysView", collections.abc.KeysView)
+MappingView = _Form("typing.MappingView", collections.abc.MappingView)
 Mapping = _Form("typing.Mapping", collections.abc.Mapping)
 MutableMapping = _Form("typing.MutableMapping", collections.abc.MutableMapping)
 MutableSequence = _Form("typing.MutableSequence", collections.abc.MutableSequence)
@@ -165,7 +182,9 @@ ValuesView = _Form("typing.ValuesView", collections.abc.ValuesView)
 
 
 class TypeVar:
-    def __init__(self, name: str, *constraints: Any, bound: Any = None, **variance: bool) -> None:
+    def __init__(
+        self, name: str, *constraints: Value, bound: Value = None, **variance: bool
+    ) -> None:
         self.__name__ = name
         self.__constraints__ = constraints
         self.__bound__ = bound
@@ -176,10 +195,10 @@ class TypeVar:
     def __repr__(self) -> str:
         return self._sign + self.__name__
 
-    def __or__(self, other: Any) -> Any:
+    def __or__(self, other: Value) -> Value:
         return Union[self, other]
 
-    def __ror__(self, other: Any) -> Any:
+    def __ror__(self, other: Value) -> Value:
         return Union[other, self]
 
 
@@ -188,7 +207,7 @@ class ParamSpec(TypeVar):
 
 
 class TypeVarTuple(TypeVar):
-    def __iter__(self) -> Any:
+    def __iter__(self) -> Value:
         yield Unpack[self]
 
 
@@ -196,24 +215,24 @@ AnyStr = TypeVar("AnyStr", bytes, str)
 
 
 class NewType:
-    def __init__(self, name: str, tp: Any) -> None:
+    def __init__(self, name: str, tp: Value) -> None:
         self.__name__ = name
         self.__supertype__ = tp
 
-    def __call__(self, value: Any) -> Any:
+    def __call__(self, value: Value) -> Value:
         return value
 
     def __repr__(self) -> str:
         return f"__main__.{self.__name__}"
 
-    def __or__(self, other: Any) -> Any:
+    def __or__(self, other: Value) -> Value:
         return Union[self, other]
 
 
 class Generic:
     __slots__ = ()
 
-    def __class_getitem__(cls, key: Any) -> Any:
+    def __class_getitem__(cls, key: Value) -> Value:
         return _Form(js("$fullName($0)", cls), cls)[key]
 
 
@@ -221,7 +240,7 @@ _NOT_REQUIRED = "module qualname doc annotations init slots orig_bases classcell
 
 
 class _ProtocolMeta(ABCMeta):
-    def __init__(cls, name: str, bases: Any, namespace: Any, **options: Any) -> None:
+    def __init__(cls, name: str, bases: Value, namespace: Value, **options: Value) -> None:
         cls.__is_protocol__ = any(base.__name__ == "Protocol" for base in bases)
         own = [*namespace, *namespace.get("__annotations__", ())]
         inherited = [name for base in bases for name in getattr(base, "__protocol_attrs__", ())]
@@ -229,23 +248,23 @@ class _ProtocolMeta(ABCMeta):
             n for n in own + inherited if n.strip("_") not in _NOT_REQUIRED.split()
         ]
 
-    def __call__(cls, *args: Any, **kwargs: Any) -> Any:
+    def __call__(cls, *args: Value, **kwargs: Value) -> Value:
         if cls.__is_protocol__:
             raise TypeError("Protocols cannot be instantiated")
         return super().__call__(*args, **kwargs)
 
-    def _is_met_by(cls, value: Any) -> bool:
+    def _is_met_by(cls, value: Value) -> bool:
         if not hasattr(cls, "__is_runtime_protocol__"):
             rule = "can only be used with @runtime_checkable protocols"
             raise TypeError(f"Instance and class checks {rule}")
         return all(hasattr(value, name) for name in cls.__protocol_attrs__)
 
-    def __instancecheck__(cls, instance: Any) -> bool:
+    def __instancecheck__(cls, instance: Value) -> bool:
         return (
             cls._is_met_by(instance) if cls.__is_protocol__ else super().__instancecheck__(instance)
         )
 
-    def __subclasscheck__(cls, other: Any) -> bool:
+    def __subclasscheck__(cls, other: Value) -> bool:
         if cls.__is_protocol__ and cls not in other.__mro__:
             return cls._is_met_by(other)
         return super().__subclasscheck__(other)
@@ -255,25 +274,28 @@ class Protocol(Generic, metaclass=_ProtocolMeta):
     __slots__ = ()
 
 
-def runtime_checkable(cls: Any) -> Any:
+def runtime_checkable(cls: Value) -> Value:
     cls.__is_runtime_protocol__ = True
     return cls
 
 
-def _supports(name: str, method: str) -> Any:
+def _supports(name: str, method: str) -> Value:
     return runtime_checkable(
         _ProtocolMeta(name, (Protocol,), {method: None, "__module__": "typing"})
     )
 
 
 SupportsAbs = _supports("SupportsAbs", "__abs__")
+SupportsBytes = _supports("SupportsBytes", "__bytes__")
+SupportsComplex = _supports("SupportsComplex", "__complex__")
+SupportsRound = _supports("SupportsRound", "__round__")
 SupportsFloat = _supports("SupportsFloat", "__float__")
 SupportsIndex = _supports("SupportsIndex", "__index__")
 SupportsInt = _supports("SupportsInt", "__int__")
 
 
 class _NamedTupleMeta(type):
-    def __new__(mcs, name: str, bases: Any, namespace: Any) -> Any:
+    def __new__(mcs, name: str, bases: Value, namespace: Value) -> Value:
         if not bases:
             return super().__new__(mcs, name, bases, namespace)
         names = list(namespace.get("__annotations__", ()))
@@ -281,7 +303,8 @@ class _NamedTupleMeta(type):
         if any(each not in namespace for each in names[len(names) - len(defaults) :]):
             raise TypeError("Non-default namedtuple field cannot follow default field")
         module = namespace.get("__module__", "__main__")
-        cls = collections.namedtuple(name, names, defaults=defaults, module=module)
+        make: Value = collections.namedtuple
+        cls = make(name, names, defaults=defaults, module=module)
         for key, value in namespace.items():
             if key not in names and key != "__orig_bases__":
                 setattr(cls, key, value)
@@ -289,7 +312,7 @@ class _NamedTupleMeta(type):
             cls.__class_getitem__ = classmethod(lambda cls, key: cls)
         return cls
 
-    def __call__(cls, typename: str, fields: Any = (), /, **more: Any) -> Any:
+    def __call__(cls, typename: str, fields: Value = (), /, **more: Value) -> Value:
         return _NamedTupleMeta(typename, (cls,), {"__annotations__": dict(fields, **more)})
 
 
@@ -298,9 +321,10 @@ class NamedTuple(metaclass=_NamedTupleMeta):
 
 
 class _TypedDictMeta(type):
-    def __new__(mcs, name: str, bases: Any, namespace: Any, total: bool = True) -> Any:
-        cls = super().__new__(mcs, name, bases, namespace)
-        annotations, required = {}, set()
+    def __new__(mcs, name: str, bases: Value, namespace: Value, total: bool = True) -> Value:
+        cls: Value = super().__new__(mcs, name, bases, namespace)
+        annotations = {}
+        required: set[str] = set()
         for base in bases:
             annotations.update(base.__annotations__)
             required.update(getattr(base, "__required_keys__", ()))
@@ -314,12 +338,12 @@ class _TypedDictMeta(type):
         cls.__optional_keys__ = frozenset(annotations) - required
         return cls
 
-    def __call__(cls, /, *args: Any, **kwargs: Any) -> Any:
+    def __call__(cls, /, *args: Value, **kwargs: Value) -> Value:
         if cls.__bases__ != (object,):
             return dict(*args, **kwargs)
         return _TypedDictMeta(args[0], (cls,), {"__annotations__": args[1]}, **kwargs)
 
-    def __instancecheck__(cls, instance: Any) -> bool:
+    def __instancecheck__(cls, instance: Value) -> bool:
         raise TypeError("TypedDict does not support instance and class checks")
 
 
@@ -327,24 +351,24 @@ class TypedDict(metaclass=_TypedDictMeta):
     pass
 
 
-def is_typeddict(tp: Any) -> bool:
+def is_typeddict(tp: Value) -> bool:
     return isinstance(tp, _TypedDictMeta)
 
 
-def get_origin(tp: Any) -> Any:
+def get_origin(tp: Value) -> Value:
     if js("$0?.$options !== undefined", tp):
         return tp.__class__
     origin = None if isinstance(tp, type) else getattr(tp, "__origin__", None)
     return None if origin is tp else origin
 
 
-def get_args(tp: Any) -> Any:
+def get_args(tp: Value) -> Value:
     return getattr(tp, "__args__", ())
 
 
 def get_type_hints(
-    obj: Any, globalns: Any = None, localns: Any = None, include_extras: bool = False
-) -> Any:
+    obj: Value, globalns: Value = None, localns: Value = None, include_extras: bool = False
+) -> Value:
     hints = {}
     for owner in reversed(obj.__mro__) if isinstance(obj, type) else [obj]:
         if owner is not object:
@@ -361,32 +385,37 @@ def get_type_hints(
     return hints
 
 
-def cast(typ: Any, val: Any) -> Any:
+def cast(typ: Value, val: Value) -> Value:
     return val
 
 
-def assert_type(val: Any, typ: Any, /) -> Any:
+def assert_type(val: Value, typ: Value, /) -> Value:
     return val
 
 
-def assert_never(arg: Any, /) -> Any:
+def assert_never(arg: Value, /) -> Value:
     raise AssertionError(f"Expected code to be unreachable, but got: {arg!r}")
 
 
-def overload(func: Any) -> Any:
-    def refuse(*args: Any, **kwargs: Any) -> Any:
+def overload(func: Value) -> Value:
+    def refuse(*args: Value, **kwargs: Value) -> Value:
         raise NotImplementedError("You should not call an overloaded function.")
 
     return refuse
 
 
-def final(f: Any) -> Any:
+def final(f: Value) -> Value:
+    if js("$hasDict($0) || $isClass($0)", f):
+        f.__final__ = True
     return f
 
 
-no_type_check = final
-override = final
+def no_type_check(arg: Value) -> Value:
+    return arg
 
 
-def dataclass_transform(**options: Any) -> Any:
-    return final
+override = no_type_check
+
+
+def dataclass_transform(**options: Value) -> Value:
+    return no_type_check

@@ -7,7 +7,7 @@ from hashlib import md5, sha1
 from os import urandom
 from typing import Any
 
-from _shared import Ordered
+from ._shared import Ordered
 
 
 class UUID(Ordered):

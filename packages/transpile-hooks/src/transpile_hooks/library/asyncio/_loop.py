@@ -29,7 +29,7 @@ class Loop:
         self._count = 0
         self._is_blocking = self._is_turning = self._is_waking = False
         self._alarm = None
-        self.current = None
+        self.current: Any = None
         self.tasks: dict[Any, None] = {}
         self.promises = 0
         """How many of JavaScript's promises the tasks wait for."""
@@ -110,7 +110,7 @@ class Loop:
             self._is_blocking = False
 
     def run_until_complete(self, future: Any) -> Any:
-        from asyncio._tasks import ensure_future
+        from ._tasks import ensure_future
 
         if self._is_turning:
             raise RuntimeError("This event loop is already running")
@@ -119,12 +119,12 @@ class Loop:
         return task.result()
 
     def create_task(self, coro: Any, *, name: Any = None) -> Any:
-        from asyncio._tasks import Task
+        from ._tasks import Task
 
         return Task(coro, name=name)
 
     def create_future(self) -> Any:
-        from asyncio._tasks import Future
+        from ._tasks import Future
 
         return Future()
 

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from asyncio._tasks import CancelledError, Future
 from collections import deque
 from heapq import heappop, heappush
 from typing import Any
+
+from ._tasks import CancelledError, Future
 
 
 class _Line:

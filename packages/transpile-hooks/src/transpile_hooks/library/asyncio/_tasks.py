@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from asyncio._loop import get_running_loop, loop, report
 from collections.abc import Generator
 from typing import Any
 
 from transpile_hooks import js
+
+from ._loop import get_running_loop, loop, report
 
 
 class CancelledError(BaseException):
@@ -22,6 +23,8 @@ _unread: dict[Future, None] = {}
 
 
 class Future:
+    _error: Any
+
     def __init__(self) -> None:
         self._is_done = False
         self._value = self._error = None
@@ -109,10 +112,6 @@ def iscoroutine(obj: Any) -> bool:
     return js("$0 instanceof $Coroutine", obj)
 
 
-def iscoroutinefunction(func: Any) -> bool:
-    return js("($0?.$func?.$flat ?? $0?.$flat)?.$makes === $Coroutine", func)
-
-
 def isfuture(obj: Any) -> bool:
     return isinstance(obj, Future)
 
@@ -130,6 +129,8 @@ def _future_of(promise: Any) -> Future:
 
 
 class Task(Future):
+    _awaited: Any
+    _pending_error: Any
     _made = 0
 
     def __init__(self, coro: Any, *, name: Any = None) -> None:

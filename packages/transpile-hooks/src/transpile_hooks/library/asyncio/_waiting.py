@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from asyncio._loop import loop
-from asyncio._sync import Queue
-from asyncio._tasks import CancelledError, Future, Task, create_task, ensure_future
 from collections.abc import Generator, Iterator
 from typing import Any
+
+from ._loop import loop
+from ._sync import Queue
+from ._tasks import CancelledError, Future, Task, create_task, ensure_future
 
 FIRST_COMPLETED = "FIRST_COMPLETED"
 FIRST_EXCEPTION = "FIRST_EXCEPTION"
@@ -134,7 +135,7 @@ def as_completed(fs: Any, *, timeout: float | None = None) -> Iterator[Any]:
 def shield(arg: Any) -> Future:
     outer = Future()
     ensure_future(arg).add_done_callback(
-        lambda inner: outer.done() or outer._finish(inner._value, inner._read_error())
+        lambda inner: None if outer.done() else outer._finish(inner._value, inner._read_error())
     )
     return outer
 
@@ -148,7 +149,7 @@ async def to_thread(func: Any, /, *args: Any, **kwargs: Any) -> Any:
 class Timeout:
     def __init__(self, when: float | None) -> None:
         self._when = when
-        self._timer = None
+        self._timer: Any = None
         self._has_expired = False
 
     def when(self) -> float | None:
@@ -193,7 +194,7 @@ class TaskGroup:
     def __init__(self) -> None:
         self._running: dict[Task, None] = {}
         self._errors: list[BaseException] = []
-        self._idle = None
+        self._idle: Any = None
         self._is_stopping = self._has_interrupted = False
 
     async def __aenter__(self) -> TaskGroup:

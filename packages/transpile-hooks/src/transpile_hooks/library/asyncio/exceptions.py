@@ -1,5 +1,6 @@
 """The exceptions of `asyncio`, under the name that tracebacks show."""
 
-from asyncio._tasks import CancelledError as CancelledError
-from asyncio._tasks import InvalidStateError as InvalidStateError
 from builtins import TimeoutError as TimeoutError
+
+from ._tasks import CancelledError as CancelledError
+from ._tasks import InvalidStateError as InvalidStateError

@@ -1,9 +1,9 @@
 """Container types."""
 
-from collections._deque import deque
-from collections._dicts import Counter, OrderedDict, defaultdict
-from collections._namedtuple import namedtuple
-from collections._wrappers import ChainMap, UserDict, UserList, UserString
+from ._deque import deque
+from ._dicts import Counter, OrderedDict, defaultdict
+from ._namedtuple import namedtuple
+from ._wrappers import ChainMap, UserDict, UserList, UserString
 
 __all__ = [
     "ChainMap",

@@ -6,9 +6,9 @@ from collections.abc import Iterable, Iterator
 from types import GenericAlias
 from typing import Any
 
-from _shared import Ordered, blank, class_of
-
 from transpile_hooks import emit, js
+
+from .._shared import Ordered, blank, class_of
 
 
 @emit("$ringPush($0, $1, $2)")

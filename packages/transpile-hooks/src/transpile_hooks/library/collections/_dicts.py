@@ -6,13 +6,13 @@ from collections.abc import Iterator
 from heapq import nlargest
 from typing import Any
 
-from _shared import class_of, qualified
-
 from transpile_hooks import js
+
+from .._shared import class_of, qualified
 
 
 @qualified
-class defaultdict(dict):
+class defaultdict(dict[Any, Any]):
     __module__ = "collections"
     default_factory = None
 
@@ -49,7 +49,7 @@ class defaultdict(dict):
 
 
 @qualified
-class OrderedDict(dict):
+class OrderedDict(dict[Any, Any]):
     __module__ = "collections"
 
     def __init__(self, other: Any = (), /, **kwargs: Any) -> None:
@@ -58,6 +58,12 @@ class OrderedDict(dict):
     def update(self, other: Any = (), /, **kwargs: Any) -> None:
         for key, value in dict(other, **kwargs).items():
             self[key] = value
+
+    def setdefault(self, key: Any, default: Any = None) -> Any:
+        if key in self:
+            return self[key]
+        self[key] = default
+        return default
 
     def keys(self) -> Any:
         return js('Object.assign($dict$keys($0.$v), { $prefix: "o" })', self)
@@ -106,7 +112,7 @@ class OrderedDict(dict):
         return f"{type(self).__name__}({list(self.items()) or ''})"
 
 
-class Counter(dict):
+class Counter(dict[Any, Any]):
     __module__ = "collections"
 
     def __init__(self, iterable: Any = None, /, **kwargs: Any) -> None:

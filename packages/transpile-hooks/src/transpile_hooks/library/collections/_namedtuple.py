@@ -6,9 +6,9 @@ from collections.abc import Iterable
 from keyword import iskeyword
 from typing import Any
 
-from _shared import class_of
-
 from transpile_hooks import js
+
+from .._shared import class_of
 
 
 def _fault(name: str) -> str:
@@ -74,6 +74,7 @@ def namedtuple(
     members = {
         "__module__": module or "__main__",
         "__slots__": (),
+        "__doc__": f"{typename}({', '.join(fields)}{',' * (len(fields) == 1)})",
         "__match_args__": fields,
         "__new__": js("$recordMaker($0, $1, $2)", typename, list(fields), given),
         "__repr__": _repr,

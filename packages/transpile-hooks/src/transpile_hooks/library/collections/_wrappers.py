@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator, MutableMapping, MutableSequence, Sequence
 from typing import Any
 
-from _shared import MISSING, Ordered, class_of
+from .._shared import MISSING, Ordered, class_of
 
 
-class ChainMap(MutableMapping):
+class ChainMap(MutableMapping[Any, Any]):
     __module__ = "collections"
 
     def __init__(self, *maps: Any) -> None:
@@ -74,6 +74,13 @@ class ChainMap(MutableMapping):
     def __or__(self, other: Any) -> ChainMap:
         return self.copy().__ior__(other)
 
+    def __ror__(self, other: Any) -> ChainMap:
+        return class_of(self)({**other, **self})
+
+    @classmethod
+    def fromkeys(cls, iterable: Any, value: Any = None, /) -> ChainMap:
+        return cls(dict.fromkeys(iterable, value))
+
     def __ior__(self, other: Any) -> ChainMap:
         self.maps[0].update(other)
         return self
@@ -84,6 +91,8 @@ class ChainMap(MutableMapping):
 
 class _Holder:
     """What any wrapper of `data` passes on to it."""
+
+    data: Any
 
     def __len__(self) -> int:
         return len(self.data)
@@ -113,7 +122,7 @@ class _MutableHolder(_Holder):
         return self.__copy__()
 
 
-class UserDict(_MutableHolder, MutableMapping):
+class UserDict(_MutableHolder, MutableMapping[Any, Any]):
     __module__ = "collections"
 
     def __init__(self, dict: Any = None, /, **kwargs: Any) -> None:
@@ -141,7 +150,10 @@ class UserDict(_MutableHolder, MutableMapping):
 
     @classmethod
     def fromkeys(cls, iterable: Any, value: Any = None) -> Any:
-        return cls(dict.fromkeys(iterable, value))
+        made = cls()
+        for key in iterable:
+            made[key] = value
+        return made
 
 
 def _bare(value: Any) -> Any:
@@ -166,7 +178,7 @@ class _SequenceHolder(Ordered, _Holder):
     __rmul__ = __mul__
 
 
-class UserList(_SequenceHolder, _MutableHolder, MutableSequence):
+class UserList(_SequenceHolder, _MutableHolder, MutableSequence[Any]):
     __module__ = "collections"
 
     def __init__(self, initlist: Any = None) -> None:
@@ -190,11 +202,31 @@ class UserList(_SequenceHolder, _MutableHolder, MutableSequence):
     def remove(self, item: Any) -> None:
         self.data.remove(item)
 
+    def index(self, item: Any, *bounds: int) -> int:
+        return self.data.index(item, *bounds)
+
+    def count(self, item: Any) -> int:
+        return self.data.count(item)
+
+    def reverse(self) -> None:
+        self.data.reverse()
+
+    def clear(self) -> None:
+        self.data.clear()
+
+    def __iadd__(self, other: Any) -> Any:
+        self.data += _bare(other)
+        return self
+
+    def __imul__(self, times: int) -> Any:
+        self.data *= times
+        return self
+
     def sort(self, *, key: Any = None, reverse: bool = False) -> None:
         self.data.sort(key=key, reverse=reverse)
 
 
-class UserString(_SequenceHolder, Sequence):
+class UserString(_SequenceHolder, Sequence[Any]):
     __module__ = "collections"
 
     def __init__(self, seq: Any) -> None:

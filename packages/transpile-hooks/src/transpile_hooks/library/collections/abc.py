@@ -6,16 +6,16 @@ from abc import ABCMeta, abstractmethod
 from types import GenericAlias
 from typing import Any
 
-from _shared import MISSING
-
 from transpile_hooks import js
 
+from .._shared import MISSING
 
-def _abstract(self: Any, *args: Any) -> Any:
+
+def _refuse(self: Any, *args: Any) -> Any:
     raise NotImplementedError
 
 
-_abstract = abstractmethod(_abstract)
+_abstract = abstractmethod(_refuse)
 
 
 class _Interface(metaclass=ABCMeta):
@@ -38,32 +38,32 @@ class _Interface(metaclass=ABCMeta):
 
 
 class Hashable(_Interface):
-    _needs = ("__hash__",)
+    _needs: tuple[str, ...] = ("__hash__",)
     __hash__ = _abstract
 
 
 class Sized(_Interface):
-    _needs = ("__len__",)
+    _needs: tuple[str, ...] = ("__len__",)
     __len__ = _abstract
 
 
 class Container(_Interface):
-    _needs = ("__contains__",)
+    _needs: tuple[str, ...] = ("__contains__",)
     __contains__ = _abstract
 
 
 class Callable(_Interface):
-    _needs = ("__call__",)
+    _needs: tuple[str, ...] = ("__call__",)
     __call__ = _abstract
 
 
 class Iterable(_Interface):
-    _needs = ("__iter__",)
+    _needs: tuple[str, ...] = ("__iter__",)
     __iter__ = _abstract
 
 
 class Iterator(Iterable):
-    _needs = ("__iter__", "__next__")
+    _needs: tuple[str, ...] = ("__iter__", "__next__")
     __next__ = _abstract
 
     def __iter__(self) -> Any:
@@ -71,12 +71,12 @@ class Iterator(Iterable):
 
 
 class Reversible(Iterable):
-    _needs = ("__iter__", "__reversed__")
+    _needs: tuple[str, ...] = ("__iter__", "__reversed__")
     __reversed__ = _abstract
 
 
 class Generator(Iterator):
-    _needs = ("__iter__", "__next__", "send", "throw", "close")
+    _needs: tuple[str, ...] = ("__iter__", "__next__", "send", "throw", "close")
     send = throw = _abstract
 
     def __next__(self) -> Any:
@@ -91,22 +91,22 @@ class Generator(Iterator):
 
 
 class Awaitable(_Interface):
-    _needs = ("__await__",)
+    _needs: tuple[str, ...] = ("__await__",)
     __await__ = _abstract
 
 
 class Coroutine(Awaitable):
-    _needs = ("__await__", "send", "throw", "close")
+    _needs: tuple[str, ...] = ("__await__", "send", "throw", "close")
     send = throw = _abstract
 
 
 class AsyncIterable(_Interface):
-    _needs = ("__aiter__",)
+    _needs: tuple[str, ...] = ("__aiter__",)
     __aiter__ = _abstract
 
 
 class AsyncIterator(AsyncIterable):
-    _needs = ("__aiter__", "__anext__")
+    _needs: tuple[str, ...] = ("__aiter__", "__anext__")
     __anext__ = _abstract
 
     def __aiter__(self) -> Any:
@@ -114,17 +114,27 @@ class AsyncIterator(AsyncIterable):
 
 
 class AsyncGenerator(AsyncIterator):
-    _needs = ("__aiter__", "__anext__", "asend", "athrow", "aclose")
+    _needs: tuple[str, ...] = ("__aiter__", "__anext__", "asend", "athrow", "aclose")
     asend = athrow = _abstract
+
+    async def __anext__(self) -> Any:
+        return await self.asend(None)
+
+    async def aclose(self) -> None:
+        try:
+            await self.athrow(GeneratorExit)
+        except (GeneratorExit, StopAsyncIteration):
+            return
+        raise RuntimeError("asynchronous generator ignored GeneratorExit")
 
 
 class Collection(Sized, Iterable, Container):
-    _needs = ("__len__", "__iter__", "__contains__")
+    _needs: tuple[str, ...] = ("__len__", "__iter__", "__contains__")
 
 
 class Set(Collection):
     @classmethod
-    def _from_iterable(cls, items: Any) -> Any:
+    def _from_iterable(cls: Any, items: Any) -> Any:
         return cls(items)
 
     def __le__(self, other: Any) -> Any:
@@ -323,13 +333,14 @@ class MutableMapping(Mapping):
         raise KeyError
 
     def clear(self) -> None:
-        for key in list(self):
-            del self[key]
+        while len(self):
+            self.popitem()
 
     def update(self, other: Any = (), /, **kwargs: Any) -> None:
         pairs = [(key, other[key]) for key in other.keys()] if hasattr(other, "keys") else other  # noqa: SIM118
-        for key, value in [*pairs, *kwargs.items()]:
-            self[key] = value
+        for source in pairs, kwargs.items():
+            for key, value in source:
+                self[key] = value
 
     def setdefault(self, key: Any, default: Any = None) -> Any:
         value = Mapping.get(self, key, MISSING)

@@ -1,8 +1,8 @@
 """Dates, times and the spans between them."""
 
-from datetime._dates import date
-from datetime._moments import datetime, time
-from datetime._spans import UTC, timedelta, timezone, tzinfo
+from ._dates import date
+from ._moments import datetime, time
+from ._spans import UTC, timedelta, timezone, tzinfo
 
 MINYEAR = 1
 MAXYEAR = 9999

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections import namedtuple
-from datetime._spans import padded, pair, span, timedelta
 from operator import index
 from time import localtime
 from typing import Any
 
-from _calendar import (
+from transpile_hooks import js
+
+from .._calendar import (
     civil,
     format_time,
     from_iso_week,
@@ -17,12 +18,11 @@ from _calendar import (
     ordinal,
     struct_time,
 )
-from _shared import Ordered, blank, class_of, groups_of, qualified, read_only, type_name
+from .._shared import Ordered, blank, class_of, groups_of, qualified, read_only, type_name
+from ._spans import padded, pair, span, timedelta
 
-from transpile_hooks import js
-
-_IsoDate = namedtuple("IsoCalendarDate", "year week weekday")
-_IsoDate.__name__ = "datetime.IsoCalendarDate"
+_IsoDate = namedtuple("_IsoDate", "year week weekday")
+_IsoDate.__name__ = _IsoDate.__qualname__ = "datetime.IsoCalendarDate"
 
 
 def read_date(text: str) -> tuple[list[int], str]:
@@ -52,6 +52,8 @@ def on_day(cls: Any, number: int) -> Any:
 
 
 class Formatted(Ordered):
+    strftime: Any
+    isoformat: Any
     __slots__ = ()
 
     def __format__(self, spec: str) -> str:
@@ -63,6 +65,9 @@ class Formatted(Ordered):
 
 @qualified
 class date(Formatted):
+    min: Any
+    max: Any
+    resolution: timedelta
     __module__ = "datetime"
     __slots__ = ("_day", "_month", "_ordinal", "_year")
     _has_clock = False

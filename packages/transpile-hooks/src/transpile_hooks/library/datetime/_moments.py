@@ -2,8 +2,15 @@
 
 from __future__ import annotations
 
-from datetime._dates import Formatted, date, on_day, read_date
-from datetime._spans import (
+from operator import index
+from typing import Any
+
+from transpile_hooks import js
+
+from .._calendar import EPOCH, format_time, local_moment, local_name, local_offset, parse_time
+from .._shared import blank, class_of, groups_of, qualified, read_only, type_name
+from ._dates import Formatted, date, on_day, read_date
+from ._spans import (
     DAY,
     UTC,
     clock_text,
@@ -14,15 +21,10 @@ from datetime._spans import (
     timezone,
     tzinfo,
 )
-from operator import index
-from typing import Any
 
-from _calendar import EPOCH, format_time, local_moment, local_name, local_offset, parse_time
-from _shared import blank, class_of, groups_of, qualified, read_only, type_name
-
-from transpile_hooks import js
-
-_TIME = r"^(\d\d)(?:(:?)(\d\d)(?:\2(\d\d)(?:[.,](\d+))?)?)?(Z|[-+]\d\d(?::?\d\d){0,2})?$"
+_TIME = (
+    r"^(\d\d)(?:(:?)(\d\d)(?:\2(\d\d)(?:[.,](\d+))?)?)?(Z|[-+]\d\d(?::?\d\d){0,2}(?:[.,]\d+)?)?$"
+)
 
 
 def _read_clock(text: str, whole: str) -> list[Any]:
@@ -46,6 +48,7 @@ _field = read_only("datetime.datetime")
 class _Clock(Formatted):
     """What `time` and `datetime` share. `_micros` counts from midnight."""
 
+    _ordinal: int
     __slots__ = ("_fold", "_micros", "_zone")
 
     def _set(
@@ -57,6 +60,8 @@ class _Clock(Formatted):
         if zone is not None and not isinstance(zone, tzinfo):
             rule = "tzinfo argument must be None or of a tzinfo subclass"
             raise TypeError(f"{rule}, not type '{type_name(zone)}'")
+        if fold != 0 and fold != 1:
+            raise ValueError("fold must be either 0 or 1")
         self._zone, self._fold = zone, fold
         return self
 
@@ -133,7 +138,7 @@ class _Clock(Formatted):
         return None
 
     def __hash__(self) -> int:
-        offset = self.utcoffset()
+        offset = (self.replace(fold=0) if self._fold else self).utcoffset()
         return hash(
             (self._ordinal - EPOCH) * DAY + self._micros - (offset._micros if offset else 0)
         )
@@ -150,6 +155,9 @@ class _Clock(Formatted):
 
 @qualified
 class time(_Clock):
+    min: time
+    max: time
+    resolution: timedelta
     __module__ = "datetime"
     __slots__ = ()
     _ordinal = 0
@@ -179,6 +187,7 @@ class time(_Clock):
 
 time.min = time()
 time.max = time(23, 59, 59, 999999)
+time.resolution = span(1)
 
 
 def _at(cls: Any, number: int, micros: int, zone: Any) -> Any:
@@ -191,7 +200,7 @@ def _at(cls: Any, number: int, micros: int, zone: Any) -> Any:
 
 
 @qualified
-class datetime(_Clock, date):
+class datetime(_Clock, date):  # type: ignore[misc]  # CPython alone limits slots in two bases.
     __module__ = "datetime"
     __slots__ = ()
     _has_clock = True
@@ -240,7 +249,9 @@ class datetime(_Clock, date):
 
     @classmethod
     def combine(cls, date: Any, time: Any, tzinfo: Any = ...) -> Any:
-        return _at(cls, date._ordinal, time._micros, time.tzinfo if tzinfo is ... else tzinfo)
+        made = _at(cls, date._ordinal, time._micros, time.tzinfo if tzinfo is ... else tzinfo)
+        made._fold = time.fold
+        return made
 
     @classmethod
     def fromisoformat(cls, text: str, /) -> Any:
@@ -250,7 +261,7 @@ class datetime(_Clock, date):
     @classmethod
     def strptime(cls, string: str, format: str, /) -> Any:
         fields, zone = parse_time(string, format)
-        return cls(*fields, read_zone(zone))
+        return cls(*fields).replace(tzinfo=read_zone(zone)) if zone else cls(*fields)
 
     def _fields(self) -> dict[str, Any]:
         return {"year": self.year, "month": self.month, "day": self.day, **super()._fields()}

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from typing import Any
 
-from _shared import Ordered, blank, divide_to_even, qualified, read_only, type_name
-
 from transpile_hooks import emit, js
+
+from .._shared import Ordered, blank, divide_to_even, qualified, read_only, type_name
 
 DAY = 86400000000
 """In microseconds, the unit of every count here."""
@@ -33,6 +33,10 @@ def span(micros: int, cls: Any = None) -> Any:
 
 @qualified
 class timedelta(Ordered):
+    min: timedelta
+    max: timedelta
+    resolution: timedelta
+    _micros: int
     __module__ = "datetime"
     __slots__ = ("_micros",)
 
@@ -190,12 +194,25 @@ class tzinfo:
 class timezone(tzinfo):
     __module__ = "datetime"
 
-    def __init__(self, offset: timedelta, name: str | None = None) -> None:
+    utc: timezone
+    min: timezone
+    max: timezone
+    _offset: timedelta
+    _name: str | None
+
+    def __new__(cls, offset: timedelta, name: str | None = None) -> Any:
+        if not isinstance(offset, timedelta):
+            raise TypeError(
+                f"timezone() argument 1 must be datetime.timedelta, not {type_name(offset)}"
+            )
+        if not offset and name is None and hasattr(cls, "utc"):
+            return cls.utc
         if abs(offset._micros) >= DAY:
             bounds = "strictly between -timedelta(hours=24) and timedelta(hours=24)"
             raise ValueError(f"offset must be a timedelta {bounds}, not {offset!r}.")
-        self._offset = offset
-        self._name = name
+        made = blank(cls)
+        made._offset, made._name = offset, name
+        return made
 
     def utcoffset(self, dt: Any) -> timedelta:
         return self._offset
@@ -209,8 +226,8 @@ class timezone(tzinfo):
     def fromutc(self, dt: Any) -> Any:
         return dt + self._offset
 
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, timezone) and self._offset == other._offset
+    def __eq__(self, other: object) -> Any:
+        return self._offset == other._offset if isinstance(other, timezone) else NotImplemented
 
     def __hash__(self) -> int:
         return hash(self._offset)
@@ -228,6 +245,8 @@ class timezone(tzinfo):
 
 
 timezone.utc = timezone(span(0))
+timezone.min = timezone(span(60000000 - DAY))
+timezone.max = timezone(span(DAY - 60000000))
 UTC = timezone.utc
 
 
@@ -237,4 +256,5 @@ def read_zone(text: str | None) -> timezone | None:
         return None
     digits = text[1:].replace(":", "").ljust(6, "0")
     seconds = int(digits[:2]) * 3600 + int(digits[2:4]) * 60 + int(digits[4:6])
-    return timezone(span(seconds * (-1000000 if text[0] == "-" else 1000000))) if seconds else UTC
+    micros = seconds * 1000000 + int(digits[7:13].ljust(6, "0"))
+    return timezone(span(-micros if text[0] == "-" else micros))

@@ -26,6 +26,7 @@ _MODES = (
 )
 MAX_PREC = MAX_EMAX = 999999999999999999
 MIN_EMIN = -999999999999999999
+MIN_ETINY = MIN_EMIN - MAX_PREC + 1
 
 
 def _signal(name: str, *bases: type) -> Any:
@@ -38,6 +39,7 @@ InvalidOperation = _signal("InvalidOperation", DecimalException)
 ConversionSyntax = _signal("ConversionSyntax", InvalidOperation)
 DivisionImpossible = _signal("DivisionImpossible", InvalidOperation)
 DivisionUndefined = _signal("DivisionUndefined", InvalidOperation, ZeroDivisionError)
+InvalidContext = _signal("InvalidContext", InvalidOperation)
 DivisionByZero = _signal("DivisionByZero", DecimalException, ZeroDivisionError)
 FloatOperation = _signal("FloatOperation", DecimalException, TypeError)
 Inexact = _signal("Inexact", DecimalException)
@@ -68,18 +70,8 @@ _METHODS = {
     "plus": "__pos__",
     "minus": "__neg__",
     "abs": "__abs__",
-    "create_decimal": "__pos__",
-    "create_decimal_from_float": "__pos__",
-    "quantize": "quantize",
-    "sqrt": "sqrt",
-    "exp": "exp",
-    "ln": "ln",
-    "log10": "log10",
-    "normalize": "normalize",
-    "compare": "compare",
-    "to_integral_value": "to_integral_value",
-    "max": "max",
-    "min": "min",
+    "copy_decimal": "canonical",
+    "to_sci_string": "__str__",
 }
 
 
@@ -151,9 +143,14 @@ class Context:
         is_noted = js("$0.$values[3] === true && $0.$values[6] === true", self._flags)
         if is_noted and js("!$0.$values[3] && !$0.$values[6]", self._traps):
             return
-        if is_inexact:
-            self._raise(Inexact)
-        self._raise(Rounded)
+        self._note_all(*[Inexact] * is_inexact, Rounded)
+
+    def _note_all(self, *signals: Any) -> None:
+        """Set every flag before any trap, whose exception lists those that are trapped."""
+        for signal in signals:
+            self.flags[signal] = True
+        if trapped := [signal for signal in signals if self.traps[signal]]:
+            raise trapped[0](trapped)
 
     def _raise(self, signal: Any, condition: Any = None) -> None:
         self.flags[signal] = True
@@ -179,16 +176,40 @@ class Context:
         )
 
     def __getattr__(self, name: str) -> Any:
-        if name not in _METHODS:
+        """Each operation is the method of its first operand, run under this context."""
+        from ._number import Decimal, _operand
+
+        method = None if name[0] == "_" else getattr(Decimal, _METHODS.get(name, name), None)
+        if method is None:
             raise AttributeError(f"'decimal.Context' object has no attribute '{name}'")
 
-        from decimal._number import Decimal
-
-        def operation(first: Any, *others: Any) -> Any:
+        def operation(*operands: Any) -> Any:
             with _Using(self):
-                return getattr(Decimal(first), _METHODS[name])(*others)
+                return method(*[_operand(each) for each in operands])
 
         return operation
+
+    def create_decimal(self, num: Any = "0", /) -> Any:
+        from ._number import Decimal
+
+        with _Using(self):
+            return Decimal(num)._fit()
+
+    def create_decimal_from_float(self, f: float, /) -> Any:
+        from ._number import Decimal
+
+        return self.create_decimal(Decimal.from_float(f))
+
+    def radix(self) -> Any:
+        return self.create_decimal(10)
+
+    def Etiny(self) -> int:
+        return self.Emin - self.prec + 1
+
+    def Etop(self) -> int:
+        return self.Emax - self.prec + 1
+
+    __copy__ = copy
 
     def __repr__(self) -> str:
         flags, traps = [
@@ -214,7 +235,8 @@ def getcontext() -> Context:
 
 def setcontext(context: Context, /) -> None:
     global _current
-    _current = context
+    is_template = any(context is each for each in (DefaultContext, BasicContext, ExtendedContext))
+    _current = context.copy() if is_template else context
 
 
 class _Using:
@@ -222,12 +244,13 @@ class _Using:
         self._context = context
 
     def __enter__(self) -> Context:
-        self._outer = _current
-        setcontext(self._context)
+        global _current
+        self._outer, _current = _current, self._context
         return self._context
 
     def __exit__(self, *details: Any) -> None:
-        setcontext(self._outer)
+        global _current
+        _current = self._outer
 
 
 def localcontext(ctx: Context | None = None, **changes: Any) -> _Using:

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from decimal._context import getcontext
-from decimal._digits import digit_count, natural_exponent, spell
 from typing import Any
 
-from _shared import groups_of
+from .._shared import groups_of
+from ._context import getcontext
+from ._digits import digit_count, natural_exponent, spell
 
 _FORMAT = r"^((?:.?[<>=^])?)([-+ ]?)(z?)(0?)(\d*)(,?)(?:\.(\d+))?([eEfFgGn%]?)$"
 

@@ -3,16 +3,27 @@
 from __future__ import annotations
 
 from collections import namedtuple
-from decimal._context import (
+from math import isqrt
+from typing import Any
+
+from transpile_hooks import emit, js
+
+from .._shared import Ordered, blank, hash_ratio, qualified, read_decimal
+from ._context import (
     ConversionSyntax,
     DivisionByZero,
     DivisionImpossible,
     DivisionUndefined,
+    FloatOperation,
+    Inexact,
     InvalidOperation,
     Overflow,
+    Rounded,
+    Subnormal,
+    Underflow,
     getcontext,
 )
-from decimal._digits import (
+from ._digits import (
     digit_count,
     exceeds,
     fixed_exp,
@@ -23,13 +34,8 @@ from decimal._digits import (
     spell,
     ten,
 )
-from decimal._format import format_decimal
-from math import isqrt
-from typing import Any
-
-from _shared import Ordered, blank, hash_ratio, qualified, read_decimal
-
-from transpile_hooks import emit, js
+from ._format import format_decimal
+from ._representation import Representation
 
 DecimalTuple = namedtuple("DecimalTuple", "sign digits exponent")
 _SPECIALS = {"inf": "Infinity", "infinity": "Infinity", "nan": "NaN", "snan": "sNaN"}
@@ -42,8 +48,8 @@ def _made(sign: int, digits: int, exponent: int, special: str = "", cls: Any = N
     return made
 
 
-def _invalid(condition: Any = None) -> Any:
-    getcontext()._raise(InvalidOperation, condition)
+def _invalid(condition: Any = None, context: Any = None) -> Any:
+    (context or getcontext())._raise(InvalidOperation, condition)
     return _made(0, 0, 0, "NaN")
 
 
@@ -58,6 +64,9 @@ def _fitted(sign: int, digits: int, exponent: int, context: Any = None, mode: st
 
 def _rounded(sign: int, digits: int, exponent: int, context: Any, mode: str) -> Any:
     extra = max(digit_count(digits) - context._prec, context.Emin - context._prec + 1 - exponent)
+    if digits and exponent + digit_count(digits) - 1 < context.Emin:
+        is_lossy = extra > 0 and loses(digits, extra)
+        context._note_all(*([Underflow, Subnormal] if is_lossy else [Subnormal]))
     if extra > 0:
         context._note_rounding(loses(digits, extra))
         digits = shorten(digits, extra, sign, mode)
@@ -69,7 +78,10 @@ def _rounded(sign: int, digits: int, exponent: int, context: Any, mode: str) -> 
         and exponent + context._prec > context.Emax
         and (exponent + digit_count(digits) - 1 > context.Emax)
     ):
-        context._raise(Overflow)
+        context._note_all(Overflow, Inexact, Rounded)
+        # A mode that never rounds away from zero stops at the largest number.
+        if shorten(99, 1, sign, mode) == 9:
+            return _made(sign, ten(context._prec) - 1, context.Etop())
         return _made(sign, 0, 0, "Infinity")
     return _made(sign, digits, exponent)
 
@@ -212,17 +224,19 @@ def _power(a: Any, b: Any) -> Any:
 
 
 @qualified
-class Decimal(Ordered):
+class Decimal(Ordered, Representation):
     __module__ = "decimal"
     _abstract_bases = ("Number",)
 
     def __new__(cls, value: Any = "0", context: Any = None) -> Any:
         if js("Number.isInteger($0)", value):
             return _made(1, -value, 0, "", cls) if value < 0 else _made(0, value, 0, "", cls)
-        return cls._converted(value)
+        if isinstance(value, float):
+            (context or getcontext())._raise(FloatOperation)
+        return cls._converted(value, context)
 
     @classmethod
-    def _converted(cls, value: Any) -> Any:
+    def _converted(cls, value: Any, context: Any = None) -> Any:
         if isinstance(value, int):
             return _made(int(value < 0), abs(int(value)), 0, "", cls)
         if isinstance(value, Decimal):
@@ -251,7 +265,7 @@ class Decimal(Ordered):
         return (
             _made(int(text[0] == "-"), 0, 0, special, cls)
             if special
-            else _invalid(ConversionSyntax)
+            else _invalid(ConversionSyntax, context)
         )
 
     def _set(self, sign: int, digits: int, exponent: int, special: str) -> None:
@@ -262,7 +276,10 @@ class Decimal(Ordered):
 
     @classmethod
     def from_float(cls, f: float, /) -> Any:
-        return cls(f)
+        return cls._converted(f)
+
+    def _fit(self) -> Any:
+        return self if self._special else _fitted(self._sign, self._digits, self._exponent)
 
     def _signed(self) -> int:
         return -self._digits if self._sign else self._digits
@@ -285,7 +302,16 @@ class Decimal(Ordered):
     __floordiv__, __rfloordiv__ = _operators(_whole_quotient)
     __mod__, __rmod__ = _operators(_rest)
     __divmod__, __rdivmod__ = _operators(lambda a, b: (_whole_quotient(a, b), _rest(a, b)))
-    __pow__, __rpow__ = _operators(_power)
+    _raise_to, __rpow__ = _operators(_power)
+
+    def __pow__(self, other: Any, modulo: Any = None) -> Any:
+        if modulo is None:
+            return self._raise_to(other)
+        operands = [self, _operand(other), _operand(modulo)]
+        if other < 0 or not modulo or any(x._special or x != int(x) for x in operands):
+            return _invalid()
+        base, exponent, modulus = [abs(int(each)) for each in operands]
+        return _made(self._sign * (exponent % 2), pow(base, exponent, modulus), 0)
 
     def __pos__(self) -> Any:
         return (
@@ -306,7 +332,7 @@ class Decimal(Ordered):
     def copy_negate(self) -> Any:
         return _made(1 - self._sign, self._digits, self._exponent, self._special)
 
-    def copy_sign(self, other: Any) -> Any:
+    def copy_sign(self, other: Any, context: Any = None) -> Any:
         return _made(_operand(other)._sign, self._digits, self._exponent, self._special)
 
     def _rescaled(self, exponent: int, mode: str) -> Any:
@@ -326,7 +352,7 @@ class Decimal(Ordered):
             return self if self.is_nan() or self._special == unit._special else _invalid()
         result = self._rescaled(unit._exponent, context._rounding if rounding is None else rounding)
         if exceeds(result._digits, context._prec):
-            return _invalid()
+            return _invalid(None, context)
         if self._exponent < unit._exponent:
             context._note_rounding(loses(self._digits, unit._exponent - self._exponent))
         return result
@@ -338,7 +364,12 @@ class Decimal(Ordered):
             else self._rescaled(0, rounding or (context or getcontext()).rounding)
         )
 
-    to_integral = to_integral_exact = to_integral_value
+    to_integral = to_integral_value
+
+    def to_integral_exact(self, rounding: str | None = None, context: Any = None) -> Any:
+        if self and self._exponent < 0:
+            (context or getcontext())._note_rounding(loses(self._digits, -self._exponent))
+        return self.to_integral_value(rounding, context)
 
     def normalize(self, context: Any = None) -> Any:
         if self._special or not self:
@@ -402,8 +433,11 @@ class Decimal(Ordered):
 
     def _compare(self, other: Any, is_equality: bool) -> Any:
         if not isinstance(other, Decimal):
+            if isinstance(other, float):
+                getcontext().flags[FloatOperation] = True
             if isinstance(other, (int, float)):
-                return self._compare(Decimal(other), is_equality)
+                exact = Decimal.from_float(other) if is_equality else Decimal(other)
+                return self._compare(exact, is_equality)
             if not hasattr(other, "denominator"):
                 return None
             scaled = _made(
@@ -427,10 +461,20 @@ class Decimal(Ordered):
         )
 
     def max(self, other: Any) -> Any:
-        return +max([x for x in (self, _operand(other)) if not x.is_nan()], default=self)
+        return self._choose(other, max, lambda x: x)
 
     def min(self, other: Any) -> Any:
-        return +min([x for x in (self, _operand(other)) if not x.is_nan()], default=self)
+        return self._choose(other, min, lambda x: x)
+
+    def max_mag(self, other: Any) -> Any:
+        return self._choose(other, max, Decimal.copy_abs)
+
+    def min_mag(self, other: Any) -> Any:
+        return self._choose(other, min, Decimal.copy_abs)
+
+    def _choose(self, other: Any, choose: Any, measure: Any) -> Any:
+        numbers = [x for x in (self, _operand(other)) if not x.is_nan()]
+        return choose(numbers, key=lambda x: (measure(x), x._rank()), default=self)._fit()
 
     def remainder_near(self, other: Any) -> Any:
         rest, size = self % other, _operand(other).copy_abs()
@@ -444,6 +488,12 @@ class Decimal(Ordered):
     @property
     def imag(self) -> Any:
         return Decimal(0)
+
+    def conjugate(self) -> Any:
+        return self
+
+    def __complex__(self) -> complex:
+        return complex(float(self))
 
     def is_nan(self) -> bool:
         return self._special[-3:] == "NaN"
@@ -520,7 +570,10 @@ class Decimal(Ordered):
 
     def __str__(self) -> str:
         shown = natural_exponent(self._digits, self._exponent)
-        return "-" * self._sign + (self._special or spell(self._digits, self._exponent, shown, "E"))
+        mark = "E" if shown is None or getcontext().capitals else "e"
+        return "-" * self._sign + (
+            self._special or spell(self._digits, self._exponent, shown, mark)
+        )
 
     def to_eng_string(self) -> str:
         shown = natural_exponent(self._digits, self._exponent)

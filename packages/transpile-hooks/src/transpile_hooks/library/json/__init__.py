@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from json.decoder import JSONDecodeError, JSONDecoder
-from json.encoder import JSONEncoder
 from typing import Any
 
 from transpile_hooks import js
+
+from .decoder import JSONDecodeError, JSONDecoder
+from .encoder import JSONEncoder
 
 _ENCODER = JSONEncoder()
 _DECODER = JSONDecoder()

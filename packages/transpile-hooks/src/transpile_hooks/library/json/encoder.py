@@ -32,7 +32,7 @@ class JSONEncoder:
         elif indent is not None:
             self.item_separator = ","
         if default:
-            self.default = default
+            self.default = default  # type: ignore[method-assign]
 
     def default(self, o: Any) -> Any:
         raise TypeError(f"Object of type {type(o).__name__} is not JSON serializable")

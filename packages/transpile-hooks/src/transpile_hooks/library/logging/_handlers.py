@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import sys
-from logging._records import NOTSET, Formatter, _level_number, getLevelName
 from traceback import format_exc
 from typing import Any
+
+from ._records import NOTSET, Formatter, _level_number, getLevelName
 
 
 class Filter:

@@ -3,9 +3,13 @@
 from __future__ import annotations
 
 import sys
-from logging._handlers import Gate as _Gate
-from logging._handlers import StreamHandler as _StreamHandler
-from logging._records import (
+from typing import Any
+
+from transpile_hooks import js
+
+from ._handlers import Gate as _Gate
+from ._handlers import StreamHandler as _StreamHandler
+from ._records import (
     _PLACE,
     BASIC_FORMAT,
     CRITICAL,
@@ -18,9 +22,6 @@ from logging._records import (
     LogRecord,
     getLevelName,
 )
-from typing import Any
-
-from transpile_hooks import js
 
 _loggers: dict[str, Logger] = {}
 _silenced = NOTSET
@@ -33,6 +34,8 @@ _BASIC_FORMATS = {
 
 class _Speaker:
     """A method for each level, from `log`."""
+
+    log: Any
 
     def debug(self, msg: Any, *args: Any, **options: Any) -> None:
         self.log(DEBUG, msg, *args, **options)

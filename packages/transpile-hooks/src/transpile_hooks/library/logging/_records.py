@@ -8,9 +8,9 @@ from string import Template
 from traceback import format_exception
 from typing import Any
 
-from _shared import groups_of
-
 from transpile_hooks import js
+
+from .._shared import groups_of
 
 NOTSET = 0
 DEBUG = 10
@@ -48,7 +48,7 @@ class LogRecord:
     __module__ = "logging"
 
     def __init__(
-        self, name: str, level: int, pathname: str, lineno: int, msg: Any, args: Any, exc_info: Any
+        self, name: str, level: int, pathname: Any, lineno: int, msg: Any, args: Any, exc_info: Any
     ) -> None:
         is_named = args and len(args) == 1 and isinstance(args[0], Mapping) and args[0]
         self.name, self.msg, self.args = name, msg, args[0] if is_named else args

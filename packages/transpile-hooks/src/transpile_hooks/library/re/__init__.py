@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from re._pattern import FLAG_NAMES, Match, Pattern, as_text
-from re._reader import error
-from re._translator import plan
 from typing import Any
 
 from transpile_hooks import js
+
+from ._pattern import FLAG_NAMES, Match, Pattern, as_text
+from ._reader import error
+from ._translator import plan
 
 
 class RegexFlag(int):

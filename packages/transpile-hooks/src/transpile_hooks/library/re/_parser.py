@@ -10,8 +10,9 @@
 
 from __future__ import annotations
 
-from re._reader import CONTROLS, DIGITS, Reader, error
 from typing import Any
+
+from ._reader import CONTROLS, DIGITS, Reader, error
 
 IGNORECASE, LOCALE, MULTILINE, DOTALL, UNICODE, VERBOSE, ASCII = 2, 4, 8, 16, 32, 64, 256
 WORD = "\\p{L}\\p{N}_"
@@ -183,7 +184,8 @@ class Parser(Reader):
     def members(self) -> Any:
         start = self.at - 1
         is_negated = self.accept("^")
-        inside, complements = "", []
+        inside = ""
+        complements: list[Any] = []
         while not ((inside or complements) and self.accept("]")):
             begin = self.at
             first = self.member(start)

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from re._reader import read_template
 from types import GenericAlias
 from typing import Any
 
 from transpile_hooks import emit, js
+
+from ._reader import read_template
 
 FLAG_NAMES = {
     256: "ASCII",
@@ -27,6 +28,36 @@ def _is_text(value: Any) -> bool: ...
 def as_text(value: Any) -> Any:
     """The characters of a str or of bytes, or None."""
     return js('typeof $raw($0) === "string" ? $raw($0) : $raw($0)?.$s', value)
+
+
+class _Scanner:
+    """Each match starts where the one before it ended."""
+
+    def __init__(self, pattern: Pattern, string: Any, pos: int, endpos: int | None) -> None:
+        self.pattern = pattern
+        self._string, self._start, self._text = string, pos, pattern._subject(string, endpos)
+        self._at = js("$unitAt($0, $1)", self._text, pos)
+        self._was_empty = False
+
+    def match(self) -> Match | None:
+        return self._step(1)
+
+    def search(self) -> Match | None:
+        return self._step(0)
+
+    def _step(self, mode: int) -> Match | None:
+        if self._at is None:
+            return None
+        engine, text = self.pattern._engine, self._text
+        found = js("$0.$exec($1, $2, $3, $4)", engine, text, self._at, mode, self._was_empty)
+        # After an empty match the engine steps on, which only a search may.
+        if mode and js("$0?.index !== $1", found, self._at):
+            found = None
+        self._at = js("$0 && $0.index + $0[0].length", found)
+        self._was_empty = js("$0?.[0] === ''", found)
+        return (
+            None if found is None else Match(self.pattern, self._string, text, self._start, found)
+        )
 
 
 class Pattern:
@@ -89,6 +120,9 @@ class Pattern:
             found = js(
                 "$0.$exec($1, $2.index + $2[0].length, 0, !$2[0])", self._engine, text, found
             )
+
+    def scanner(self, string: Any, pos: int = 0, endpos: int | None = None) -> _Scanner:
+        return _Scanner(self, string, pos, endpos)
 
     def split(self, string: Any, maxsplit: int = 0) -> list[Any]:
         pieces = js(

@@ -6,8 +6,9 @@ nothing, takes a reference to an unmatched group for empty, or lacks the constru
 
 from __future__ import annotations
 
-from re._parser import BOUNDARY, IGNORECASE, UNICODE, WORD, Parser, width
 from typing import Any
+
+from ._parser import BOUNDARY, IGNORECASE, UNICODE, WORD, Parser, width
 
 
 class Translator:

@@ -8,7 +8,7 @@ from typing import Any
 
 _UNRESERVED = re.compile(r"[-\w.~]", re.ASCII)
 # After appendix B of RFC 3986.
-_PARTS = re.compile(
+_PARTS: Any = re.compile(
     r"(?:([A-Za-z][-+.A-Za-z0-9]*):)?(?://([^/?#]*))?([^?#]*)\??([^#]*)#?(.*)", re.S
 )
 _WITH_HOST = ("file", "ftp", "git", "http", "https", "rsync", "sftp", "svn", "telnet", "ws", "wss")
@@ -67,6 +67,8 @@ def parse_qs(qs: str, keep_blank_values: bool = False, *, separator: str = "&") 
 
 
 class _Authority:
+    netloc: str
+
     @property
     def username(self) -> Any:
         return self.netloc.rpartition("@")[0].partition(":")[0] if "@" in self.netloc else None

@@ -2,6 +2,11 @@
 
 const $itertool = $iteratorType("iterator");
 
+// The items of a generator or a builtin iterator, from an instance of `cls`.
+function $retyped(cls, items) {
+  return new $Iterator(cls, items instanceof $Iterator ? items.$next : () => items.$next());
+}
+
 // Rows of `pools[i][places[i]]`. `advance` moves to the next places, and says if there were any.
 function $rows(pools, places, hasFirst, advance) {
   let isFirst = true;

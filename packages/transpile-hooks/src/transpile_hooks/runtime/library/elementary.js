@@ -1,8 +1,8 @@
-// exp, log, powers, sin and cos to about 0.51 units in the last place, as in the C library under CPython.
+// Elementary functions to about 0.51 units in the last place, as in the C library under CPython.
 // V8's own are off by a bit for one argument in ten or twenty. Each function here starts from
 // the nearest point of a table, whose values have twice the precision, and adds a short series.
 
-// The low half of the result of `$logParts`.
+// The low half of the result of `$logParts` or `$sine`.
 const $lowHalf = new Float64Array(1);
 
 // Table entries are worked out when first needed, in fixed point with 128 bits.
@@ -133,7 +133,9 @@ function $sine(x, shift) {
   const step = cosine * r;
   const sum = sine + step;
   const small = $sineTable[s + 1] + $sineTable[c + 1] * r + $productError(cosine, r, step);
-  return sum + (sine - sum + step + small + cosine * odd + sine * even);
+  const low = sine - sum + step + small + cosine * odd + sine * even;
+  $lowHalf[0] = sum - (sum + low) + low;
+  return sum + low;
 }
 
 function $sin(x) /* float */ {
@@ -142,4 +144,39 @@ function $sin(x) /* float */ {
 
 function $cos(x) /* float */ {
   return Math.abs(x) < 1e4 ? $sine(x, 128) : $inDomain(Math.cos(x), x);
+}
+
+function $tan(x) /* float */ {
+  if (!(Math.abs(x) < 1e4 && Math.abs(x) > 1e-9)) return $inDomain(Math.tan(x), x);
+  const sine = $sine(x, 0);
+  const sineLow = $lowHalf[0];
+  const cosine = $sine(x, 128);
+  const rough = sine / cosine;
+  const rest = sine - rough * cosine - $productError(rough, cosine, rough * cosine);
+  return rough + (rest + sineLow - rough * $lowHalf[0]) / cosine;
+}
+
+// The inverse functions take V8's result one step of Newton's method further.
+function $atan2(y, x) /* float */ {
+  const angle = Math.atan2(y, x);
+  const size = Math.abs(x) + Math.abs(y);
+  if (!(Math.abs(angle) > 1e-9 && size > 1e-100 && size < 1e100)) return angle;
+  const sine = $sine(angle, 0);
+  const sineLow = $lowHalf[0];
+  const cosine = $sine(angle, 128);
+  const errors = $productError(y, cosine, y * cosine) - $productError(x, sine, x * sine);
+  const miss = y * cosine - x * sine + errors + (y * $lowHalf[0] - x * sineLow);
+  return angle + miss / (x * cosine + y * sine);
+}
+
+function $asin(x) /* float */ {
+  const angle = $inDomain(Math.asin(x), x);
+  if (!(Math.abs(x) > 1e-9 && Math.abs(x) < 0.99999)) return angle;
+  return angle + (x - $sine(angle, 0) - $lowHalf[0]) / Math.sqrt(1 - x * x);
+}
+
+function $acos(x) /* float */ {
+  const angle = $inDomain(Math.acos(x), x);
+  if (!(Math.abs(x) < 0.99999)) return angle;
+  return angle - (x - $sine(angle, 128) - $lowHalf[0]) / Math.sqrt(1 - x * x);
 }

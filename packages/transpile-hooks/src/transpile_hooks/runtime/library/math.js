@@ -32,8 +32,31 @@ function $log2(x) /* float */ {
   return $scaledLog(x, 1.4426950408889634, 2.0355273740931033e-17, Math.log2);
 }
 
+// The C library takes the power of two apart, and does not round the sum of the parts exactly.
 function $log10(x) /* float */ {
-  return x <= 0 ? $domainError() : Math.log10(x);
+  if (!(x > 1e-290 && x < 1e290)) return x <= 0 ? $domainError() : Math.log10(x);
+  $doubleView.setFloat64(0, x);
+  const twos = ($doubleView.getInt32(0) >> 20) - (x < 1 ? 1022 : 1023);
+  const rest = 0.4342944819032518 * $log(x * $twoTo[1000 - twos]);
+  return twos * 3.694239077158931e-13 + rest + twos * 0.30102999566361177;
+}
+
+// Where these three are formulas on `exp` or `log`, they need ours.
+function $cosh(x) /* float */ {
+  if (!(Math.abs(x) > Math.LN2 / 2 && Math.abs(x) < 22)) return $inRange(Math.cosh(x), x);
+  const power = $exp(Math.abs(x));
+  return 0.5 * power + 0.5 / power;
+}
+
+function $asinh(x) /* float */ {
+  const size = Math.abs(x);
+  if (!(size > 2 && size < 2 ** 28)) return Math.asinh(x);
+  return Math.sign(x) * $log(2 * size + 1 / (Math.sqrt(x * x + 1) + size));
+}
+
+function $acosh(x) /* float */ {
+  if (!(x > 2 && x < 2 ** 28)) return $inDomain(Math.acosh(x), x);
+  return $log(2 * x - 1 / (x + Math.sqrt(x * x - 1)));
 }
 
 function $toWhole(x, round, method) {

@@ -2,16 +2,16 @@
 
 from typing import Any
 
-import _mocha
-
 from transpile_hooks import js
 
-_fixtures = {}
-_automatic = []
+from ._mocha import Raises, Skipped, around_all, describe, failing, it, run, skipping
+
+_fixtures: dict[str, Any] = {}
+_automatic: list[str] = []
 
 
 def raises(expected: Any, *args: Any, match: Any = None, **kwargs: Any) -> Any:
-    return _mocha.Raises(expected, match).call(args, kwargs)
+    return Raises(expected, match).call(args, kwargs)
 
 
 def fail(reason: Any = "") -> None:
@@ -19,7 +19,7 @@ def fail(reason: Any = "") -> None:
 
 
 def skip(reason: Any = "") -> None:
-    raise _mocha.Skipped(reason)
+    raise Skipped(reason)
 
 
 def fixture(function: Any = None, *, autouse: bool = False, name: Any = None) -> Any:
@@ -69,18 +69,18 @@ class mark:
 
     @staticmethod
     def skip(reason: Any = "") -> Any:
-        decorate = _mocha.skipping(True, reason)
+        decorate = skipping(True, reason)
         return decorate(reason) if callable(reason) else decorate
 
     @staticmethod
     def skipif(condition: Any, reason: Any = "") -> Any:
-        return _mocha.skipping(condition, reason)
+        return skipping(condition, reason)
 
     @staticmethod
     def xfail(condition: Any = True, reason: Any = "") -> Any:
         if callable(condition):
-            return _mocha.failing(condition)
-        return _mocha.failing if condition else lambda test: test
+            return failing(condition)
+        return failing if condition else lambda test: test
 
 
 def _call(function: Any, values: Any, cleanups: Any) -> Any:
@@ -104,7 +104,8 @@ def _provide(name: str, values: Any, cleanups: Any) -> Any:
 
 
 def _run(cls: Any, name: str, test: Any, case: Any) -> Any:
-    values, cleanups = dict(case), []
+    values = dict(case)
+    cleanups: list[Any] = []
     try:
         for fixture_name in _automatic:
             _provide(fixture_name, values, cleanups)
@@ -127,15 +128,15 @@ def _register_function(name: str, test: Any, cls: Any = None) -> None:
         return
     for case in getattr(test, "cases", [{}]):
         title = f"{name}[{'-'.join(map(str, case.values()))}]" if case else name
-        _mocha.it(title, lambda c=case: _mocha.run(cls, test, lambda: _run(cls, name, test, c)))
+        it(title, lambda c=case: run(cls, test, lambda: _run(cls, name, test, c)))
 
 
 def _register_class(title: str, cls: Any) -> None:
     def register() -> None:
         hooks = [getattr(cls, name, lambda: None) for name in ("setup_class", "teardown_class")]
-        _mocha.around_all(*hooks)
+        around_all(*hooks)
         for name in dir(cls):
             if name.startswith("test") and callable(getattr(cls, name)):
                 _register_function(name, getattr(cls, name), cls)
 
-    _mocha.describe(title, register)
+    describe(title, register)

@@ -2,9 +2,9 @@
 
 from typing import Any
 
-import _mocha
-from _mocha import Skipped as SkipTest
-from _mocha import failing as expectedFailure
+from ._mocha import Raises, around_all, describe, it, run, skipping
+from ._mocha import Skipped as SkipTest
+from ._mocha import failing as expectedFailure
 
 __all__ = ["SkipTest", "TestCase", "expectedFailure", "main", "skip", "skipIf", "skipUnless"]
 
@@ -14,15 +14,15 @@ def main(*args: Any, **kwargs: Any) -> None:
 
 
 def skip(reason: Any) -> Any:
-    return _mocha.skipping(True, reason)
+    return skipping(True, reason)
 
 
 def skipIf(condition: Any, reason: Any) -> Any:
-    return _mocha.skipping(condition, reason)
+    return skipping(condition, reason)
 
 
 def skipUnless(condition: Any, reason: Any) -> Any:
-    return _mocha.skipping(not condition, reason)
+    return skipping(not condition, reason)
 
 
 def _relation(test: Any, wording: str) -> Any:
@@ -75,7 +75,7 @@ class TestCase:
     failureException = AssertionError
 
     def __init__(self, methodName: str = "runTest") -> None:
-        self._cleanups = []
+        self._cleanups: list[Any] = []
 
     def setUp(self) -> None:
         pass
@@ -142,10 +142,10 @@ class TestCase:
             self._refuse(f"{first!r} is close to {second!r}", msg)
 
     def assertRaises(self, expected: Any, *args: Any, **kwargs: Any) -> Any:
-        return _mocha.Raises(expected, None).call(args, kwargs)
+        return Raises(expected, None).call(args, kwargs)
 
     def assertRaisesRegex(self, expected: Any, pattern: Any, *args: Any, **kwargs: Any) -> Any:
-        return _mocha.Raises(expected, pattern).call(args, kwargs)
+        return Raises(expected, pattern).call(args, kwargs)
 
 
 def _run(cls: Any, name: str) -> None:
@@ -162,14 +162,14 @@ def _run(cls: Any, name: str) -> None:
             for cleanup in reversed(case._cleanups):
                 cleanup()
 
-    _mocha.run(cls, getattr(cls, name), steps)
+    run(cls, getattr(cls, name), steps)
 
 
 def _register_case(title: str, cls: Any) -> None:
     def register() -> None:
-        _mocha.around_all(cls.setUpClass, cls.tearDownClass)
+        around_all(cls.setUpClass, cls.tearDownClass)
         for name in dir(cls):
             if name.startswith("test") and callable(getattr(cls, name)):
-                _mocha.it(name, lambda name=name: _run(cls, name))
+                it(name, lambda name=name: _run(cls, name))
 
-    _mocha.describe(title, register)
+    describe(title, register)

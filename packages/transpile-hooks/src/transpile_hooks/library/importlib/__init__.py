@@ -1,0 +1,1 @@
+"""Modules are found when compiling, so only `importlib.metadata` is here."""
