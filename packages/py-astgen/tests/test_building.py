@@ -145,3 +145,52 @@ def test_templates_keep_their_comments():
     assert to_source(template.statements(test=a, body=body)) == f"{start}{end}# last\n"
     assert to_source(template.statement(test=a, body=body)) == f"{start}  # last{end}"
     assert to_source(Template("$x  # one\n# two").expression(x=1)) == "1"
+
+
+def test_the_bridge_reads_every_field_of_plain_classes():
+    class Return:
+        def __init__(self, **fields):
+            vars(self).update(fields)
+
+    class Base:
+        __slots__ = ("test",)
+
+    class Assert(Base):
+        __slots__ = ("msg",)
+
+    check = Assert()
+    check.test, check.msg = a, b
+    assert to_source([Return(), Return(value=a), check]) == "return\nreturn a\nassert a, b\n"
+    with pytest.raises(TreeError, match="found a slice"):
+        Template("x[$i]").expression(i=slice(1, 2))
+
+
+def test_a_dollar_in_a_literal_is_text():
+    tree = Template(r"b'$a', '\ua000$a', r'\$a', '_hole_in_template_a', $a").expression(a=1)
+    assert eval(to_source(tree)) == (b"$a", "\ua000$a", r"\$a", "_hole_in_template_a", 1)
+    with pytest.raises(TreeError, match="<template>:2:10"):
+        Template("$a\n$b + $c +* 1")
+
+
+def test_the_first_line_of_code_gives_a_template_its_margin():
+    assert to_source(Template("# note\n  x = 1\n  y = 2").module()) == "# note\nx = 1\ny = 2\n"
+    assert to_source(Template("  # note").module()) == "# note\n"
+
+
+@pytest.mark.parametrize(
+    ("value", "text"),
+    [
+        *[("abc", '"abc"'), (-1, "-1"), (None, "None"), (b, "b"), (fresh("a"), "a_1")],
+        *[(n.Attribute(a, "x"), "a.x"), (n.MatchSequence([]), "[]"), (ast.MatchAs(), "_")],
+    ],
+)
+def test_a_hole_in_a_pattern(value, text):
+    tree = Template("match a:\n case [$item]: pass").statement(item=value)
+    assert to_source(tree).splitlines()[1] == f"    case [{text}]:"
+
+
+def test_imports_that_share_a_package_or_cannot_be_values():
+    tree = n.Module([n.Expr(py_astgen.imported("os.path")), n.Expr(py_astgen.imported("os"))])
+    assert to_source(tree) == "import os\nimport os.path as os_path\n\nos_path\nos\n"
+    with pytest.raises(TreeError, match="future feature"):
+        py_astgen.imported("__future__", "annotations")

@@ -55,6 +55,11 @@ def matching(pattern):
         (matching(n.MatchValue(a)), "cases[0].pattern.value"),
         (matching(n.MatchValue(C(None))), "cases[0].pattern.value"),
         (matching(n.MatchValue(C(float("nan")))), "cases[0].pattern.value"),
+        (
+            matching(n.MatchSequence([n.MatchAs()] * 256 + [n.MatchStar("r")])),
+            "cases[0].pattern.patterns[256]",
+        ),
+        (n.GeneratorExp(a, [n.comprehension(a, b, is_async=1)] * 21), ""),
         (matching(n.MatchAs(None, "_")), "cases[0].pattern"),
         (matching(n.MatchMapping([C(1)], [])), "cases[0].pattern"),
         (n.Module(iter(NOTHING)), "body"),

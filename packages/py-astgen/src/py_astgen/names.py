@@ -43,6 +43,8 @@ def imported(module: str, member: str | None = None) -> n.Name:
     for part in [*module.split("."), *([] if member is None else [member])]:
         if reason := objection(part):
             raise TreeError("bad-identifier", f"cannot import it: {reason}")
+    if module == "__future__":
+        raise TreeError("bad-import", "a future feature is no value: write its `ImportFrom`")
     name = Imported(f"{module}\0:{member or ''}")
     name.hint, name.module, name.member = member or module, module, member
     return n.Name(name)
@@ -68,7 +70,11 @@ class Speller:
         self.suffixes: dict[str, int] = {}
         for parent in descendants(root):
             for _, field, value in members(parent):
-                if field.kind == "Identifier" and isinstance(value, str):
+                if (
+                    field.kind == "Identifier"
+                    and isinstance(value, str)
+                    and not isinstance(value, Fresh)
+                ):
                     home = self.attributes if field.name in ("attr", "module") else self.taken
                     home.update(value.split("."))
 

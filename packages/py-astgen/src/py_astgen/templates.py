@@ -23,33 +23,26 @@ from py_astgen.schema import SHAPE_OF, Field
 _Values = Mapping[str, Any]
 _Fill = Callable[[_Values], Any]
 
-# `$` becomes a letter, so that Python's own parser reads a hole as an identifier.
-_LETTERS = [chr(code) for code in range(0xA000, 0xA015)]
+# `$` becomes this word, so that Python's own parser reads a hole as an identifier.
+_MARKER = "_hole_in_template_"
 _HOLE_SIGN = re.compile(r"(?<!\w)\$(?=[^\W\d])")
+_INDENTED = re.compile(r"(?:[ \t]*(?:#.*)?\n)*+[ \t]+[^\s#]")
 
 
 class Template:
     """Source in which `$name` is a hole.
 
     What a hole takes depends on its place: an expression or a value; a statement
-    or a list of them; an identifier. `*$name` and `**$name` splice in a list or dict.
+    or a list of them; a pattern; an identifier. `*$name` and `**$name` splice in a list or dict.
     """
 
     def __init__(self, source: str) -> None:
         text = source_of(source, "<template>").text.strip("\n").rstrip()
-        self._letter = next(letter for letter in _LETTERS if letter not in text)
+        self._marker = _MARKER
+        while self._marker in text:
+            self._marker += "x"
         self._holes: set[str] = set()
-        code = _HOLE_SIGN.sub(self._letter, text)
-        # Under a header, an indented template parses without touching its strings.
-        is_indented = text[:1].isspace()
-        try:
-            tree: Any = parse("if 1:\n" * is_indented + code, comments="#" in code)
-        except DiagnosticError as error:
-            label = error.diagnostic.primary
-            at = max(0, (label.span.start if label else 0) - len("if 1:\n") * is_indented)
-            span = Source("<template>", text).span(at, at + 1)
-            raise TreeError("bad-template", error.diagnostic.message, (), span) from None
-        body = [*tree.body[0].body, *tree.body[1:]] if is_indented else tree.body
+        body = self._parse(text)
         with deep_recursion():
             self._statements = self._list(body, "stmt")
             match [item for item in body if not isinstance(item, n.Comment)]:
@@ -57,6 +50,26 @@ class Template:
                     self._expression: _Fill | None = self._node(value)
                 case _:
                     self._expression = None
+
+    def _parse(self, text: str) -> list[n.stmt]:
+        # Under a header, an indented template parses without touching its strings.
+        header = "if 1:\n" if _INDENTED.match(text) else ""
+        code = header + _HOLE_SIGN.sub(self._marker, text)
+        try:
+            body: Any = parse(code, comments="#" in code).body
+        except DiagnosticError as error:
+            label = error.diagnostic.primary
+            at = len(self._unmarked(code[len(header) : label.span.start if label else 0]))
+            span = Source("<template>", text).span(at, at + 1)
+            reason = self._unmarked(error.diagnostic.message)
+            raise TreeError("bad-template", reason, (), span) from None
+        return [*body[0].body, *body[1:]] if header else list(body)
+
+    def _unmarked(self, value: Any) -> Any:
+        """In a string or a comment, `$` is only text."""
+        if isinstance(value, bytes):
+            return value.replace(self._marker.encode(), b"$")
+        return value.replace(self._marker, "$") if isinstance(value, str) else value
 
     def expression(self, /, **values: object) -> n.expr:
         if self._expression is None:
@@ -90,14 +103,17 @@ class Template:
     def _hole(self, name: object) -> str | None:
         """The hole that an identifier, or a `Name` holding it, stands for."""
         name = name.id if isinstance(name, n.Name) else name
-        if not isinstance(name, str) or not name.startswith(self._letter):
+        if not isinstance(name, str) or not name.startswith(self._marker):
             return None
-        self._holes.add(name[1:])
-        return name[1:]
+        hole = name.removeprefix(self._marker)
+        self._holes.add(hole)
+        return hole
 
     def _node(self, node: Any) -> _Fill:
         if hole := self._hole(node):
             return _taking(hole, _expression)
+        if isinstance(node, n.MatchAs) and not node.pattern and (hole := self._hole(node.name)):
+            return _taking(hole, _pattern)
         if isinstance(node, n.arguments) and node.vararg and (hole := self._hole(node.vararg.arg)):
             return _with_parameters(self._fields(node), hole)
         return self._fields(node)
@@ -117,13 +133,12 @@ class Template:
     def _item(self, value: Any, kind: str) -> _Fill:
         if type(value) in SHAPE_OF:
             return self._node(value)
-        if kind == "Identifier" and value is not None and self._letter in value:
+        if kind == "Identifier" and value is not None and self._marker in value:
             parts = [self._part(part) for part in value.split(".")]
             if len(parts) == 1:
                 return parts[0]
             return lambda values: ".".join([part(values) for part in parts])
-        if isinstance(value, str):
-            value = value.replace(self._letter, "$")
+        value = self._unmarked(value)
         return lambda values: value
 
     def _part(self, name: str) -> _Fill:
@@ -138,10 +153,7 @@ class Template:
         """A statement's comments go to the first of those that take its place."""
         if not isinstance(item, n.stmt) or item.comment is item.trailing_comment is None:
             return run
-        above, beside = [
-            text and text.replace(self._letter, "$")
-            for text in (item.comment, item.trailing_comment)
-        ]
+        above, beside = self._unmarked(item.comment), self._unmarked(item.trailing_comment)
 
         def fill(values: _Values) -> list[n.stmt]:
             statements: list[n.stmt] = run(values)
@@ -206,6 +218,20 @@ def _with_parameters(fill: _Fill, hole: str) -> _Fill:
 
 def _expression(value: object) -> n.expr:
     return n.Name(value) if isinstance(value, Fresh) else literal(value)
+
+
+def _pattern(value: object) -> n.pattern:
+    """A name captures; any other value or expression is what the subject must equal."""
+    if type(value).__name__ in CASES["pattern"]:
+        converted: n.pattern = BRIDGE.convert(value, "pattern")
+        return converted
+    match _expression(value):
+        case n.Name(name):
+            return n.MatchAs(None, name)
+        case n.Constant(None | bool() as constant):
+            return n.MatchSingleton(constant)
+        case other:
+            return n.MatchValue(other)
 
 
 def _identifier(value: object) -> str:

@@ -132,9 +132,7 @@ class FormattedValue(expr):
 
 @node
 class Interpolation(expr):
-    """A hole of a t-string. `str` is the text of `value`
-
-    None derives it."""
+    """A hole of a t-string. `str` is the text of `value`; None derives it."""
 
     value: expr
     str: str | None = None

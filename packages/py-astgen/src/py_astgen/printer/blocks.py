@@ -22,7 +22,7 @@ _OURS = {cls for cls in SHAPE_OF if issubclass(cls, n.stmt)}
 _OUR_PLAIN, _AST_PLAIN = _PLAIN & _OURS, _PLAIN - _OURS
 
 _MAX_INDENTS = 99
-_MAX_BLOCKS = 20
+MAX_BLOCKS = 20
 
 
 def block(
@@ -105,8 +105,8 @@ def nested_block(p: Printer, body: Sequence[Any], margin: str, cost: int = 1) ->
     """A body that takes `cost` of the loops and handlers that one scope may nest."""
     scope = p.scope
     scope.blocks += cost
-    if scope.blocks > _MAX_BLOCKS:
-        reason = f"Python allows {_MAX_BLOCKS} nested loops, `with` items and `try` parts"
+    if scope.blocks > MAX_BLOCKS:
+        reason = f"Python allows {MAX_BLOCKS} nested loops, `with` items and `try` parts"
         raise Refusal("too-deep", reason)
     block(p, body, margin)
     scope.blocks -= cost

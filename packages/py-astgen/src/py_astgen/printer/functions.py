@@ -7,6 +7,7 @@ from typing import Any
 
 from py_astgen import nodes as n
 from py_astgen.printer import state as s
+from py_astgen.printer.blocks import MAX_BLOCKS
 from py_astgen.printer.marks import (
     AT_CLAUSE,
     BRACE,
@@ -166,6 +167,8 @@ def comprehension(p: Printer, node: Any, level: int) -> str:
     else:
         item = expression(p, node.elt)
     p.scope = outer
+    if inner.awaits and sum([clause.is_async for clause in node.generators]) > MAX_BLOCKS:
+        raise Refusal("too-deep", f"Python allows {MAX_BLOCKS} `async for` clauses")
     if inner.awaits and type(node) not in _GENERATOR:
         if outer.kind == "comprehension" and not outer.awaits:
             p.require((3, 11), "an asynchronous comprehension in a plain one", node)

@@ -11,6 +11,7 @@ from py_astgen import nodes as n
 from py_astgen.errors import brief
 from py_astgen.printer import marks as m
 from py_astgen.printer.marks import END, GROUP, flatten, listed
+from py_astgen.printer.primaries import MAX_BEFORE_STAR
 from py_astgen.printer.state import Printer, Refusal, expression, same_length, too_few
 from py_astgen.schema import by_class, classes
 
@@ -77,6 +78,10 @@ def _sequence(p: Printer, node: n.MatchSequence, bound: list[str]) -> str:
     stars = [index for index, item in enumerate(items) if type(item) in _STAR]
     if len(stars) > 1:
         raise Refusal("bad-pattern", "a sequence takes one `*`", node, "patterns", stars[1])
+    # Python unpacks the subject only if the `*` has a name.
+    if stars and stars[0] > MAX_BEFORE_STAR and items[stars[0]].name is not None:
+        reason = f"a named `*` may follow at most {MAX_BEFORE_STAR} patterns"
+        raise Refusal("bad-pattern", reason, node, "patterns", stars[0])
     texts = [
         "*" + ("_" if item.name is None else _capture(p, item.name, bound))
         if type(item) in _STAR

@@ -40,7 +40,7 @@ _ATTRIBUTE, _SUBSCRIPT = classes("Attribute"), classes("Subscript")
 _SLICE, _LIST, _GENERATOR = classes("Slice"), classes("List"), classes("GeneratorExp")
 _KEYWORD, _CONSTANT = classes("keyword"), classes("Constant")
 
-_MAX_BEFORE_STAR = 255
+MAX_BEFORE_STAR = 255
 
 
 def name(p: Printer, node: n.Name, level: int) -> str:
@@ -196,8 +196,8 @@ def target(p: Printer, node: Any, level: int = BARE_TUPLE, verb: str = "assign t
     has_star = False
     for item in node.elts:
         if type(item) in STARRED and verb != "delete":
-            if has_star or len(texts) > _MAX_BEFORE_STAR:
-                reason = f"a target takes one `*`, after at most {_MAX_BEFORE_STAR} items"
+            if has_star or len(texts) > MAX_BEFORE_STAR:
+                reason = f"a target takes one `*`, after at most {MAX_BEFORE_STAR} items"
                 raise Refusal("bad-target", reason, node, "elts", len(texts))
             has_star = True
             texts.append("*" + target(p, item.value, ATOM))

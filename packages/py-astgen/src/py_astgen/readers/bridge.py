@@ -26,7 +26,7 @@ from py_astgen.readers.reader import (
 from py_astgen.readers.shapes import CASES, ROOT, STAR_FIELDS, simplified
 from py_astgen.schema import REQUIRED, SHAPE_OF, Shape
 
-_PLAIN = (str, bytes, int, float, complex, list, dict, set, type(None), type)
+_PLAIN = (str, bytes, int, float, complex, list, dict, set, slice, type(None), type)
 # A program that keeps making classes must not have them all kept alive here.
 _MAX_PLANS = 1000
 
@@ -44,7 +44,8 @@ def convert(tree: object) -> Any:
     return BRIDGE.convert(tree)
 
 
-def _attributes(value: Any) -> list[str]:
+def _declared_attributes(value: Any) -> list[str] | None:
+    """The fields that a value's class gives it; None if it is free to have any."""
     cls = type(value)
     if isinstance(value, Enum):
         return []
@@ -56,10 +57,30 @@ def _attributes(value: Any) -> list[str]:
                 return [*[field.name for field in SHAPE_OF[base].fields], *old]
     if dataclasses.is_dataclass(cls):
         return [field.name for field in dataclasses.fields(cls)]
-    for declared in ("_fields", "__match_args__", "__slots__"):
+    for declared in ("_fields", "__match_args__"):
         if names := getattr(cls, declared, None):
-            return [names] if isinstance(names, str) else list(names)
-    return list(getattr(value, "__dict__", ()))
+            return list(names)
+    return None
+
+
+def _own_attributes(value: object) -> list[str]:
+    """The slots of a value's classes, and what its `__dict__` holds."""
+    members = [item for base in type(value).__mro__[::-1] for item in _slots(base)]
+    slots = [name for name in members if name not in ("__dict__", "__weakref__")]
+    return [*slots, *getattr(value, "__dict__", ())]
+
+
+def _slots(cls: type) -> list[str]:
+    names = vars(cls).get("__slots__", ())
+    return [names] if isinstance(names, str) else list(names)
+
+
+def _plan_key(value: object) -> object:
+    """What the values that one plan can read have in common."""
+    if isinstance(value, Enum):
+        return value
+    is_declared = isinstance(value, Node | ast.AST) or hasattr(value, "__match_args__")
+    return type(value) if is_declared else (type(value), *getattr(value, "__dict__", ()))
 
 
 def _tag(value: object) -> str:
@@ -115,7 +136,8 @@ class Bridge(Reader):
             raise Mismatch(kind_name(kind), f"the class `{value.__name__}`", "call it")
         if type(value) is tuple or (isinstance(value, _PLAIN) and not isinstance(value, Enum)):
             raise Mismatch(kind_name(kind), brief(value))
-        names = _attributes(value)
+        declared = _declared_attributes(value)
+        names = _own_attributes(value) if declared is None else declared
         shape, found = _match(shapes_for(kind, _tag(value)), names)
         fields = [
             (name or "", absent(field), read)
@@ -133,10 +155,11 @@ class Bridge(Reader):
         def read_node(value: Any) -> Any:
             plan = plans.get(type(value))
             if plan is None:
-                key = value if isinstance(value, Enum) else type(value)
+                plan = plans.get(key := _plan_key(value))
+            if plan is None:
                 if len(plans) > _MAX_PLANS:
                     plans.clear()
-                plan = plans[key] = plans.get(key) or self.plan(kind, value)
+                plan = plans[key] = self.plan(kind, value)
             build, fields, annotations = plan
             values = []
             try:
