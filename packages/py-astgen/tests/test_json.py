@@ -223,3 +223,25 @@ def test_spellings_of_the_fsharp_libraries(text, source):
 def test_a_string_is_a_tag_only_where_libraries_write_bare_tags():
     assert from_json('{"_type": "Constant", "value": "NoneLit"}').value == "NoneLit"
     assert from_json('{"Constant": {"value": "NoneLit"}}').value is None
+
+
+def rearranged(data, rng):
+    """The same JSON with its keys in another order, as a writer that sorts or hashes them gives."""
+    if isinstance(data, dict):
+        return {key: rearranged(data[key], rng) for key in rng.sample(list(data), len(data))}
+    return [rearranged(item, rng) for item in data] if isinstance(data, list) else data
+
+
+def test_spellings_may_be_mixed_and_keys_come_in_any_order(generated):
+    rng = random.Random(0)
+    for seed in range(300):
+        tree = generated(seed)
+        for style in ["case", "newtonsoft", "array", "serde", "aeson", "named"]:
+            data = rearranged(json.loads(to_json(tree, style)), rng)
+            assert from_json(json.dumps(data)) == tree, (seed, style)
+
+
+def test_fields_that_were_alike_in_one_node_are_told_apart_in_the_next():
+    for upper, expected in (None, n.Slice()), ({"Name": "n"}, n.Slice(upper=n.Name("n"))):
+        text = json.dumps({"Slice": {"lower": None, "step": None, "upper": upper}})
+        assert from_json(text) == expected

@@ -25,15 +25,15 @@ class Options(NamedTuple):
     min_version: str | None = None
 
 
+@collector_paused()
 def render(source: Source, options: Options) -> str:
     """The Python source for the tree in `source`. Errors give the path through the JSON."""
-    with collector_paused():
-        data = load(source)
-        tree = from_data(data, source)
-        try:
-            return to_source(tree, options.rename, options.width, min_version=options.min_version)
-        except TreeError as error:
-            raise in_json(error, data, source) from None
+    data = load(source)
+    tree = from_data(data, source)
+    try:
+        return to_source(tree, options.rename, options.width, min_version=options.min_version)
+    except TreeError as error:
+        raise in_json(error, data, source) from None
 
 
 def serve(path: str, output: str | None, options: Options) -> int:

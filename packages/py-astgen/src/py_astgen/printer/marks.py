@@ -62,10 +62,14 @@ def freeze(text: str) -> str:
     return text if text.isprintable() else text.translate(_FROZEN)
 
 
-def nesting(text: str) -> int:
-    """How deep the brackets of `text` go."""
-    depth = deepest = 0
+def nests_deeper(text: str, limit: int) -> bool:
+    """Whether the brackets of `text` go more than `limit` deep."""
+    # Most long lines are strings, and this settles them without reading each character.
+    if len(text) <= 2 * limit or not any([mark in text for mark in CLOSERS + SHALLOWER]):
+        return False
+    depth = 0
     for bracket in _BRACKET.findall(text):
         depth += 1 if bracket in OPENERS or bracket == DEEPER else -1
-        deepest = max(deepest, depth)
-    return deepest
+        if depth > limit:
+            return True
+    return False

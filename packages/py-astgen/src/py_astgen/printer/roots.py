@@ -10,7 +10,7 @@ from py_astgen import nodes as n
 from py_astgen.printer import dispatch
 from py_astgen.printer.blocks import TRIVIA, block, is_docstring, remark
 from py_astgen.printer.declarations import check_declarations
-from py_astgen.printer.marks import END_MAYBE, MAYBE, REMARK, listed, nesting
+from py_astgen.printer.marks import END_MAYBE, MAYBE, REMARK, listed, nests_deeper
 from py_astgen.printer.state import EXPRESSIONS, STATEMENTS, Printer, Refusal, expression
 from py_astgen.schema import classes, sized
 
@@ -104,8 +104,8 @@ def _type_ignore(p: Printer, node: n.TypeIgnore) -> None:
 
 def overnested_line(p: Printer) -> int | None:
     """The first line that has more nested brackets than Python's tokenizer allows."""
-    longest = 2 * MAX_BRACKETS
-    found = [line for line in p.lines if len(line) > longest and nesting(line) > MAX_BRACKETS]
+    long = [line for line in p.lines if len(line) > 2 * MAX_BRACKETS]
+    found = [line for line in long if nests_deeper(line, MAX_BRACKETS)]
     return p.lines.index(found[0]) if found else None
 
 

@@ -38,7 +38,7 @@ def wrap(line: str, width: int, indent: str) -> str:
     code, _, remark = line.partition(m.REMARK)
     if "\n" in code or not _MARK.search(code):
         return line
-    if len(code) > 2 * _MAX_NESTING and m.nesting(code) > _MAX_NESTING:
+    if m.nests_deeper(code, _MAX_NESTING):
         return line
     return (
         _Layout(code.replace(m.DEEPER, "").replace(m.SHALLOWER, ""), width, indent).run() + remark

@@ -8,6 +8,7 @@ from collections.abc import Callable
 from enum import Enum
 from typing import Any, NamedTuple
 
+from compilerkit_core.garbage import collector_paused
 from compilerkit_core.nodes import Node
 from compilerkit_core.source import Span
 from py_astgen import nodes as n
@@ -21,6 +22,7 @@ from py_astgen.readers.reader import (
     by_count,
     by_names,
     kind_name,
+    needs_no_reading,
     shapes_for,
 )
 from py_astgen.readers.shapes import CASES, ROOT, STAR_FIELDS, simplified
@@ -32,10 +34,10 @@ _MAX_PLANS = 1000
 
 
 class _Plan(NamedTuple):
-    """How to read one class: for each field its attribute, its default and its reader."""
+    """How to read one class: for each field its attribute, default, kept type and reader."""
 
     build: Callable[..., Any]
-    fields: list[tuple[str, Any, Read]]
+    fields: list[tuple[str, Any, type | None, Read]]
     annotations: list[str]
 
 
@@ -116,6 +118,7 @@ class Bridge(Reader):
             "bytes": self.instance("bytes", bytes),
         }
 
+    @collector_paused()
     def convert(self, tree: object, kind: str = ROOT) -> Any:
         return self.read(tree, type(tree) in (list, tuple), kind)
 
@@ -140,7 +143,7 @@ class Bridge(Reader):
         names = _own_attributes(value) if declared is None else declared
         shape, found = _match(shapes_for(kind, _tag(value)), names)
         fields = [
-            (name or "", absent(field), read)
+            (name or "", absent(field), needs_no_reading(field), read)
             for name, field, read in zip(
                 found, shape.fields, self.field_readers(shape), strict=True
             )
@@ -163,11 +166,11 @@ class Bridge(Reader):
             build, fields, annotations = plan
             values = []
             try:
-                for name, default, read in fields:
+                for name, default, kept, read in fields:
                     item = getattr(value, name, default)
                     if item is REQUIRED:
                         raise Mismatch("a value", "none")
-                    values.append(read(item))
+                    values.append(item if type(item) is kept else read(item))
             except Mismatch as mismatch:
                 mismatch.steps.append(name)
                 raise mismatch.with_traceback(None) from None

@@ -3,23 +3,21 @@
 from __future__ import annotations
 
 import binascii
-import operator
 import re
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from compilerkit_core.garbage import collector_paused
 from compilerkit_core.source import Source
 from py_astgen.errors import Step, TreeError
 from py_astgen.readers.json_text import MAX_DIGITS, decimal_integer, load, span_at
-from py_astgen.readers.json_unions import describe, spelling, without_some
-from py_astgen.readers.reader import Mismatch, Read, Reader
+from py_astgen.readers.json_unions import describe, outline, spelling, without_some
+from py_astgen.readers.reader import Mismatch, Read, Reader, absent, needs_no_reading
 from py_astgen.readers.shapes import ROOT
-from py_astgen.schema import SHAPES
 
 _INTEGER = re.compile(r"[+-]?(?:[0-9]+|(0[xX][0-9a-fA-F]+))")
 _FLOAT = re.compile(r"[+-]?(inf|infinity|nan|([0-9]+\.?[0-9]*|\.[0-9]+)(e[+-]?[0-9]+)?)", re.I)
-_MAX_SPELLINGS = 10_000
+_MAX_PLANS = 10_000
 _BARE_LITERALS = {"NoneLit": None, "EllipsisLit": ...}
 
 
@@ -67,13 +65,13 @@ def _json_steps(data: Any, steps: Sequence[Step]) -> list[Step]:
             data = data[step]
             continue
         inside, data = without_some(data)
-        shape, values, prefix, keys = spelling(kind, data)
-        names = [field.name for field in shape.fields[: len(values)]]
-        if step not in names:
+        shape, holder, keys = spelling(kind, data)
+        given = {f.name: (f.kind, key) for f, key in zip(shape.fields, keys, strict=False)}
+        kind, key = given.get(step, (kind, None))
+        if key is None:
             break
-        index = names.index(step)
-        found += [*inside, *prefix, *[key for key in keys[index : index + 1] if key is not None]]
-        data, kind = values[index], shape.fields[index].kind
+        found += [*inside, key] if holder is None else [*inside, holder, key]
+        data = data[key] if holder is None else data[holder][key]
     return found
 
 
@@ -121,6 +119,16 @@ def _bytes(value: Any) -> bytes:
         raise Mismatch("base64, or a list of numbers from 0 to 255", describe(value)) from None
 
 
+class _Plan(NamedTuple):
+    """How to read the values of one outline."""
+
+    build: Callable[..., Any]
+    holder: Step | None
+    defaults: list[Any]
+    fields: list[tuple[int, Step, type | None, Read]]
+    """For each field that is given: its index, its key, the type that is kept, and its reader."""
+
+
 class _JsonReader(Reader):
     path_root = "$"
 
@@ -148,10 +156,12 @@ class _JsonReader(Reader):
             raise Mismatch("`Load`, `Store`, `Del` or null", describe(value))
 
     def literal(self, value: Any) -> Any:
-        return _BARE_LITERALS.get(value, value) if type(value) is str else self.plain_literal(value)
+        if type(value) is dict or type(value) is list:
+            return self.tagged_literal(value)
+        return _BARE_LITERALS.get(value, value) if type(value) is str else value
 
     def plain_literal(self, value: Any) -> Any:
-        return self.tagged_literal(value) if type(value) is dict or type(value) is list else value
+        return value if type(value) is str else self.literal(value)
 
     def number(self, value: Any) -> Any:
         if type(value) is dict or type(value) is list:
@@ -177,60 +187,38 @@ class _JsonReader(Reader):
 
         return read_optional
 
-    def node_reader(self, kind: str) -> Read:
-        known: dict[int, list[Read]] = {}
-        direct: dict[object, tuple[Callable[..., Any], list[Read]]] = {}
-        is_union = kind not in SHAPES
+    def plan(self, kind: str, value: Any) -> _Plan:
+        shape, holder, keys = spelling(kind, value)
+        readers = self.field_readers(shape)
+        if shape.name == "Constant" and type(value) is dict and "_type" in value:
+            # Here every case is an object, so no string is a tag.
+            readers[0] = self.plain_literal
+        fields = [
+            (index, key, needs_no_reading(shape.fields[index]), readers[index])
+            for index, key in enumerate(keys)
+            if key is not None
+        ]
+        return _Plan(shape.build, holder, [absent(field) for field in shape.fields], fields)
 
-        def plan(value: Any, key: object, guess: Any) -> tuple[Sequence[Any], Any, list[Read]]:
-            shape, values, _, _ = spelling(kind, value)
-            if shape.name == "Constant" and type(value) is dict and "_type" in value:
-                # Here every case is an object, so no string is a tag.
-                return values, shape.build, [self.plain_literal, self.optional(self.string)]
-            if id(shape) not in known:
-                known[id(shape)] = self.field_readers(shape)
-            is_same = len(guess) == len(values) and all(map(operator.is_, guess, values))
-            if key is not None and is_same and len(direct) < _MAX_SPELLINGS:
-                direct[key] = shape.build, known[id(shape)]
-            return values, shape.build, known[id(shape)]
+    def node_reader(self, kind: str) -> Read:
+        plans: dict[object, _Plan] = {}
 
         def read_node(value: Any) -> Any:
-            # Spellings whose outline alone decides their shape are taken apart only once.
-            key: Any = None
-            values: Any = ()
-            if type(value) is dict:
-                if len(value) == 2 and type(fields := value.get("Fields")) is list:
-                    key, values = (value.get("Case"), len(fields)), fields
-                elif len(value) == 1:
-                    [(tag, content)] = value.items()
-                    if tag == "Case" or tag == "tag":
-                        key = content, 0
-                    elif is_union and type(content) is dict:
-                        key, values = (tag, *content, None), list(content.values())
-            elif type(value) is str:
-                key = value, 0
-            elif type(value) is list and value and is_union:
-                values = value[1:]
-                if len(values) != 1 or type(values[0]) is not dict:
-                    key = value[0], len(values)
-            if key is not None and type(key[0]) is not str:
-                key = None
-            if found := direct.get(key):
-                build, readers = found
-            else:
-                values, build, readers = plan(value, key, values)
-            results: list[Any] = []
+            plan = plans.get(seen := outline(kind, value))
+            if plan is None:
+                if len(plans) > _MAX_PLANS:
+                    plans.clear()
+                plan = plans[seen] = self.plan(kind, value)
+            build, holder, defaults, fields = plan
+            items, values = value if holder is None else value[holder], [*defaults]
             try:
-                if len(values) == 1:
-                    return build(readers[0](values[0]))
-                for item in values:
-                    results.append(readers[len(results)](item))
+                for index, key, kept, read in fields:
+                    item = items[key]
+                    values[index] = item if type(item) is kept else read(item)
             except Mismatch as mismatch:
-                _, _, prefix, keys = spelling(kind, value)
-                steps = [*prefix, keys[len(results)]]
-                mismatch.steps += [step for step in reversed(steps) if step is not None]
+                mismatch.steps += [key] if holder is None else [key, holder]
                 raise mismatch.with_traceback(None) from None
-            return build(*results)
+            return build(*values)
 
         return read_node
 

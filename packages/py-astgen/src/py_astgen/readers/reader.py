@@ -7,7 +7,6 @@ from typing import Any
 
 from compilerkit_core.depth import deep_recursion
 from compilerkit_core.diagnostics import did_you_mean
-from compilerkit_core.garbage import collector_paused
 from py_astgen.errors import Step, TreeError, brief
 from py_astgen.readers.shapes import CASES, ROOT, simplified
 from py_astgen.schema import REQUIRED, SHAPES, Field, Shape
@@ -93,6 +92,25 @@ def absent(field: Field) -> Any:
     return () if field.many else None if field.optional else REQUIRED
 
 
+def needs_no_reading(field: Field) -> type | None:
+    """The commonest type whose values a field takes as they are, which saves a call for each."""
+    if field.many:
+        return None
+    if field.optional:
+        return type(None)
+    return str if field.kind in ("Identifier", "text") else None
+
+
+def with_room(read: Read, tree: object) -> Any:
+    """Raising the recursion limit would cost a small tree a tenth of its time."""
+    try:
+        return read(tree)
+    except RecursionError:
+        pass
+    with deep_recursion(MAX_FRAMES):
+        return read(tree)
+
+
 class Reader:
     """Makes, once for each field, a function that checks and converts its values."""
 
@@ -168,8 +186,7 @@ class Reader:
     def read(self, tree: object, is_list: bool, kind: str = ROOT) -> Any:
         read = self.many(self.kind_reader("stmt")) if is_list else self.kind_reader(kind)
         try:
-            with collector_paused(), deep_recursion(MAX_FRAMES):
-                return read(tree)
+            return with_room(read, tree)
         except Mismatch as error:
             steps = error.steps[::-1]
             raise TreeError(
