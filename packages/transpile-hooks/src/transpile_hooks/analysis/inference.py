@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import reduce
 from typing import Any
 
 from transpile_hooks import ir, signatures
@@ -93,6 +94,10 @@ class Facts:
             counts = len(bounds) < 3 or kinds.is_step(bounds[2])
             is_small = len(bounds) == 1 or (known[0] == SMALL and (counts or known[1] == SMALL))
             return SMALL if is_small else INT
+        if isinstance(iterable, ir.Collection) and iterable.items:
+            joined = reduce(kinds.join, [self.kind(item) for item in iterable.items])
+            # Nothing can add to a literal while it is walked, but its floats are boxed.
+            return kinds.NUMBER if joined == kinds.FLOAT else joined
         kind = self.kind(iterable)
         return kind if kind in (STR, NEVER) else ANY
 

@@ -89,6 +89,8 @@ def of_plain_operator(node: ir.Binary, known: str) -> str:
         return known if op == "&" and mask is not None and mask >= 0 else INT
     if op == "/" or (known == FLOAT and op in ("+", "-", "*")):
         return FLOAT
+    if op == "*" and known in (STR, LIST, TUPLE):
+        return known
     return NUMBER if known in NUMBERS and op in ("+", "-", "//") else ANY
 
 

@@ -144,6 +144,7 @@ class Survey:
     def _Call(self, node: ir.Call) -> None:
         if isinstance(node.callee, ir.Name):
             self.usage[node.callee.variable].calls.append(node)
+        self.defined_names.update([keyword.name for keyword in node.keywords if keyword.name])
         self._all([node.callee, *node.args, *[keyword.value for keyword in node.keywords]])
 
     def _JsObject(self, node: ir.JsObject) -> None:

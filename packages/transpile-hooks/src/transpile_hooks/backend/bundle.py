@@ -7,6 +7,7 @@ from typing import NamedTuple
 from compilerkit_core.source import Span
 from transpile_hooks import ir
 from transpile_hooks.analysis.inference import Facts
+from transpile_hooks.analysis.texts import may_start_wide
 
 # These register their rules when imported.
 from transpile_hooks.backend import arithmetic, loops, statements  # noqa: F401
@@ -64,6 +65,10 @@ def bundle(program: ir.Program, facts: Facts, is_commonjs: bool) -> Bundle:
     )
     if can_fail and program.recurses_deeply and not em.runs_foreign_code:
         start = js.binary("??", em.call("$moveToLargeStack", url), start)
+    indexes_text = can_fail or "$texts" in linker.live
+    if indexes_text and (em.runs_foreign_code or may_start_wide(program, facts.survey)):
+        flag = js.member(em.runtime("$texts"), "mayBeWide")
+        start = js.sequence([js.assign(flag, js.literal(True)), start])
     if facts.float_fields:
         fields = js.array([js.literal(name) for name in sorted(facts.float_fields)])
         start = js.sequence([em.call("$enableFloatFields", fields), start])

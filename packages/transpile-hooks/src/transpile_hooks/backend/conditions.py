@@ -10,6 +10,7 @@ from transpile_hooks.analysis.kinds import ANY, BOOL, FLOAT, INT, INTEGERS, NONE
 from transpile_hooks.backend import estree as js
 from transpile_hooks.backend.emitter import Emitter, emits
 from transpile_hooks.backend.estree import Js
+from transpile_hooks.backend.expressions import is_literal
 
 _GENERAL = {"==": "$eq", "!=": "$ne", "<": "$lt", "<=": "$le", ">": "$gt", ">=": "$ge"}
 _OPPOSITE = {"===": "!==", "!==": "===", "==": "!=", "!=": "=="}
@@ -113,6 +114,8 @@ def _membership(em: Emitter, item: ir.Expr, container: ir.Expr) -> Js:
             assert result is not None
             return result
     value, holder = em.values([item, container])
+    if isinstance(container, ir.Collection) and container.kind != "tuple":
+        holder = em.once(holder) if all([is_literal(each) for each in container.items]) else holder
     if em.kind(item) == em.kind(container) == STR and holder.get("stable"):
         return js.method(holder, "includes", value)
     return em.call("$isIn", value, holder)

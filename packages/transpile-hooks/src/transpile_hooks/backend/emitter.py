@@ -44,6 +44,7 @@ class Activation:
     self: ir.Variable | None = None
     stores_plainly: bool = False
     """Whether `self.x = v` is surely a plain store."""
+    loop_depth: int = 0
 
 
 class Emitter:
@@ -133,6 +134,13 @@ class Emitter:
         held = self.temporary()
         return js.assign(held, value), held
 
+    def once(self, constant: Js) -> Js:
+        """A value that nothing changes, made when it is first needed."""
+        if self.function is self.top and not self.function.loop_depth:
+            return constant
+        self.names.shared.append(f"$constant{len(self.names.shared)}")
+        return js.assign(js.name(self.names.shared[-1]), constant, "??=")
+
     def temporary(self, hint: str = "t") -> Js:
         name = self.names.fresh(hint)
         self.function.declared.append(name)
@@ -169,6 +177,12 @@ class Emitter:
         with self.apart() as out:
             self.statements(body)
         return out
+
+    @contextmanager
+    def looping(self) -> Iterator[None]:
+        self.function.loop_depth += 1
+        yield
+        self.function.loop_depth -= 1
 
     @contextmanager
     def apart(self) -> Iterator[list[Js]]:

@@ -63,7 +63,9 @@ def _star(em: Emitter, node: ir.Star) -> Js:
 @emits(ir.Collection)
 def _collection(em: Emitter, node: ir.Collection) -> Js:
     if node.kind == "tuple":
-        return _tuple(em, node)
+        made = _tuple(em, node)
+        is_costly = any([isinstance(item, ir.Collection) for item in node.items[:1]])
+        return em.once(made) if (is_costly or len(node.items) > 3) and is_literal(node) else made
     items = js.array(em.values(node.items))
     if node.kind == "list":
         return items

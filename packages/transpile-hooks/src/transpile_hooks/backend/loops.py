@@ -13,6 +13,7 @@ from transpile_hooks.backend import estree as js
 from transpile_hooks.backend.access import store
 from transpile_hooks.backend.emitter import Emitter, emits
 from transpile_hooks.backend.estree import Js
+from transpile_hooks.backend.expressions import is_literal
 
 
 @dataclass
@@ -69,13 +70,19 @@ class _Head:
                 self.stores.append((item, js.member(pairs, "$value")))
             case _, ir.RuntimeCall("$py$range", args) if all(args):
                 self.count(target, [arg for arg in args if arg], em.facts.item_kind(iterable))
+            case _, ir.Collection("tuple", items):
+                keep = em.once if is_literal(iterable) else None
+                self.walk(target, self.hold("list", ir.Collection("list", items), keep))
             case _ if em.kind(iterable) == kinds.LIST:
-                items, index = self.hold("list", iterable), self.hold("i", ir.Const(0))
-                self.tests.append(js.binary("<", index, js.member(items, "length")))
-                self.updates.append(js.increment(index))
-                self.stores.append((target, js.member(items, index)))
+                self.walk(target, self.hold("list", iterable))
             case _:
                 self.step(target, iterable, "$iter")
+
+    def walk(self, target: ir.Expr, items: Js) -> None:
+        index = self.hold("i", ir.Const(0))
+        self.tests.append(js.binary("<", index, js.member(items, "length")))
+        self.updates.append(js.increment(index))
+        self.stores.append((target, js.member(items, index)))
 
     def step(self, target: ir.Expr, iterable: ir.Expr, start: str) -> Js:
         iterator = self.hold("it", iterable, lambda value: self.em.call(start, value))
@@ -134,7 +141,7 @@ def _loop(em: Emitter, node: ir.For, iterable: ir.Expr) -> None:
     test = head.tests[0]
     for other in head.tests[1:]:
         test = js.binary("&&", test, other)
-    with em.apart() as body:
+    with em.apart() as body, em.looping():
         for target, value in head.stores:
             store(em, target, value)
         em.statements(node.body)

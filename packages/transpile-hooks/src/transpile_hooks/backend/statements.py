@@ -45,8 +45,9 @@ def _if(em: Emitter, node: ir.If) -> None:
 
 @emits(ir.While)
 def _while(em: Emitter, node: ir.While) -> None:
-    needed, test = em.guarded(node.test, em.test)
-    body = em.block(node.body)
+    with em.looping():
+        needed, test = em.guarded(node.test, em.test)
+        body = em.block(node.body)
     if needed:
         body, test = [*needed, js.if_(negate(test), [js.jump("Break")]), *body], js.literal(True)
     em.out.append({"type": "WhileStatement", "test": test, "body": js.block(body)})

@@ -47,6 +47,7 @@ const $assigner = new Proxy(
 );
 
 function $getattr(o, name) {
+  if (typeof o === "function" && name === "__name__" && o.$cls === $type) return o.$name;
   const found = $storedAttr(o, name) ?? $seekAttr(o, name);
   return found === undefined ? $noAttribute(o, name) : found;
 }
@@ -76,7 +77,6 @@ function $seekAttr(o, name) {
 
 function $plainAttr(o, cls, name) {
   if (name === "__class__" && o?.$plain && !cls.$dict.has(name)) return cls;
-  if (name === "__name__" && cls === $type) return o.$name;
   if (o?.$find !== undefined) return o.$find(name);
   const member = $lookup(cls, name);
   const isFunction = typeof o === "function" && o.$mro === undefined;
@@ -192,7 +192,11 @@ function $attributeName(name) {
 }
 
 function $py$getattr(value, name, default_ = undefined) {
-  if (default_ === undefined) return $getattr(value, $attributeName(name));
+  if (default_ === undefined) {
+    const key = $attributeName(name);
+    const isOrdinary = value?.$plain && key.charCodeAt(0) > 95;
+    return isOrdinary ? $attr($fields.read(key, value[key]), value, key) : $getattr(value, key);
+  }
   const found = $findAttr(value, $attributeName(name));
   return found === undefined ? default_ : found;
 }

@@ -32,7 +32,15 @@ function $str$capitalize(s) /* str */ {
 }
 
 function $str$title(s) /* str */ {
-  return s.replace(/\p{Cased}+/gu, $str$capitalize);
+  if (!$str$isascii(s)) return s.replace(/\p{Cased}+/gu, $str$capitalize);
+  const codes = [];
+  for (let i = 0, isInWord = false; i < s.length; i++) {
+    const code = s.charCodeAt(i);
+    const isLetter = (code | 32) >= 97 && (code | 32) <= 122;
+    codes.push(!isLetter ? code : isInWord ? code | 32 : code & ~32);
+    isInWord = isLetter;
+  }
+  return $fromCodes(codes);
 }
 
 function $str$istitle(s) /* bool */ {
@@ -43,10 +51,14 @@ function $str$istitle(s) /* bool */ {
 }
 
 function $str$islower(s) /* bool */ {
+  const code = $asciiCode(s);
+  if (code >= 0) return code >= 97 && code <= 122;
   return /\p{Lowercase}/u.test(s) && !/[\p{Uppercase}\p{Lt}]/u.test(s);
 }
 
 function $str$isupper(s) /* bool */ {
+  const code = $asciiCode(s);
+  if (code >= 0) return code >= 65 && code <= 90;
   return /\p{Uppercase}/u.test(s) && !/[\p{Lowercase}\p{Lt}]/u.test(s);
 }
 

@@ -95,7 +95,7 @@ function $descends(cls, ancestor) {
 
 // An instance of a subclass of a builtin type keeps the builtin value in `$v`.
 function $raw(o) {
-  return o?.$v ?? o;
+  return typeof o !== "object" || o === null || Array.isArray(o) ? o : (o.$v ?? o);
 }
 
 function $lookup(cls, name, from = 0) {
@@ -316,8 +316,9 @@ function $linearize(bases) {
 }
 
 function $construct(cls, args, names) {
-  if (cls.$onlyNew && !names.length) {
-    const self = cls.$onlyNew(cls, ...args);
+  const make = cls.$onlyNew;
+  if (make) {
+    const self = names.length ? $callNamed(make, [cls, ...args], names) : make(cls, ...args);
     return self?.$cls === cls ? self : $initialize(cls, self, args, names);
   }
   if (cls.$cls === $type) return $instantiate(cls, args, names);

@@ -10,6 +10,7 @@ function $codecName(encoding) {
 }
 
 function $fromCodes(codes) {
+  if (codes.length <= 8192) return String.fromCharCode.apply(null, codes);
   let text = "";
   for (let i = 0; i < codes.length; i += 8192)
     text += String.fromCharCode(...codes.slice(i, i + 8192));
@@ -36,7 +37,12 @@ function $recover(errors, codes, mark, strict) {
   return errors === "replace" && mark !== "?" ? mark : codes.map((code) => handler(code)).join("");
 }
 
+function $isOwnEncoding(text, encoding) {
+  return (encoding === "utf-8" || encoding === "ascii") && $str$isascii(text);
+}
+
 function $encode(text, encoding, errors) {
+  if ($isOwnEncoding(text, encoding)) return text;
   const name = $codecName(encoding);
   const limit = name === "ascii" ? 128 : name === "latin-1" ? 256 : 0;
   const invalid = limit ? new RegExp(`[^\\0-\\x${(limit - 1).toString(16)}]+`, "gu") : /\p{Cs}+/gu;
@@ -86,6 +92,7 @@ function $decodeWide(data, name) {
 }
 
 function $decode(data, encoding, errors) {
+  if ($isOwnEncoding(data, encoding)) return data;
   const name = $codecName(encoding);
   if (name === "latin-1") return data;
   if (/^utf-[13]/.test(name)) return $decodeWide(data, name);
@@ -108,7 +115,7 @@ function $decode(data, encoding, errors) {
       $error($UnicodeDecodeError, name, $bytesOf(data), at, at + run.length, reason),
     );
   });
-  return name === "utf-8-sig" ? text.replace(/^\ufeff/, "") : text;
+  return $admitText(name === "utf-8-sig" ? text.replace(/^\ufeff/, "") : text);
 }
 
 function $str$encode(s, encoding = "utf-8", errors = "strict") {

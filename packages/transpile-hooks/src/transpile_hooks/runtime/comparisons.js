@@ -1,18 +1,30 @@
 // Equality, ordering and hashing. The `Test` forms give the truth of the result.
 
 function $eq(a, b) {
-  if (a?.$equalsItself && b?.$equalsItself) return a === b;
-  if (typeof a === "number" && typeof b === "number") return a === b;
-  if (typeof a === "string" && typeof b === "string") return a === b;
-  if (a instanceof $Tuple && b instanceof $Tuple) return $sameTuples(a, b);
+  const plain = $plainEquality(a, b);
+  if (plain !== undefined) return plain;
+  if (a?.$equalsItself && (b === null || b.$equalsItself)) return a === b;
   if ($areAlike(a, b)) return $orMirrored(a.__eq__(b), a, b, "__eq__", "==");
-  if ((a === null || b === null) && !a?.$cls && !b?.$cls) return a === b;
   const result = $dispatch(a, b, "__eq__", "__eq__", true);
   return result === undefined ? a === b : result;
 }
 
+// Undefined if a special method must decide.
+function $plainEquality(a, b) {
+  if (typeof a !== "object" || a === null) {
+    if (typeof a === "function") return undefined;
+    if (typeof a === typeof b && (a !== null || b === null)) return a === b;
+    if (b === null || typeof b === "string") return false;
+    return typeof a === "number" && b instanceof $Float ? a === b.$f : undefined;
+  }
+  if (a instanceof $Tuple) return b instanceof $Tuple ? $sameTuples(a, b) : undefined;
+  if (Array.isArray(a)) return Array.isArray(b) ? $sameItems(a, b) : undefined;
+  if (a instanceof $Float) return $numberIn(b) < Infinity ? a.$f === $numberIn(b) : undefined;
+}
+
 function $ne(a, b) {
-  if (typeof a === typeof b && typeof a !== "object" && typeof a !== "function") return a !== b;
+  const plain = $plainEquality(a, b);
+  if (plain !== undefined) return !plain;
   const result = $dispatch(a, b, "__ne__", "__ne__", true);
   return result === undefined ? a !== b : result;
 }
@@ -176,9 +188,10 @@ function $compareItems(a, b, compare) {
 // half and leaves the high half here.
 let $high = 0;
 
-// Two views of one hash, between which it converts without BigInt arithmetic.
+// Views of the same 64 bits, between which a hash converts without BigInt arithmetic.
 const $halves = new Int32Array(2);
 const $wholeHash = new BigInt64Array($halves.buffer);
+const $asDouble = new Float64Array($halves.buffer);
 
 function $hash(x) {
   if (typeof x === "number" && (x | 0) === x) {
@@ -190,7 +203,8 @@ function $hash(x) {
 
 function $hashOther(x) {
   if (typeof x === "string") return $hashText(x);
-  if (x?.$v instanceof $Tuple && x.__hash__ === $tuple.prototype.__hash__) return $hashTuple(x.$v);
+  if (typeof x === "number" || x instanceof $Float) return $hashNumber($numberIn(x));
+  if (x?.$readsTuple && x.__hash__ === $tuple.prototype.__hash__) return $hashTuple(x.$v);
   if (x?.$hashesByIdentity) return $hash($identity(x));
   const method = $special(x, "__hash__") ?? $fail($TypeError, `unhashable type: '${$typeName(x)}'`);
   let hash = $raw(method.call(x));
@@ -204,6 +218,24 @@ function $hashOther(x) {
   $wholeHash[0] = hash;
   $high = $halves[1];
   return $halves[0];
+}
+
+// The value modulo 2**61 - 1, where multiplying by a power of two is a rotation.
+function $hashNumber(x) {
+  if (!Number.isFinite(x)) return $hash(x !== x ? 0 : Math.sign(x) * 314159);
+  $asDouble[0] = x;
+  const exponent = ($halves[1] >>> 20) & 2047;
+  const digits =
+    (($halves[1] & 0xfffff) + (exponent ? 0x100000 : 0)) * 2 ** 32 + ($halves[0] >>> 0);
+  const turn = (Math.max(exponent, 1) - 1075 + 61 * 18) % 61;
+  const wrapped = Math.floor(digits / $powersOfTwo[61 - turn]);
+  const kept = (digits - wrapped * $powersOfTwo[61 - turn]) * $powersOfTwo[turn];
+  const low = kept | wrapped;
+  $high = (kept / 2 ** 32) | (wrapped / 2 ** 32);
+  if (x >= 0) return low;
+  if (low === 1 && $high === 0) return $hash(-1);
+  $high = ~$high + (low === 0 ? 1 : 0);
+  return -low | 0;
 }
 
 // CPython's differs from run to run, so any will do.

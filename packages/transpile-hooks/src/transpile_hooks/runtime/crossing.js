@@ -69,6 +69,7 @@ function $generated(iterator) {
 
 // Runs Python code for a JavaScript caller.
 function $forJs(action) {
+  $texts.mayBeWide = true;
   try {
     return action();
   } catch (thrown) {

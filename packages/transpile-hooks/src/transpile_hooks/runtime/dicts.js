@@ -33,6 +33,9 @@ let $probedHash = 0;
 // The result of the last search of any dict: `d[k] += 1` stores where it has just read.
 let $found = -1;
 
+// The last tuple that was found, and the equal one that was stored.
+const $lastMatch = { sought: undefined, stored: undefined };
+
 // The str that a key stands for, if it is an instance of a subclass of str that compares as one.
 function $textKey(key) {
   const isText = typeof key?.$v === "string";
@@ -108,6 +111,10 @@ function $findHashed(d, key) {
     ) {
       $probed = slot;
       $probedHash = hash;
+      if (mark === 0 && place >= 0 && key instanceof $Tuple) {
+        $lastMatch.sought = key;
+        $lastMatch.stored = d.$keys[place];
+      }
       return place;
     }
   }
@@ -204,7 +211,8 @@ function $dictRemove(d, place) {
 }
 
 function $dictSet(d, key, value) {
-  const isAtHand = $found >= 0 && $found < d.$keys.length && d.$keys[$found] === key;
+  const held = $found >= 0 && $found < d.$keys.length ? d.$keys[$found] : undefined;
+  const isAtHand = held === key || (key === $lastMatch.sought && held === $lastMatch.stored);
   const place = isAtHand ? $found : $find(d, key);
   if (place >= 0) d.$values[place] = value;
   else $dictAdd(d, key, value);
@@ -217,8 +225,9 @@ function $dictItem(d, key) {
 
 // Keys and values alternate. After an undefined key comes a mapping to merge in.
 function $dictOf(flat) /* dict */ {
-  const d = new $Dict([], []);
-  for (let i = 0; i < flat.length; i += 2) {
+  const startsAsCopy = flat[0] === undefined && flat[1] instanceof $Dict;
+  const d = startsAsCopy ? $dict$copy(flat[1]) : new $Dict([], []);
+  for (let i = startsAsCopy ? 2 : 0; i < flat.length; i += 2) {
     if (flat[i] !== undefined) $dictSet(d, flat[i], flat[i + 1]);
     else if (flat[i + 1] instanceof $Dict) $mergeInto(d, flat[i + 1]);
     else for (const [key, value] of $entries(flat[i + 1])) $dictSet(d, key, value);
@@ -265,19 +274,23 @@ function $dict$update(d, args, kwargs) {
       $mergeInto(d, source);
       continue;
     }
-    const isMapping = !Array.isArray(source) && $findAttr(source, "keys") !== undefined;
-    (isMapping ? $entries(source) : $items(source)).forEach((element, i) => {
-      if (element instanceof $Tuple && element.$size === 2)
-        return $dictSet(d, element.$x, element.$y);
-      const what = "dictionary update sequence element #";
-      if (!$isIterable(element)) $fail($TypeError, `cannot convert ${what}${i} to a sequence`);
-      const pair = $items(element);
-      if (pair.length !== 2)
-        $fail($ValueError, `${what}${i} has length ${pair.length}; 2 is required`);
-      $dictSet(d, pair[0], pair[1]);
-    });
+    const isMapping = !Array.isArray(source) && !source?.$next && $findAttr(source, "keys");
+    const iterator = $iter(isMapping ? $entries(source) : source);
+    for (let i = 0, element; (element = iterator.$next()) !== undefined; i++) {
+      const pair =
+        element instanceof $Tuple && element.$size === 2 ? element : $asEntry(element, i);
+      $dictSet(d, pair.$x, pair.$y);
+    }
   }
   return null;
+}
+
+function $asEntry(element, place) {
+  const what = "dictionary update sequence element #" + place;
+  if (!$isIterable(element)) $fail($TypeError, `cannot convert ${what} to a sequence`);
+  const pair = $items(element);
+  if (pair.length !== 2) $fail($ValueError, `${what} has length ${pair.length}; 2 is required`);
+  return new $Tuple(pair);
 }
 
 function $dict$class$fromkeys(cls, iterable, value = null) {

@@ -387,12 +387,8 @@ function $float$is_integer(x) {
   return x instanceof $Float;
 }
 
-// The value modulo 2**61 - 1, where dividing by two is a rotation.
 function $float$__hash__(x) {
-  if (x instanceof $Float) return $int$__hash__($truncate(x.$f));
-  if (!Number.isFinite(x)) return x !== x ? 0 : Math.sign(x) * 314159;
-  const [top, bottom] = $ratio(x);
-  return $int$__hash__(top << BigInt(61 - (($int$bit_length(bottom) - 1) % 61)));
+  return $py$hash(x);
 }
 
 function $float$as_integer_ratio(x) {

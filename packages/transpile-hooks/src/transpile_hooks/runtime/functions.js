@@ -16,18 +16,21 @@ function $def(code, signature, defaults = undefined) {
 
 function $defFlat(code, signature, defaults = undefined) {
   let parsed;
-  const f = (...args) => {
-    parsed ??= $signature(signature);
-    const { count } = parsed;
-    if (args.length < parsed.least || parsed.needsKeyword)
-      return code(...$arrange(parsed, args, $noNames));
-    if (parsed.star < 0) {
-      if (args.length > count) $tooMany(parsed, args.length);
-      while (args.length < parsed.names.length) args.push(undefined);
-      return code(...args);
+  // A call with so many arguments can pass them on as they are.
+  let least = 1;
+  let most = 0;
+  const general = (...args) => {
+    if (parsed === undefined) {
+      parsed = $signature(signature);
+      least = parsed.least;
+      most = parsed.star < 0 && !parsed.needsKeyword ? Math.min(parsed.count, 3) : -1;
     }
-    if (count === 0) return code(args);
-    return count === 1 ? code(args[0], args.slice(1)) : code(...$arrange(parsed, args, $noNames));
+    if (parsed.star === 0 && !parsed.needsKeyword) return code(args);
+    return code(...$arrange(parsed, args, $noNames));
+  };
+  const f = function (a, b, c) {
+    const given = arguments.length;
+    return given >= least && given <= most ? code(a, b, c) : general(...arguments);
   };
   f.$flat = $def(code, signature, defaults);
   return $def(f, signature, defaults);
@@ -43,7 +46,9 @@ function $method(code, signature, defaults = undefined) {
 
 function $methodFlat(code, signature, defaults = undefined) {
   $def(code, signature, defaults);
-  return $defFlat((self, ...args) => code.apply(self, args), signature, defaults);
+  const flat = (self, ...args) => code.apply(self, args);
+  flat.$makes = code.$makes;
+  return $defFlat(flat, signature, defaults);
 }
 
 function $onInstances(f) {
@@ -74,11 +79,13 @@ function $define(owner, code, signature) {
   "use strict";
   const name = signature.slice(0, signature.indexOf("("));
   const takesAny = /\(\w+,\*args/.test(signature);
-  const unwrap = signature.includes("(self") ? (self) => self : $raw;
+  const takesSelf = signature.includes("(self");
+  const least = code.length - 1;
+  const most = signature.includes("*") ? -1 : Math.min(signature.split(",").length - 1, 3);
   for (const cls of [owner, ...owner.$borrowers]) {
     if (cls !== owner && cls.$dict.has(name)) continue;
     const checked = (self, ...args) => {
-      if ($isA(self, cls)) return code(unwrap(self), ...args);
+      if ($isA(self, cls)) return code(takesSelf ? self : $raw(self), ...args);
       const given = `a '${$typeName(self)}' object`;
       $fail(
         $TypeError,
@@ -86,14 +93,11 @@ function $define(owner, code, signature) {
       );
     };
     const f = $builtin(checked, `${cls.$name}.${signature.replace(/\(\w+/, "$&,/")}`);
-    const count = signature.includes("*") ? -1 : code.length - 1;
-    const most = signature.split(",").length - 1;
     f.$owner = cls;
-    f.$onThis = function (...args) {
-      if (takesAny) return code(unwrap(this), args);
-      return count >= 0 && args.length >= count && args.length <= most
-        ? code(unwrap(this), ...args)
-        : f(this, ...args);
+    f.$onThis = function (a, b, c) {
+      const given = arguments.length;
+      if (given >= least && given <= most) return code(takesSelf ? this : $raw(this), a, b, c);
+      return takesAny ? code(takesSelf ? this : $raw(this), [...arguments]) : f(this, ...arguments);
     };
     f.$onThis.$unbound = f;
     $setMember(cls, name, f);
@@ -134,7 +138,8 @@ function $signature(text) {
     if (word === "/") parsed.only = place;
     else if (word !== "*") {
       if (word[0] === "*") parsed[word[1] === "*" ? "rest" : "star"] = place;
-      parsed.names.push(word.replace("=", ""));
+      // The name of a property is interned, and so V8 compares only its address.
+      parsed.names.push(Object.keys({ [word.replace("=", "")]: 0 })[0]);
       parsed.optional.push(word.endsWith("=") || word[0] === "*");
     }
   }
@@ -146,18 +151,22 @@ function $signature(text) {
 }
 
 // One value for each parameter. The last of `args` are the values of the keywords in `names`.
-function $arrange(signature, args, names) {
+// `skipped` is 1 to leave out the `self` of a method.
+function $arrange(signature, args, names, skipped = 0) {
   const { count, star, rest, optional } = signature;
   const given = args.length - names.length;
-  const flat = [];
-  for (let i = 0; i < optional.length; i++) flat.push(i < count && i < given ? args[i] : undefined);
+  const flat = new Array(optional.length - skipped);
+  for (let i = 0; i < given && i < count - skipped; i++) flat[i] = args[i];
   if (star >= 0) flat[star] = args.slice(count, given);
   for (let i = 0; i < names.length; i++) {
     const name = names[i];
-    const place = signature.names.indexOf(name, signature.only);
-    if (place >= 0 && flat[place] === undefined) flat[place] = args[given + i];
-    else if (place >= 0) $badCall(signature, `got multiple values for argument '${name}'`);
-    else if (rest >= 0) $dictSet((flat[rest] ??= new $Dict([], [])), name, args[given + i]);
+    let place = optional.length - 1;
+    while (place >= signature.only && signature.names[place] !== name) place--;
+    if (place >= signature.only) {
+      if (place < skipped || flat[place - skipped] !== undefined)
+        $badCall(signature, `got multiple values for argument '${name}'`);
+      flat[place - skipped] = args[given + i];
+    } else if (rest >= 0) $dictSet((flat[rest] ??= new $Dict([], [])), name, args[given + i]);
     else if (signature.names.includes(name)) {
       $badCall(
         signature,
@@ -165,9 +174,10 @@ function $arrange(signature, args, names) {
       );
     } else $badCall(signature, `got an unexpected keyword argument '${name}'`);
   }
-  if (given > count && star < 0) $tooMany(signature, given);
-  for (let i = 0; i < optional.length; i++) {
-    if (flat[i] === undefined && !optional[i]) $tooFew(signature, flat, given, i < count);
+  if (given + skipped > count && star < 0) $tooMany(signature, given + skipped);
+  for (let i = skipped; i < optional.length; i++) {
+    if (flat[i - skipped] === undefined && !optional[i])
+      $tooFew(signature, skipped ? [null, ...flat] : flat, given + skipped, i < count);
   }
   return flat;
 }
@@ -230,26 +240,34 @@ function $callable(o) {
 function $callNamed(callee, args, names) {
   const f = $fn(callee);
   if (!names.length) return f(...args);
-  if (f.$simple && $inOrder(f.prototype.__init__, args.length, names)) return f(...args);
+  const init = f.$simple && f.prototype.__init__;
+  if (init && $isPlainMethod(init)) return f(...$arrangeForMethod(init, args, names));
   if (f.$self !== undefined) return $callNamed(f.$func, [f.$self, ...args], names);
   if (f.$mro !== undefined) return $construct(f, args, names);
   if (f.$sig === undefined) return $callForeign(f, args, names);
   return (f.$flat ?? f)(...$arrange((f.$parsed ??= $signature(f.$sig)), args, names));
 }
 
-// Whether the keywords just carry on from the positional arguments of a call of `method`.
-function $inOrder(method, total, names) {
-  if (method?.$unbound === undefined || method.$sig === undefined) return false;
+// Whether it is the code of a method that has only positional parameters.
+function $isPlainMethod(method) {
+  return method.$unbound !== undefined && method.$sig !== undefined;
+}
+
+// Keywords that just carry on from the positional arguments need no arranging.
+function $arrangeForMethod(method, args, names) {
   const signature = (method.$parsed ??= $signature(method.$sig));
-  const first = 1 + total - names.length;
-  for (let i = 0; i < names.length; i++) if (signature.names[first + i] !== names[i]) return false;
-  return first >= signature.only;
+  const first = 1 + args.length - names.length;
+  let isInOrder = first >= signature.only;
+  for (let i = 0; isInOrder && i < names.length; i++)
+    isInOrder = signature.names[first + i] === names[i];
+  return isInOrder ? args : $arrange(signature, args, names, 1);
 }
 
 // `method` is what the property access at the place of use found.
 function $callMethodNamed(o, method, name, args, names) {
-  if ($inOrder(method, args.length, names)) return method.apply(o, args);
-  return $callNamed($objectAttr(method, o, name), args, names);
+  if (method?.$unbound === undefined) return $callNamed($objectAttr(method, o, name), args, names);
+  if ($isPlainMethod(method)) return method.apply(o, $arrangeForMethod(method, args, names));
+  return $callNamed(method.$unbound, [o, ...args], names);
 }
 
 function $callWith(f, args, kwargs) {

@@ -133,6 +133,14 @@ function $intPow(a, b) {
 
 function $modularPow(base, exponent, modulus) {
   if (modulus === 0) $fail($ValueError, "pow() 3rd argument cannot be 0");
+  if ($isCount(base) && $isCount(exponent) && $isCount(modulus)) {
+    let power = 1 % modulus;
+    for (; exponent > 0; exponent = Math.floor(exponent / 2)) {
+      if (exponent & 1) power = $productMod(power, base, modulus);
+      base = $productMod(base, base, modulus);
+    }
+    return power;
+  }
   const m = BigInt(modulus < 0 ? -modulus : modulus);
   let factor = ((BigInt(base) % m) + m) % m;
   if (exponent < 0) {
@@ -473,6 +481,7 @@ function $py$bool(x = false) /* bool */ {
 
 function $py$int(x = 0, base = undefined) /* int */ {
   if (typeof x === "number" && base === undefined) return $truncate(x);
+  if (typeof x === "string" && base === undefined) return $fewDigits(x) ?? $parseInt(x, 10, x);
   const text = typeof $raw(x) === "string" ? $raw(x) : $raw(x)?.$s;
   const convert = typeof x === "string" ? undefined : $special(x, "__int__");
   if (text !== undefined && !convert)
@@ -497,8 +506,20 @@ function $asciiNumeral(text) {
   });
 }
 
+// Undefined unless the text is a short run of ASCII digits, after an optional minus.
+function $fewDigits(text) {
+  const start = text[0] === "-" ? 1 : 0;
+  if (text.length === start || text.length > 15) return undefined;
+  let size = 0;
+  for (let i = start; i < text.length; i++) {
+    const digit = text.charCodeAt(i) - 48;
+    if (digit < 0 || digit > 9) return undefined;
+    size = size * 10 + digit;
+  }
+  return start ? 0 - size : size;
+}
+
 function $parseInt(text, base, original) {
-  if (base === 10 && text.length < 16 && /^-?\d+$/.test(text)) return Number(text) + 0;
   if (base && (base < 2 || base > 36))
     $fail($ValueError, "int() base must be >= 2 and <= 36, or 0");
   let [, sign, body] = /^([-+]?)(.*)$/s.exec($asciiNumeral(text).toLowerCase());

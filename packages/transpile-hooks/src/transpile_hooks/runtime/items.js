@@ -11,14 +11,13 @@ function $item(o, key) {
 function $otherItem(o, key) {
   if (typeof o === "string") return $strItem(o, key);
   if (o instanceof $Dict) return $dictItem(o, key);
-  if (Number.isInteger(key)) {
-    const value = $itemAt(o, key);
-    if (value !== undefined) return value;
-  }
-  if (o?.$readsDict) {
+  if (!Array.isArray(o) && o?.$readsDict) {
     const place = $find(o.$v, key);
     if (place >= 0) return o.$v.$values[place];
     if (o.__missing__) return o.__missing__(key);
+  } else if (Number.isInteger(key)) {
+    const value = $itemAt(o, key);
+    if (value !== undefined) return value;
   }
   const method = $special(o, "__getitem__");
   if (method) return method.call(o, key);
@@ -97,9 +96,13 @@ function $otherLength(o) {
 function $isIn(item, o) /* bool */ {
   if (typeof o === "string" && typeof item === "string") return o.includes(item);
   if (o instanceof $Dict) return $find(o, item) >= 0;
-  if (o?.$readsDict) return $find(o.$v, item) >= 0;
-  if (o?.$has !== undefined) return o.$has(item);
   if (Array.isArray(o)) return $indexIn(o, item, 0, o.length) >= 0;
+  return o?.$has !== undefined ? o.$has(item) : $isInOther(item, o);
+}
+
+function $isInOther(item, o) {
+  if (o?.$readsDict) return $find(o.$v, item) >= 0;
+  if (o instanceof $Tuple) return $indexIn(o.$a, item, 0, o.$size) >= 0;
   const method = $special(o, "__contains__");
   if (method) return $truth(method.call(o, item));
   if (!$isIterable(o)) $fail($TypeError, `argument of type '${$typeName(o)}' is not iterable`);
@@ -182,9 +185,9 @@ function $getSlice(o, start, stop, step) {
   if (step === null && (Array.isArray(o) || (typeof o === "string" && $isFlat(o)))) {
     return o.slice($edge(start, o.length, 0), $edge(stop, o.length, o.length));
   }
+  if (o instanceof $Tuple) return new $Tuple($getSlice(o.$a, start, stop, step));
   const slice = new $Slice(start, stop, step);
   if (Array.isArray(o)) return $pick(o, slice);
-  if (o instanceof $Tuple) return new $Tuple($pick(o.$a, slice));
   return typeof o === "string" ? $str$__getitem__(o, slice) : $otherItem(o, slice);
 }
 

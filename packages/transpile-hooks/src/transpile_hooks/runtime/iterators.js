@@ -56,9 +56,10 @@ function $iter(o) {
 }
 
 function $otherIter(o) {
-  if (o?.$next !== undefined) return o;
+  if (typeof o === "string") return new $StrIterator(o);
   if (o instanceof $Tuple) return new $ListIterator(o.$a);
-  return $stepper(o instanceof $Dict ? new $DictIterator(o) : $py$iter(o));
+  if (o instanceof $Dict) return new $DictIterator(o);
+  return o?.$next !== undefined ? o : $stepper($py$iter(o));
 }
 
 // Something with `$next`, for any Python iterator.
@@ -71,7 +72,12 @@ function $stepper(iterator) {
   return new $Iterator($iterator, () => $unless($StopIteration, step));
 }
 
+function $isSequence(o) {
+  return Array.isArray(o) || o instanceof $Tuple || typeof o === "string";
+}
+
 function $isIterable(o) {
+  if ($isSequence(o)) return true;
   const method = $special(o, "__iter__");
   return method === undefined ? $special(o, "__getitem__") !== undefined : method !== null;
 }

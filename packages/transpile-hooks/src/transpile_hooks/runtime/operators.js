@@ -79,6 +79,13 @@ function $numberIn(x) {
   return typeof x === "number" ? x : x instanceof $Float ? x.$f : NaN;
 }
 
+// Whether both are plain numbers or floats, and not both ints.
+function $mixesFloats(a, b) {
+  if (typeof a !== "number")
+    return a instanceof $Float && (typeof b === "number" || b instanceof $Float);
+  return typeof b === "number" ? !Number.isInteger(a) || !Number.isInteger(b) : b instanceof $Float;
+}
+
 function $opAdd(a, b) {
   if (typeof a === "number" && typeof b === "number") {
     const r = a + b;
@@ -90,14 +97,15 @@ function $opAdd(a, b) {
 
 function $slowAdd(a, b) {
   if (typeof a === "string" && typeof b === "string") return a + b;
+  if ($mixesFloats(a, b)) return $box($numberIn(a) + $numberIn(b));
   if (a?.$plain !== undefined && a.__add__ && (b?.$cls === a.$cls || b?.__radd__ === undefined)) {
     return $orReflected(a.__add__(b), a, b, "__radd__", "+");
   }
   if (typeof b === "boolean" && $isInt(a)) return $intAdd(a, Number(b));
   if (Array.isArray(a) && Array.isArray(b)) return $joined(a, b);
+  if (a instanceof $Tuple && b instanceof $Tuple) return new $Tuple($joined(a.$a, b.$a));
   if ($isInt(a) && $isInt(b)) return $intAdd(a, b);
-  const r = $numberIn(a) + $numberIn(b);
-  return r === r ? $box(r) : $binary(a, b, "__add__", "__radd__", "+");
+  return $binary(a, b, "__add__", "__radd__", "+");
 }
 
 function $opSub(a, b) {
@@ -110,12 +118,12 @@ function $opSub(a, b) {
 }
 
 function $slowSub(a, b) {
+  if ($mixesFloats(a, b)) return $box($numberIn(a) - $numberIn(b));
   if (a?.$plain !== undefined && a.__sub__ && (b?.$cls === a.$cls || b?.__rsub__ === undefined)) {
     return $orReflected(a.__sub__(b), a, b, "__rsub__", "-");
   }
   if ($isInt(a) && $isInt(b)) return $intSub(a, b);
-  const r = $numberIn(a) - $numberIn(b);
-  return r === r ? $box(r) : $binary(a, b, "__sub__", "__rsub__", "-");
+  return $binary(a, b, "__sub__", "__rsub__", "-");
 }
 
 function $opMul(a, b) {
@@ -128,12 +136,13 @@ function $opMul(a, b) {
 }
 
 function $slowMul(a, b) {
+  if ($mixesFloats(a, b)) return $box($numberIn(a) * $numberIn(b));
   if (a?.$plain !== undefined && a.__mul__ && (b?.$cls === a.$cls || b?.__rmul__ === undefined)) {
     return $orReflected(a.__mul__(b), a, b, "__rmul__", "*");
   }
   if ($isInt(a) && $isInt(b)) return $intMul(a, b);
-  const r = $numberIn(a) * $numberIn(b);
-  return r === r ? $box(r) : $binary(a, b, "__mul__", "__rmul__", "*");
+  if (Array.isArray(a) && Number.isInteger(b)) return $repeat(a, b);
+  return $binary(a, b, "__mul__", "__rmul__", "*");
 }
 
 function $areSafe(a, b, r) {
@@ -330,11 +339,8 @@ function $realSub(a, b, place) {
 }
 
 function $realMul(a, b, place) {
-  if (typeof a === "number") {
-    const r = typeof b === "number" ? a * b : b instanceof $Float ? a * b.$f : 0;
-    if (r !== 0) return r;
-  }
-  return +$real($opMul(a, b), place);
+  const r = $numberIn(a) * $numberIn(b);
+  return r > 0 || r < 0 ? r : +$real($opMul(a, b), place);
 }
 
 function $quotient(a, b) /* float */ {

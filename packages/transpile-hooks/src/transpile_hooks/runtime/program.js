@@ -227,7 +227,7 @@ function $readChunk() {
   }
   $input.isDone = size === 0;
   $input.decoder ??= new TextDecoder("utf-8", { ignoreBOM: true });
-  return $input.decoder.decode(data.subarray(0, size), { stream: size > 0 });
+  return $admitText($input.decoder.decode(data.subarray(0, size), { stream: size > 0 }));
 }
 
 function $py$input(prompt = "") /* str */ {

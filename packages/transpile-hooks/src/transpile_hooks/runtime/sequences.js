@@ -100,9 +100,15 @@ function $repeat(items, times) {
     $fail($OverflowError, "cannot fit 'int' into an index-sized integer");
   if (count * items.length > 2 ** 27) throw $raise($error($MemoryError));
   if (count <= 0 || !items.length) return [];
-  if (items.length === 1 && count > 64 && count <= 2 ** 25) return new Array(count).fill(items[0]);
-  const result = [];
-  for (let i = 0; i < count; i++) for (let j = 0; j < items.length; j++) result.push(items[j]);
+  // V8 takes an array of this making to have holes, which every later access pays for.
+  if (items.length === 1 && count > 2 ** 18 && count <= 2 ** 25)
+    return new Array(count).fill(items[0]);
+  if (count > 16) {
+    const part = $repeat(items, count >> 2);
+    return part.concat(part, part, part, $repeat(items, count & 3));
+  }
+  const result = items.slice();
+  for (let i = 1; i < count; i++) for (let j = 0; j < items.length; j++) result.push(items[j]);
   return result;
 }
 
@@ -284,11 +290,18 @@ function $list$reverse(list) {
   return null;
 }
 
+// As under CPython, the list is empty for the time being.
 function $list$sort(list, /* * */ key = null, reverse = false) {
-  const sorted = $sorted(list.slice(), key, reverse);
-  if (sorted.length !== list.length) $fail($ValueError, "list modified during sort");
-  for (let i = 0; i < sorted.length; i++) list[i] = sorted[i];
-  return null;
+  let items = list.splice(0);
+  let isModified;
+  try {
+    items = $sorted(items, key, reverse);
+  } finally {
+    isModified = list.length > 0;
+    list.length = 0;
+    for (let i = 0; i < items.length; i++) list.push(items[i]);
+  }
+  return isModified ? $fail($ValueError, "list modified during sort") : null;
 }
 
 function $tuple$__repr__(tuple) {

@@ -1,5 +1,6 @@
 // Sorting. V8's own sort pays for a call on every comparison. Numbers, strs and tuples of them
-// are sorted here with none, by radix. Anything else goes through a merge sort.
+// are sorted here with none, by radix. Anything else goes through V8's, which is a port of
+// CPython's and so makes the same comparisons.
 
 function $py$sorted(iterable, /* * */ key = null, reverse = false) /* list */ {
   return $sorted($py$list(iterable), key, reverse);
@@ -7,7 +8,7 @@ function $py$sorted(iterable, /* * */ key = null, reverse = false) /* list */ {
 
 // May reorder `items`.
 function $sorted(items, key, reverse) {
-  if (key === null && items.length <= 32 && reverse === false) {
+  if (key === null && items.length <= 32 && reverse === false && $arePlain(items)) {
     $insertionSort(items, items, 0, items.length);
     return items;
   }
@@ -39,10 +40,10 @@ function $sorted(items, key, reverse) {
 // each run of ties by the next: a tuple's next item, or a str's next few characters.
 function $sortPart(keys, order, from, to, column, offset) {
   const size = to - from;
-  if (size <= 16) return $insertionSort(keys, order, from, to);
+  if (size <= 32 && $arePlain(keys, from, to)) return $insertionSort(keys, order, from, to);
   const part = keys.slice(from, to);
-  const ranking = size < 48 ? null : $rank(part, column, offset);
-  const places = ranking === null ? $mergeSort(part) : $radixSort(ranking.ranks);
+  const ranking = size <= 32 ? null : $rank(part, column, offset);
+  const places = ranking === null ? $timSort(part) : $radixSort(ranking.ranks);
   const before = order.slice(from, to);
   for (let i = 0; i < size; i++) {
     order[from + i] = before[places[i]];
@@ -61,6 +62,17 @@ function $sortPart(keys, order, from, to, column, offset) {
   }
 }
 
+// Whether the keys, or their first items, are all numbers or all strs.
+function $arePlain(keys, from = 0, to = keys.length) {
+  let texts = 0;
+  for (let i = from; i < to; i++) {
+    const lead = keys[i] instanceof $Tuple ? keys[i].$x : keys[i];
+    if (typeof lead === "string") texts++;
+    else if (Number.isNaN($numberIn(lead))) return false;
+  }
+  return texts === 0 || texts === to - from;
+}
+
 // Null if the keys are not all alike.
 function $rank(keys, column, offset) {
   const areTuples = keys[0] instanceof $Tuple;
@@ -69,8 +81,10 @@ function $rank(keys, column, offset) {
     ? keys.map((key) => (key instanceof $Tuple ? $tupleAt(key, column) : null))
     : keys;
   if (typeof values[0] !== "string") {
-    for (let i = 0; i < ranks.length; i++)
-      if (Number.isNaN((ranks[i] = $numberIn(values[i]) + 0))) return null;
+    for (let i = 0; i < ranks.length; i++) {
+      ranks[i] = typeof values[i] === "boolean" ? Number(values[i]) : $numberIn(values[i]) + 0;
+      if (Number.isNaN(ranks[i])) return null;
+    }
     return { ranks, width: 0, base: 0 };
   }
   // Long runs of shared text would only deepen the recursion.
@@ -138,26 +152,8 @@ function $insertionSort(keys, order, from, to) {
 }
 
 // The places of the keys in rising order.
-function $mergeSort(keys) {
-  const size = keys.length;
-  let places = keys.map((_, i) => i);
-  let spare = places.slice();
-  for (let width = 1; width < size; width *= 2) {
-    for (let start = 0; start < size; start += 2 * width) {
-      const middle = Math.min(start + width, size);
-      const end = Math.min(middle + width, size);
-      const overlap =
-        middle < end && (width < 4 || $ltTest(keys[places[middle]], keys[places[middle - 1]]));
-      for (let out = start, left = start, right = middle; out < end; out++) {
-        const takesRight =
-          left === middle ||
-          (overlap && right < end && $ltTest(keys[places[right]], keys[places[left]]));
-        spare[out] = places[takesRight ? right++ : left++];
-      }
-    }
-    [places, spare] = [spare, places];
-  }
-  return places;
+function $timSort(keys) {
+  return keys.map((_, i) => i).sort((i, j) => ($ltTest(keys[i], keys[j]) ? -1 : 0));
 }
 
 function $lesser(a, b) {

@@ -48,7 +48,7 @@ function $iterToUnpack(value) {
 }
 
 function $unpackStar(value, count, star) {
-  const items = $items($iterToUnpack(value));
+  const items = $items($isSequence(value) ? value : $iterToUnpack(value));
   if (items.length >= count - 1) return new $Tuple($gather(items, count, star));
   $fail(
     $ValueError,
@@ -58,7 +58,10 @@ function $unpackStar(value, count, star) {
 
 function $gather(items, count, star) {
   const end = items.length - (count - 1 - star);
-  return [...items.slice(0, star), items.slice(star, end), ...items.slice(end)];
+  const parts = [];
+  for (let i = 0; i < count; i++)
+    parts.push(i === star ? items.slice(star, end) : items[i < star ? i : end + i - star - 1]);
+  return parts;
 }
 
 function $starred(value) {
@@ -111,7 +114,7 @@ function $matchMapping(value, keys, wantsRest) {
 function $matchClass(value, cls, count, names) {
   if (!$isClass(cls)) $fail($TypeError, "called match pattern must be a type");
   if (!$py$isinstance(value, cls)) return null;
-  const declared = count ? $lookup(cls, "__match_args__")?.$a : $noNames;
+  const declared = count ? cls.prototype.__match_args__?.$a : $noNames;
   const matchesSelf =
     declared === undefined && cls.$mro.some((each) => !each.$isUsers && each.$call);
   const allowed = declared?.length ?? Number(matchesSelf);
@@ -121,15 +124,15 @@ function $matchClass(value, cls, count, names) {
       `${cls.$name}() accepts ${$plural(allowed, "positional sub-pattern")} (${count} given)`,
     );
   }
-  const found = [];
-  for (let i = 0; i < count + names.length; i++) {
+  const found = new Array(count + names.length);
+  for (let i = 0; i < found.length; i++) {
     const name = i < count ? declared?.[i] : names[i - count];
     let item =
       name === undefined ? value : value?.$plain ? $fields.read(name, value[name]) : undefined;
     if (name !== undefined && (item === undefined || typeof item === "function"))
       item = $findAttr(value, name);
     if (item === undefined) return null;
-    found.push(item);
+    found[i] = item;
   }
   return found;
 }

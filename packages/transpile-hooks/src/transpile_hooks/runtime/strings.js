@@ -3,12 +3,36 @@
 
 const $str = $builtinType("str");
 
-const $str_iterator = $iteratorType("str_iterator");
+class $StrIterator {
+  constructor(text) {
+    this.$text = text;
+    this.$i = 0;
+  }
+  $next() {
+    const text = this.$text;
+    const i = this.$i;
+    if (i >= text.length) return undefined;
+    if ($texts.mayBeWide && text.codePointAt(i) > 0xffff) return text.slice(i, (this.$i = i + 2));
+    this.$i = i + 1;
+    return text[i];
+  }
+}
+
+const $str_iterator = $builtinType("str_iterator", $StrIterator, $iterator);
+
+// Most programs never meet a surrogate. Whatever can bring one in must say so here, or else the
+// compiler does for the whole program.
+const $texts = { mayBeWide: false };
+
+function $admitText(s) {
+  $texts.mayBeWide ||= /[\ud800-\udfff]/.test(s);
+  return s;
+}
 
 const $recent = { flat: "", older: "", wide: "", points: [] };
 
 function $isFlat(s) {
-  return s.length < 12 ? $scanFlat(s) : s === $recent.flat || $testFlat(s);
+  return !$texts.mayBeWide || (s.length < 12 ? $scanFlat(s) : s === $recent.flat || $testFlat(s));
 }
 
 function $scanFlat(s) {
@@ -75,8 +99,9 @@ function $py$ascii(x) /* str */ {
 
 function $py$chr(i) /* str */ {
   const code = $index(i);
+  if (code >= 0 && code < 0xd800) return String.fromCharCode(code);
   return code >= 0 && code < 0x110000
-    ? String.fromCodePoint(code)
+    ? $admitText(String.fromCodePoint(code))
     : $fail($ValueError, "chr() arg not in range(0x110000)");
 }
 
@@ -125,11 +150,7 @@ function $str$__len__(s) {
 }
 
 function $str$__iter__(s) {
-  let i = 0;
-  return new $Iterator($str_iterator, () => {
-    if (i >= s.length) return undefined;
-    return s.codePointAt(i) > 0xffff ? s.slice(i, (i += 2)) : s[i++];
-  });
+  return new $StrIterator(s);
 }
 
 function $str$__getitem__(s, key) {
@@ -249,20 +270,21 @@ function $str$count(s, sub, start = null, end = null) /* small */ {
 
 function $hasAffix(s, affix, start, end, method) {
   const text = $window(s, start, end)?.text;
-  const complaint = `${method.toLowerCase()} first arg must be str or a tuple of str, not `;
-  return ($tupleIn(affix) ?? [affix])
-    .map((each) => $asStr(each, complaint))
-    .some((each) => text?.[method](each));
+  for (const each of $tupleIn(affix) ?? [affix]) {
+    const part = $asStr(each, method + " first arg must be str or a tuple of str, not ");
+    if (method === "startswith" ? text?.startsWith(part) : text?.endsWith(part)) return true;
+  }
+  return false;
 }
 
 function $str$startswith(s, prefix, start = null, end = null) /* bool */ {
   if (typeof prefix === "string" && start === null && end === null) return s.startsWith(prefix);
-  return $hasAffix(s, prefix, start, end, "startsWith");
+  return $hasAffix(s, prefix, start, end, "startswith");
 }
 
 function $str$endswith(s, suffix, start = null, end = null) /* bool */ {
   if (typeof suffix === "string" && start === null && end === null) return s.endsWith(suffix);
-  return $hasAffix(s, suffix, start, end, "endsWith");
+  return $hasAffix(s, suffix, start, end, "endswith");
 }
 
 function $str$removeprefix(s, prefix) /* str */ {
@@ -274,11 +296,15 @@ function $str$removesuffix(s, suffix) /* str */ {
 }
 
 function $str$replace(s, old, new_, count = -1) /* str */ {
-  const [from, to] = [
-    $asStr(old, "replace() argument 1 must be str, not "),
-    $asStr(new_, "replace() argument 2 must be str, not "),
-  ];
-  if (count === -1 && from && !to.includes("$")) return s.replaceAll(from, to);
+  const from = $asStr(old, "replace() argument 1 must be str, not ");
+  const to = $asStr(new_, "replace() argument 2 must be str, not ");
+  if (count === -1 && from && s.length < 1000) {
+    let text = "";
+    let done = 0;
+    for (let at; (at = s.indexOf(from, done)) >= 0; done = at + from.length)
+      text += s.slice(done, at) + to;
+    return text + s.slice(done);
+  }
   const parts = from ? s.split(from) : ["", ...s, ""];
   const limit = $size(count);
   if (limit < 0 || limit >= parts.length - 1) return parts.join(to);
@@ -359,6 +385,11 @@ function $splitLines(s, ending, keepends) {
 }
 
 function $str$splitlines(s, keepends = false) /* list */ {
+  if (keepends === false && !/[\v-\r\x1c-\x1e\x85\u2028\u2029]/.test(s)) {
+    const lines = s.split("\n");
+    if (lines.at(-1) === "") lines.pop();
+    return lines;
+  }
   return $splitLines(s, /(\r\n|[\n-\r\x1c-\x1e\x85\u2028\u2029])/, keepends);
 }
 

@@ -34,6 +34,7 @@ const $dict_itemiterator = $iteratorType("dict_itemiterator");
 // For `for key, value in o.items()`.
 function $pairs(o) {
   if (o instanceof $Dict) return new $DictIterator(o);
+  if (o?.$readsDict && o.items === $dict.prototype.items) return new $DictIterator(o.$v);
   const items = $fn($getattr(o, "items"))();
   if (items?.$cls === $dict_items) return new $DictIterator(items.$d);
   const iterator = $iter(items);

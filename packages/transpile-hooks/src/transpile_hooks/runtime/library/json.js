@@ -108,7 +108,7 @@ class $JsonReader {
       return '"\\/\b\f\n\r\t'['"\\/bfnrt'.indexOf(letter)] ?? this.fail("Invalid \\escape", at - 1);
     const digits = this.text.slice(at + 1, at + 5);
     return /^[\da-f]{4}/i.test(digits)
-      ? String.fromCharCode(parseInt(digits, 16))
+      ? $py$chr(parseInt(digits, 16))
       : this.fail("Invalid \\uXXXX escape", at);
   }
   // The items gather on one stack, so that each list is made at its final size.
