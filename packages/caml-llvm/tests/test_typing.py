@@ -102,12 +102,26 @@ def test_ocaml_blames_that_line(code, text, ocaml):
         ("let f (a : int array) = a.(0) := 1", "write `<-`"),
         ("let f s = s.[0] <- 'a'", "`Bytes.set`"),
         ("let f () = print_newline ();\nlet g = 2", "the `;` that ends line 1"),
+        ("let f n = if n > 0 then [n]", "needs an `else`"),
+        ("let f n : int = if n > 0 then print_int n", "add an `else`"),
+        ("let () = print_int succ 1", "`(succ 1)`"),
+        ("let f a b = log10 float_of_int a +. b", "`(float_of_int a)`"),
+        ("let l = [1] :: 2", "`list @ [2]`"),
+        ("let l = [1] + [2]", "write `@`"),
         ("let x = Some succ 1", "`C (f x)`"),
         ("let n = Lis.length []", "did you mean `List`"),
     ],
 )
 def test_advice_on_slips(text, advice):
     assert advice in rejection(text).help
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["let sum = function h :: t -> h + t | [] -> 0", "let f l : int list list = List.combine l l"],
+)
+def test_no_advice_that_is_likely_wrong(text):
+    assert rejection(text).help is None
 
 
 @pytest.mark.parametrize(
@@ -119,6 +133,7 @@ def test_advice_on_slips(text, advice):
         ("let f = function 0 -> 'a' | _ -> 1", "'a'"),
         ("type p = { x : int } let p = { x = 1. }", "x"),
         ("let l = [1; true]", "1"),
+        ("let f c = if c then [1]", "if"),
     ],
 )
 def test_mismatch_shows_where_the_expectation_came_from(text, origin):

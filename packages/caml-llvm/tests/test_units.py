@@ -2,6 +2,7 @@
 
 import pytest
 
+from caml_llvm.syntax.parser import parse_implementation
 from caml_llvm.typer.printing import show_signature
 from caml_llvm.units import storage
 from caml_llvm.units.library import library_ident, library_unit
@@ -36,6 +37,16 @@ def rejection(check, *arguments):
     with pytest.raises(DiagnosticError) as raised:
         check(*arguments)
     return raised.value.diagnostic
+
+
+def test_a_carriage_return_stays_in_a_string_unless_it_ends_a_line(tmp_path):
+    (tmp_path / "a.ml").write_bytes(b'let s = "a\rb\r\nc"\r\n')
+    (item,) = parse_implementation(*find_sources([tmp_path])).items
+    assert item.bindings[0].value.value == b"a\rb\nc"
+
+
+def test_a_carriage_return_alone_does_not_end_a_line(check):
+    assert "carriage return" in rejection(check, {"a.ml": "let a = 1\rlet b = 2"}).message
 
 
 CHAIN = {"a.ml": "let x = C.z", "b.ml": "let y = 1", "c.ml": "open B let z = y"}

@@ -120,9 +120,15 @@ module Genarray = struct
       (size_in_bytes source)
 
   let fill array x =
-    for offset = 0 to volume array.dims - 1 do
-      store array offset x
-    done
+    let total = size_in_bytes array and size = element_size array.kind in
+    let start = size * array.start in
+    let rec double filled =
+      if filled < total then begin
+        Bytes.blit array.data start array.data (start + filled) (min filled (total - filled));
+        double (2 * filled)
+      end
+    in
+    if total > 0 then (store array 0 x; double size)
 end
 
 (* The common length of [rows]. *)

@@ -35,12 +35,12 @@ _UPPER = "A-ZÀ-ÖØ-ÞŒŠŽŸẞ"
 _ACCENTS = "\u0300-\u0303\u0308\u030a\u030c\u0327"
 _REST = f"[{_LOWER}{_UPPER}{_ACCENTS}0-9']*"
 _SYMBOL = r"[-!$%&*+./:<=>?@^|~]"
-_CHAR = r"""'(?:[^\\'\n]|\n|\\[\\'"ntbr ]|\\\d\d\d|\\x[0-9a-fA-F]{2}|\\o[0-7]{3})'"""
+_CHAR = r"""'(?:[^\\'\r]|\\[\\'"ntbr ]|\\\d\d\d|\\x[0-9a-fA-F]{2}|\\o[0-7]{3})'"""
 _STRING = r'"(?:[^"\\]++|\\.)*+"'
 _QUOTED = r"\{(?:%%?[\w.']+[ \t]*)?[a-z_]*\|"
 
 _TOKEN = re.compile(
-    rf"""(?:[ \t\n\r\f]+|^\#[ \t]*\d+[ \t]*"[^"\n]*"[^\n]*)*+(?:
+    rf"""(?:[ \t\n\f]+|\r+\n|^\#[ \t]*\d+[ \t]*"[^"\n]*"[^\n]*)*+(?:
      (?P<binding_operator>(?:let|and)[-$&*+/<=>@^|][-!$%&*+/:=>?@^|]*)
     |(?P<word>[{_LOWER}]{_REST})
     |(?P<comment>\(\*)
@@ -177,6 +177,9 @@ def _stray_character(span: Span) -> DiagnosticError:
         return literals.invalid("invalid-literal", "this is not a valid character literal", span)
     if "\0" in span.source.text[:80]:
         message = "this is not UTF-8 text: the file may be UTF-16, or binary"
+        return literals.invalid("illegal-character", message, span)
+    if span.text == "\r":
+        message = "a carriage return alone does not end a line: save the file with LF or CRLF"
         return literals.invalid("illegal-character", message, span)
     shown = f"`{span.text}` " if span.text.isprintable() else ""
     message = f"the character {shown}(U+{ord(span.text):04X}) cannot be used here"

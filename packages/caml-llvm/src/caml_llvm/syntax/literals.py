@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 import re
+from functools import lru_cache
 
 from caml_llvm.syntax.ast import Constant, ConstantKind
 from compilerkit_core.diagnostics import Diagnostic, DiagnosticError
@@ -15,7 +16,7 @@ _BASES = {"0x": 16, "0o": 8, "0b": 2}
 _INTEGER = re.compile(r"(0[xX][0-9a-fA-F]+|0[oO][0-7]+|0[bB][01]+|\d+)([lLn]?)")
 _FLOAT = re.compile(r"\d+\.?\d*([eE][-+]?\d+)?|0[xX][0-9a-fA-F]+\.?[0-9a-fA-F]*([pP][-+]?\d+)?")
 _ESCAPE = re.compile(
-    r"""\\(?:[\\'"ntbr ]|\d\d\d|x[0-9a-fA-F]{2}|o[0-7]{3}|u\{[0-9a-fA-F]+\}|\r*\n[ \t]*)""",
+    r"""(\\(?:[\\'"ntbr ]|\d\d\d|x[0-9a-fA-F]{2}|o[0-7]{3}|u\{[0-9a-fA-F]+\}|\r*\n[ \t]*))""",
     re.ASCII,
 )
 _NAMED_ESCAPES = {"n": b"\n", "t": b"\t", "b": b"\b", "r": b"\r", "\n": b"", "\r": b""}
@@ -72,27 +73,32 @@ def _encode(text: str) -> bytes:
 
 def _unescape(body: str, literal: Span) -> bytes:
     """A backslash that starts no escape stands for itself."""
-    pieces = []
-    position = 0
-    for match in _ESCAPE.finditer(body):
-        span = Span(
-            literal.source, literal.start + 1 + match.start(), literal.start + 1 + match.end()
-        )
-        pieces += [_encode(body[position : match.start()]), _escaped(match[0][1:], span)]
-        position = match.end()
-    return b"".join(pieces) + _encode(body[position:])
+    pieces = _ESCAPE.split(body)
+    try:
+        return b"".join([_escaped(p) if i % 2 else _encode(p) for i, p in enumerate(pieces)])
+    except _BadEscape as bad:
+        escape, problem = bad.args
+        start = literal.start + 1 + len("".join(pieces[: 2 * pieces[1::2].index(escape) + 1]))
+        span = Span(literal.source, start, start + len(escape))
+        raise invalid("invalid-escape", f"`{escape}` {problem}", span) from None
 
 
-def _escaped(escape: str, span: Span) -> bytes:
-    letter = escape[0]
+class _BadEscape(Exception):
+    pass
+
+
+@lru_cache(maxsize=1024)
+def _escaped(escape: str) -> bytes:
+    """Cached, since the tables that ocamllex and ocamlyacc write are all escapes."""
+    letter = escape[1]
     if letter == "u":
-        code = int(escape[2:-1], 16)
-        if code > 0x10FFFF or 0xD800 <= code <= 0xDFFF or len(escape) > 9:
-            raise invalid("invalid-escape", f"`\\{escape}` is not a Unicode scalar value", span)
+        code = int(escape[3:-1], 16)
+        if code > 0x10FFFF or 0xD800 <= code <= 0xDFFF or len(escape) > 10:
+            raise _BadEscape(escape, "is not a Unicode scalar value")
         return chr(code).encode()
-    if letter.isalnum() and len(escape) > 1:
-        code = int(escape) if letter.isdigit() else int("0" + escape, 0)
+    if letter.isalnum() and len(escape) > 2:
+        code = int(escape[1:]) if letter.isdigit() else int("0" + escape[1:], 0)
         if code > 255:
-            raise invalid("invalid-escape", f"`\\{escape}` is above 255, the largest byte", span)
+            raise _BadEscape(escape, "is above 255, the largest byte")
         return bytes([code])
     return _NAMED_ESCAPES.get(letter, letter.encode())

@@ -12,15 +12,16 @@ from caml_llvm.typer.copying import detach, instance
 from caml_llvm.typer.coverage import check_coverage
 from caml_llvm.typer.declarations import ValueDecl
 from caml_llvm.typer.env import Env
-from caml_llvm.typer.errors import agree, error
+from caml_llvm.typer.errors import agree, causes, error
 from caml_llvm.typer.generality import generalize_result
-from caml_llvm.typer.levels import generalize
+from caml_llvm.typer.levels import Mismatch, generalize
 from caml_llvm.typer.paths import Ident, Path
 from caml_llvm.typer.patterns import PatternChecker, Raised
 from caml_llvm.typer.refine import new_local_type
 from caml_llvm.typer.rules import check, check_is, infer, rule
 from caml_llvm.typer.state import Equation, state
-from caml_llvm.typer.types import Con, Type
+from caml_llvm.typer.type_printing import TypePrinter
+from caml_llvm.typer.types import Con, Type, free_variables, reachable
 from compilerkit_core.nodes import walk
 from compilerkit_core.source import Span
 
@@ -49,9 +50,12 @@ def open_patterns(
     if loosened is not None and any([_mentions_tags(pattern) for pattern in patterns]):
         matched = loosened
     branches = []
+    unknown = free_variables(matched)
     for pattern in patterns:
-        checker = PatternChecker(env, scope)
+        checker = PatternChecker(env, scope, unknown)
         checked = checker.case(pattern, matched) if exceptions else checker.check(pattern, matched)
+        if checker.has_gadt:
+            _check_unambiguous(unknown, scope, pattern.span)
         branches.append(Branch(checked, checker, state.equations))
         state.equations = equations
         env.restore(mark)
@@ -69,6 +73,15 @@ def open_patterns(
             generalize(bound)
     state.equations = equations
     return branches
+
+
+def _check_unambiguous(inferred: Sequence[Type], scope: int, span: Span) -> None:
+    """What a pattern says of the scrutinee's type must hold without that pattern's equations."""
+    for node in reachable(*inferred):
+        if node.scope >= scope:
+            message = f"this pattern makes the type `{node}` ambiguous"
+            notes = causes(TypePrinter(node), Mismatch("ambiguous", node))
+            raise error("type-escapes", message, span, note=notes)
 
 
 def _mentions_tags(pattern: ast.Pattern) -> bool:

@@ -160,7 +160,10 @@ class _Member:
             assert isinstance(copy, Object)
             copy.rest = Var(state.level) if is_open else None
             agree(self.span, copy, known, "class's object")
-        agree(self.span, self.new_type(self.type), self.constructor, "class's constructor")
+        # Where a parameter's type mentions self, `new` knows the exact class.
+        itself = Con(state.level, self.type_name, self.params)
+        new = copy_reaching(self.new_type(self.type), {row: itself}, [row], state.level)
+        agree(self.span, new, self.constructor, "class's constructor")
         # Later classes of the group may inherit this one, each with a self of its own.
         memo: Memo = {}
         parts = class_type_parts(self.type)
@@ -202,6 +205,10 @@ class _Member:
                     self.span,
                     help="make the variable a parameter of the class, or annotate the method",
                 )
+        for var in free_variables(*self.params, *class_type_parts(self.type)):
+            if var.level != GENERIC:
+                message = "the type of this class has a variable that cannot be generalised"
+                raise error("weak-type", message, self.span, help="annotate what has that type")
         self.type_name.info.constrained = are_constrained(self.params)
         closed = resolve(self.closed)
         if isinstance(closed, Object):

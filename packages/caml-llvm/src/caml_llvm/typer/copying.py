@@ -175,6 +175,11 @@ def copy_reaching(root: Type, memo: Memo, targets: list[Type], level: int) -> Ty
     return copy(root)
 
 
+def mentions_freely(root: Type, vars: Sequence[Type]) -> bool:
+    """Whether one of `vars` occurs in `root`, outside any `Poly` that binds it."""
+    return resolve(root) in _ancestors(root, [resolve(var) for var in vars])
+
+
 def _ancestors(root: Type, targets: list[Type]) -> set[Type]:
     """The nodes of `root` in which one of `targets` is free."""
     found = set(targets)

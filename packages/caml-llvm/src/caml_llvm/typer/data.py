@@ -27,6 +27,7 @@ from caml_llvm.typer.rules import check, infer, rule
 from caml_llvm.typer.state import state
 from caml_llvm.typer.tags import add_tag, known_tag
 from caml_llvm.typer.types import Con, Poly, Tuple, Type, Var, Variant, resolve
+from compilerkit_core.diagnostics import Label
 from compilerkit_core.source import Span
 
 
@@ -149,10 +150,22 @@ def _field_value(env: Env, field: Field, value: ast.Expr, owner: Type, span: Spa
     return check_argument(env, value, type)
 
 
+def _access(env: Env, expr: ast.Field | ast.SetField) -> tuple[tree.Expr, Field]:
+    owner = _record_operand(env, expr.record)
+    known = data_declaration(owner.type)
+    is_variant = known is not None and known[1].fields is None
+    if is_variant or not isinstance(expand_head(owner.type), Var | Con):
+        message = f"this has type `{owner.type}`, which is not a record"
+        field = Label(expr.name.span, "so it has no such field")
+        rejected = error("type-mismatch", message, expr.record.span, secondary=[field])
+        rejected.found = owner.type
+        raise rejected
+    return owner, find_fields(env, [expr.name], owner.type)[0]
+
+
 @rule(ast.Field)
 def get_field(env: Env, expr: ast.Field, expected: Type) -> tree.Expr:
-    owner = _record_operand(env, expr.record)
-    (field,) = find_fields(env, [expr.name], owner.type)
+    owner, field = _access(env, expr)
     memo = specialize(field.record, owner.type, expr.record.span, "expression")
     type = open_poly(copy_generic(field.type, state.level, memo))[1]
     agree(expr.span, type, expected)
@@ -161,8 +174,7 @@ def get_field(env: Env, expr: ast.Field, expected: Type) -> tree.Expr:
 
 @rule(ast.SetField)
 def set_field(env: Env, expr: ast.SetField, expected: Type) -> tree.Expr:
-    owner = _record_operand(env, expr.record)
-    (field,) = find_fields(env, [expr.name], owner.type)
+    owner, field = _access(env, expr)
     agree(expr.record.span, owner.type, instances([field.record])[0])
     value = _field_value(env, field, expr.value, owner.type, expr.name.span)
     if not field.mutable:

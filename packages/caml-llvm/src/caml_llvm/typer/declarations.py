@@ -12,11 +12,15 @@ from compilerkit_core.source import NO_SPAN, Span
 
 
 class Primitive(NamedTuple):
-    """`external ... = names`, taking `arity` arguments."""
+    """`external ... = names`, taking `arity` arguments.
+
+    `forms` has "unboxed", "untagged" or "" for each argument, and last for the result.
+    """
 
     names: tuple[str, ...]
     arity: int
-    flags: tuple[str, ...] = ()
+    forms: tuple[str, ...]
+    noalloc: bool
 
 
 Role = Literal["plain", "inline", "variable", "self", "ancestor", "hidden"]
@@ -87,8 +91,8 @@ class Field:
 
 
 POSITIVE, NEGATIVE, WEAK, INJECTIVE = 1, 2, 4, 8
-"""Variance bits: a parameter may occur positively, negatively, left of an arrow or in
-something mutable, and is known to be injective."""
+"""Variance bits: a parameter may occur positively, negatively, or so that the value restriction
+applies to it, and is known to be injective."""
 UNKNOWN = POSITIVE | NEGATIVE | WEAK
 INVARIANT = UNKNOWN | INJECTIVE
 
@@ -121,12 +125,16 @@ class TypeDecl:
 
 
 class Signature:
-    """Items in order. Each is an identifier, which holds its kind and its definition."""
+    """Items in order. Each is an identifier, which holds its kind and its definition.
 
-    __slots__ = ("_index", "items")
+    `is_generic` is set once it has been found to have no weak type variables.
+    """
+
+    __slots__ = ("_index", "is_generic", "items")
 
     def __init__(self, items: Sequence[Ident]) -> None:
         self.items = items
+        self.is_generic = False
         self._index: dict[tuple[Kind, str], Ident] | None = None
 
     def __repr__(self) -> str:

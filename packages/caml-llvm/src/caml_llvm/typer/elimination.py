@@ -39,16 +39,17 @@ class CannotEliminate(Exception):
         self.root = root
 
 
-def eliminate(banned: Collection[Path], type: ModuleType, *, strict: bool = False) -> ModuleType:
-    """If `strict`, no equation may be forgotten."""
-    return _Eliminator(banned, strict).module_type(type)
+def eliminate(banned: Collection[Path], type: ModuleType) -> ModuleType:
+    return _Eliminator(banned).module_type(type)
 
 
 class _Eliminator(Substitution):
-    def __init__(self, banned: Collection[Path], strict: bool) -> None:
+    """While `strict`, inside the definition of a module type, nothing may be forgotten."""
+
+    def __init__(self, banned: Collection[Path]) -> None:
         super().__init__({})
         self.banned = banned
-        self.strict = strict
+        self.strict = False
 
     def culprit(self, path: Path) -> Path | None:
         return next((root for root in roots(path) if root in self.banned), None)
@@ -76,10 +77,14 @@ class _Eliminator(Substitution):
         return new
 
     def definition(self, ident: Ident) -> Any:
+        old = definition(ident)
         try:
+            if isinstance(old, ModuleTypeDecl) and old.type is not None:
+                exact = shallow_copy(self)
+                exact.strict = True
+                return ModuleTypeDecl(exact.module_type(old.type))
             return super().definition(ident)
         except CannotEliminate:
-            old = definition(ident)
             if self.strict or not isinstance(old, TypeDecl | ModuleTypeDecl):
                 raise
         return ModuleTypeDecl(None) if isinstance(old, ModuleTypeDecl) else self.weakened(old)
@@ -93,7 +98,12 @@ class _Eliminator(Substitution):
             except CannotEliminate:
                 weaker.private = False
         weaker.manifest, weaker.private_row = None, False
-        return self.type_decl(weaker)
+        try:
+            return self.type_decl(weaker)
+        except CannotEliminate:
+            weaker.constructors = weaker.fields = None
+            weaker.private = False
+            return self.type_decl(weaker)
 
 
 class _Expander(PathCopier):

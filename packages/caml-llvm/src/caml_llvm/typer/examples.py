@@ -134,6 +134,9 @@ def _forms(pattern: tree.Pattern, step: Step) -> list[Form]:
             return [_tuple(len(items))]
         case tree.PRecord(_, fields):
             return [_record(fields[0][0].siblings)]
+        case tree.PLazy(_, tree.PAny() | tree.PVar()):
+            # A suspension exists even if its type has no values.
+            return [Form("(lazy %s)", [Var(GENERIC)])]
         case tree.PLazy():
             content = Var(GENERIC)
             return [Form("(lazy %s)", [content], Con(GENERIC, predefined.LAZY, [content]))]

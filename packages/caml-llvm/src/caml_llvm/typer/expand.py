@@ -32,7 +32,7 @@ def apply_params(
     constrained = []
     for param, arg in zip(params, args, strict=False):
         if type(param) is Var and param.link is None:
-            memo[param] = arg
+            memo.setdefault(param, arg)
         else:
             constrained.append((param, arg))
     for param, arg in constrained:

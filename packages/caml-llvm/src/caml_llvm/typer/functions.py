@@ -166,7 +166,7 @@ def with_abstract_type(
     checked = check_inside(inside)
     env.restore(mark)
     state.level = outer
-    variable = Var(outer, name)
+    variable = Var(outer, None if name.startswith("_") else name)
     type = detach(inside)
     for node in reachable(type):
         if isinstance(node, Con) and node.path is ident:

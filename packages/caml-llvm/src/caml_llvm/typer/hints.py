@@ -11,15 +11,18 @@ from itertools import pairwise
 
 from caml_llvm.syntax import ast
 from caml_llvm.typer.calls import parameter_labels
+from caml_llvm.typer.copying import TypeTooLarge
+from caml_llvm.typer.definitions import MissingComponent
 from caml_llvm.typer.env import Env
 from caml_llvm.typer.expand import expand_head, head_path
 from caml_llvm.typer.origins import Site, operator, origin
-from caml_llvm.typer.types import Arrow, Con, Tuple, Type
+from caml_llvm.typer.types import Arrow, Con, Tuple, Type, Var
 from caml_llvm.typer.unify import unifiable
 from compilerkit_core.diagnostics import Diagnostic
 from compilerkit_core.nodes import Node
 
 _ARITHMETIC = {"+", "-", "*", "/", "~-"}
+_COMPARISONS = {"=", "<>", "<", ">", "<=", ">="}
 _CONVERSIONS = {
     ("int", "float"): "float_of_int",
     ("float", "int"): "int_of_float",
@@ -44,8 +47,11 @@ def explain(
     if diagnostic.primary is None:
         return diagnostic
     site = Site(root, diagnostic.primary.span, diagnostic.code, env, found, expected)
-    labels = origin(site) if expected is not None else []
-    advice = next(filter(None, (hint(site) for hint in _HINTS)), None)
+    try:
+        labels = origin(site) if expected is not None else []
+        advice = next(filter(None, (hint(site) for hint in _HINTS)), None)
+    except (TypeTooLarge, MissingComponent):
+        return diagnostic
     return diagnostic._replace(
         secondary=(*diagnostic.secondary, *labels), help=advice or diagnostic.help
     )
@@ -76,10 +82,34 @@ def _missing_rec(site: Site) -> str | None:
     return None
 
 
-def _string_assignment(site: Site) -> str | None:
-    names = [str(each.name) for each in site.around(ast.Ident)]
-    if site.code == "unbound-value" and "String.set" in names:
-        return "strings cannot be changed; make it `bytes`, and use `Bytes.set`"
+def _missing_else(site: Site) -> str | None:
+    if isinstance(site.node, ast.If) and site.node.otherwise is None and site.found:
+        return "an `if` without an `else` gives `()`: add an `else`"
+    users = [each for each in site.around(ast.If, ast.Apply) if each is not site.node]
+    is_branch = users and isinstance(users[0], ast.If) and users[0].otherwise is None
+    if is_branch and _name(site.expected) == "unit" and operator(site.node) != "=":
+        is_function = site.found and isinstance(expand_head(site.found), Arrow)
+        return None if is_function else "to give a value, the `if` needs an `else` too"
+    return None
+
+
+def _unbracketed_call(site: Site) -> str | None:
+    """`f g x` where `f (g x)` was meant."""
+    calls = site.around(ast.Apply)
+    if not calls or site.found is None or site.code not in ("type-mismatch", "too-many-arguments"):
+        return None
+    args = [arg for label, arg in calls[0].args if not label]
+    type = site.value_type(calls[0].function)
+    if type is None or operator(calls[0]) or len(args) <= len(parameter_labels(type)[0]):
+        return None
+    for index, arg in enumerate(args[:-1]):
+        if not isinstance(arrow := expand_head(type), Arrow):
+            break
+        inner, type = site.value_type(arg), arrow.result
+        arity = len(parameter_labels(inner)[0]) if inner else 0
+        if arity and not isinstance(expand_head(arrow.param), Arrow):
+            call = " ".join([each.span.text for each in args[index : index + 1 + arity]])
+            return f"to pass the result of `{arg.span.text}`, put its call in brackets: `({call})`"
     return None
 
 
@@ -117,6 +147,10 @@ def _missing_separator(site: Site) -> str | None:
                         f"line {arg.span.line} continues line {line}: is an `in` or `;;` missing?"
                     )
                 return f"line {arg.span.line} continues the call on line {line}: is a `;` missing?"
+    return None
+
+
+def _unit_with_arguments(site: Site) -> str | None:
     if site.code == "too-many-arguments" and _name(_final_result(site.found)) == "unit":
         return "is a `;` missing, or parentheses around an argument?"
     return None
@@ -134,8 +168,11 @@ def _wrong_operator(site: Site) -> str | None:
     if (outer in _ARITHMETIC and found == "float") or (own in _ARITHMETIC and expected == "float"):
         name = (outer if found == "float" else own) or ""
         return f"`{name[-1]}` is for integers; for floats, write `{name[-1]}.`"
-    if outer == "+" and found in ("string", "list"):
-        return f"to join {found}s, write `{'^' if found == 'string' else '@'}`"
+    if outer == "+" and found == "string":
+        return "to join strings, write `^`"
+    operands = site.parent.args if isinstance(site.parent, ast.Apply) else ()
+    if outer == "+" and all([_is_list(site, arg) for _, arg in operands]):
+        return "to join lists, write `@`"
     if outer == "mod" and found == "float":
         return "`mod` is for integers; for floats, use `Float.rem`"
     if outer is not None and outer[:-1] in _ARITHMETIC and outer[-1] == "." and found == "int":
@@ -160,19 +197,9 @@ def _reference(site: Site) -> str | None:
         return "`:=` sets a `ref`; for a mutable field or an array's element, write `<-`"
     if _name(site.expected) == "ref" and site.found and operator(site.parent) in ("!", ":="):
         return f"`{operator(site.parent)}` needs a `ref`, such as one made by `let x = ref 0`"
-    if (
-        isinstance(site.parent, ast.Apply)
-        and operator(site.parent)
-        in (
-            "=",
-            "<",
-            ">",
-            "<=",
-            ">=",
-            "<>",
-        )
-        and _fits(_argument_of(site.expected, "ref"), site.found)
-    ):
+    compares = operator(site.parent) in _COMPARISONS
+    compares_ref = compares and _fits(_argument_of(site.expected, "ref"), site.found)
+    if compares_ref and isinstance(site.parent, ast.Apply):
         return f"the left side is a `ref`; to read it, write `!{site.parent.args[0][1].span.text}`"
     return None
 
@@ -185,22 +212,29 @@ def _list_operator(site: Site) -> str | None:
     for one, other in ((site.found, site.expected), (site.expected, site.found)):
         row, element = _argument_of(one, "list"), _argument_of(other, "list")
         row = row and expand_head(row)
-        if isinstance(row, Tuple) and all([_fits(item, element) for item in row.items]):
+        items = [expand_head(item) for item in row.items] if isinstance(row, Tuple) else []
+        if items and all([not isinstance(item, Var) and _fits(item, element) for item in items]):
             return "`[a, b]` is a list of one tuple; the elements of a list are separated by `;`"
     for cons in site.around(ast.Construct)[:3]:
         if cons.name.name != "::" or not isinstance(cons.arg, ast.Tuple):
             continue
-        head = cons.arg.items[0]
+        head, tail = cons.arg.items[0], cons.arg.items[-1]
         if cons.name.span.text != "::":
             if isinstance(head, ast.Tuple) and head.span == site.span and head.span.text[0] != "(":
                 return "the elements of a list are separated by `;`, not by `,`"
-        elif (
-            _name(site.value_type(head)) == "list"
-            or head.span.text.startswith("[")
-            or (head.span == site.span and _name(site.found) == "list")
-        ):
+        elif tail.span == site.span and _name(site.found) != "list":
+            last = tail.span.text if len(tail.span.text) < 20 else "..."
+            return (
+                f"`::` needs a list on its right; to add to a list's end, write `list @ [{last}]`"
+            )
+        elif _is_list(site, head):
             return "`::` puts one element in front of a list; to join two lists, write `@`"
     return None
+
+
+def _is_list(site: Site, expr: ast.Expr) -> bool:
+    type = site.found if expr.span == site.span else site.value_type(expr)
+    return _name(type) == "list" or (isinstance(expr, ast.Construct) and expr.span.text[0] == "[")
 
 
 def _tuple_call(site: Site) -> str | None:
@@ -252,13 +286,15 @@ def _conversion(site: Site) -> str | None:
 
 _HINTS: tuple[Callable[[Site], str | None], ...] = (
     _missing_rec,
-    _string_assignment,
     _swallowed_case,
     _missing_separator,
+    _unbracketed_call,
+    _unit_with_arguments,
     _wrong_operator,
     _reference,
     _tuple_call,
     _list_operator,
+    _missing_else,
     _missing_argument,
     _conversion,
 )

@@ -137,7 +137,7 @@ def _problem(own: Path, wanted: Any) -> str | None:
     if isinstance(wanted, ValueDecl):
         if not more_general([actual.type], [wanted.type]):
             return f"it has type `{actual.type}`, but `{wanted.type}` is required"
-        if wanted.primitive is not None and (actual.primitive or ())[:2] != wanted.primitive[:2]:
+        if wanted.primitive is not None and actual.primitive != wanted.primitive:
             return "it is not the same `external`"
         return None
     if isinstance(wanted, TypeDecl):
@@ -178,10 +178,18 @@ def _layout(type: ModuleType) -> object:
     if isinstance(found, NamedType):
         return None
     return [
-        (item.kind, item.name, item.kind == "module" and _layout(module_type(item)))
+        (item.kind, item.name, _item_layout(item))
         for item in found.items
         if item.kind in ("value", "module", "extension", "class")
     ]
+
+
+def _item_layout(item: Path) -> object:
+    """OCaml stores neither an external nor an alias, so they differ from what it does store."""
+    info = definition(item)
+    if item.kind == "module":
+        return isinstance(info, AliasType), _layout(info)
+    return isinstance(info, ValueDecl) and info.primitive is not None
 
 
 def type_problem(own: Path, actual: TypeDecl, wanted: TypeDecl) -> str | None:

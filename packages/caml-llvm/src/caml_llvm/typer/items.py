@@ -8,11 +8,12 @@ from caml_llvm.syntax import ast
 from caml_llvm.typer import predefined, tree
 from caml_llvm.typer.annotations import Translator
 from caml_llvm.typer.copying import instances, open_poly
-from caml_llvm.typer.declarations import Constructor, Primitive, Signature, ValueDecl
+from caml_llvm.typer.declarations import Constructor, Signature, ValueDecl
 from caml_llvm.typer.definitions import type_decl
 from caml_llvm.typer.elimination import CannotEliminate, eliminate
 from caml_llvm.typer.env import Env
 from caml_llvm.typer.errors import agree, error, plural
+from caml_llvm.typer.externals import check_primitive
 from caml_llvm.typer.labels import find_constructor
 from caml_llvm.typer.levels import generalize
 from caml_llvm.typer.paths import Ident, Kind, Path
@@ -25,13 +26,10 @@ from caml_llvm.typer.type_declarations import (
 )
 from caml_llvm.typer.types import Con, Type, resolve
 from caml_llvm.typer.variance import check_variance, constructor_uses
-from caml_llvm.typer.warnings import has_attribute
 from compilerkit_core.diagnostics import Label
 from compilerkit_core.source import Span
 
 Written = ast.ConstructorDecl | ast.ConstructorRebind
-
-_FLAGS = ("unboxed", "untagged", "noalloc")
 
 
 def declare_value(env: Env, written: ast.ValueSpec) -> Ident:
@@ -43,22 +41,7 @@ def declare_value(env: Env, written: ast.ValueSpec) -> Ident:
         check_closed(translator)
     state.level = outer
     generalize(type)
-    primitive = None
-    if written.primitive:
-        arity = 0
-        rest = written.type.type if isinstance(written.type, ast.TPoly) else written.type
-        while isinstance(rest, ast.TArrow):
-            arity, rest = arity + 1, rest.result
-        if arity == 0 and not written.primitive[0].startswith("%"):
-            raise error("bad-external", "an external must be a function", written.type.span)
-        if arity > 5 and len(written.primitive) == 1 and not written.primitive[0].startswith("%"):
-            message = "an external with over 5 arguments needs a bytecode and a native name"
-            raise error("bad-external", message, written.span)
-        primitive = Primitive(
-            written.primitive,
-            arity,
-            tuple([each for each in _FLAGS if has_attribute(written, each)]),
-        )
+    primitive = check_primitive(written, type) if written.primitive else None
     return Ident("value", written.name.text, ValueDecl(type, primitive), 0, written.span)
 
 
@@ -175,7 +158,7 @@ class Exports:
         if not any([item.kind != "extension" for item in self.hidden]):
             return signature, signature
         try:
-            visible = eliminate(self.hidden, signature, strict=True)
+            visible = eliminate(self.hidden, signature)
         except CannotEliminate as failure:
             message = f"this hides `{failure.root}`, which other items still need"
             raise error("type-escapes", message, self.hidden[failure.root]) from None

@@ -14,7 +14,7 @@ from caml_llvm.typer.errors import Rejected, agree, error, plural
 from caml_llvm.typer.expand import data_declaration, head_path
 from caml_llvm.typer.state import state
 from caml_llvm.typer.types import Con, Type, resolve
-from compilerkit_core.diagnostics import did_you_mean
+from compilerkit_core.diagnostics import Label, did_you_mean
 from compilerkit_core.source import Span
 
 L = TypeVar("L", Constructor, Field)
@@ -91,8 +91,7 @@ def _not_in_type(
     rejected = error(
         f"wrong-{what}",
         f"the type `{con}` is expected here, and it has no {what} `{name}`",
-        name.span,
-        note=[f"`{name}` belongs to the type `{owner}`" for owner in owners],
+        Label(name.span, "".join([f"expected `{con}`, found `{owner}`" for owner in owners])),
         help=did_you_mean(name.name, [each.name for each in declared]),
     )
     rejected.expected = con

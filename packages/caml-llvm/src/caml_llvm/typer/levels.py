@@ -122,43 +122,41 @@ def _keep(node: Type) -> None:
             _keep(part)
 
 
-def restrict(node: Type, seen: set[Type] | None = None) -> None:
+def restrict(node: Type) -> None:
     """Keep from generalisation all variables but those that occur only covariantly.
 
     Garrigue, "Relaxing the value restriction", 2004.
     """
+    _restrict(node, False, set())
+
+
+def _restrict(node: Type, weak: bool, seen: set[object]) -> None:
     node = resolve(node)
-    if node.level <= state.level or isinstance(node, Var):
+    if node.level <= state.level or (node, weak) in seen:
         return
-    if isinstance(node, Con) and not node.args:
-        return
-    seen = set() if seen is None else seen
-    if node in seen:
-        return
-    seen.add(node)
+    seen.add((node, weak))
     if isinstance(node, Con):
-        for arg, variance in zip(node.args, type_decl(node.path).variance, strict=True):
-            if variance & WEAK:
-                _keep_variables(arg, set())
-            else:
-                restrict(arg, seen)
-    elif isinstance(node, Arrow):
-        _keep_variables(node.param, set())
-        restrict(node.result, seen)
-    elif isinstance(node, Package):
-        _keep_variables(node, set())
-    else:
-        for part in node.parts():
-            restrict(part, seen)
-
-
-def _keep_variables(node: Type, seen: set[Type]) -> None:
-    node = resolve(node)
-    if node.level <= state.level or node in seen:
-        return
-    seen.add(node)
-    if isinstance(node, Var) or (isinstance(node, Row) and node.has_variable):
+        _restrict_arguments(node, weak, seen)
+    elif weak and (isinstance(node, Var) or (isinstance(node, Row) and node.has_variable)):
         _keep(node)
+    elif isinstance(node, Arrow):
+        _restrict(node.param, True, seen)
+        _restrict(node.result, weak, seen)
     else:
         for part in node.parts():
-            _keep_variables(part, seen)
+            _restrict(part, weak or isinstance(node, Package), seen)
+
+
+def _restrict_arguments(con: Con, weak: bool, seen: set[object]) -> None:
+    if not con.args:
+        return
+    decl = type_decl(con.path)
+    # An abbreviation may hide a parameter left of two arrows, which counts as covariant.
+    key = (con.path, weak, *[resolve(arg) for arg in con.args])
+    if not decl.is_data and key not in seen and (expanded := expand_once(con)) is not None:
+        seen.add(key)
+        _restrict(expanded, weak, seen)
+        return
+    for arg, variance in zip(con.args, decl.variance, strict=True):
+        if variance:
+            _restrict(arg, weak or bool(variance & WEAK), seen)

@@ -186,8 +186,10 @@ def weak_types(type: ModuleType, span: Span | None = None) -> list[tuple[Ident, 
     """The types with a variable that is not generic, each with its item and where to blame it."""
     if isinstance(type, FunctorType):
         return weak_types(type.result, span)
+    if not isinstance(type, Signature) or type.is_generic:
+        return []
     found = []
-    for item in type.items if isinstance(type, Signature) else ():
+    for item in type.items:
         if item.kind == "module":
             found += weak_types(module_type(item), span or item.span)
         elif item.kind in ("value", "class"):
@@ -195,6 +197,7 @@ def weak_types(type: ModuleType, span: Span | None = None) -> list[tuple[Ident, 
             for part in [info.type] if item.kind == "value" else class_type_parts(info.type):
                 if any([var.level != GENERIC for var in free_variables(part)]):
                     found.append((item, part, span or item.span))
+    type.is_generic = not found
     return found
 
 

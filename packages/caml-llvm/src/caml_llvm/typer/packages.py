@@ -15,8 +15,10 @@ from caml_llvm.typer.errors import error
 from caml_llvm.typer.expand import expand_head, is_immediate
 from caml_llvm.typer.levels import Mismatch
 from caml_llvm.typer.paths import Ident
+from caml_llvm.typer.refine import new_local_type
+from caml_llvm.typer.state import state
 from caml_llvm.typer.substitution import Substitution
-from caml_llvm.typer.types import Package, Type, Var, free_variables
+from caml_llvm.typer.types import Con, Package, Type, Var, free_variables
 from compilerkit_core.source import Span
 
 
@@ -87,14 +89,25 @@ def check_constraints(package: Package, span: Span) -> None:
 def unify_packages(a: Package, b: Package, unify: Callable[[Type, Type], None]) -> None:
     """Package types are equal when their signatures are, whatever those are called."""
     for name in sorted({*a.names, *b.names}):
-        unify(_constraint(a, name), _constraint(b, name))
+        unify(known_type(a, name), known_type(b, name))
     if normalize_module_type(a.path) is normalize_module_type(b.path):
         return
-    if not inclusion.same_module_type(package_signature(a, a.args), package_signature(b, b.args)):
+    if not (is_subpackage(a, b) and is_subpackage(b, a)):
         raise Mismatch
 
 
-def _constraint(package: Package, name: str) -> Type:
+def is_subpackage(a: Package, b: Package) -> bool:
+    """Whether a module of type `a` is one of type `b`, whatever their variables stand for."""
+    with state.attempt(keep=False):
+        for var in free_variables(a, b):
+            state.set(var, "link", Con(var.level, new_local_type("'a", 0)))
+        return inclusion.forgets_only_types(
+            package_signature(a, a.args), package_signature(b, b.args)
+        )
+
+
+def known_type(package: Package, name: str) -> Type:
+    """What a constraint or the signature says that the type is, or else `Mismatch`."""
     if name in package.names:
         return package.args[package.names.index(name)]
     item = find_type(NamedType(package.path), name)

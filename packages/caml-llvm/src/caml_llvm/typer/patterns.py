@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from typing import Any
 
 from caml_llvm.syntax import ast
@@ -57,12 +57,14 @@ class Raised(tree.Pattern):
 class PatternChecker:
     """`scope` is the level of the types and equations that GADT constructors introduce.
 
-    Where there is no case for them to be local to, it is None.
+    Where there is no case for them to be local to, it is None. `unknown` are the variables
+    of the scrutinee's type, which the patterns are to fill in.
     """
 
-    def __init__(self, env: Env, scope: int | None) -> None:
+    def __init__(self, env: Env, scope: int | None, unknown: Collection[Type] = ()) -> None:
         self.env = env
         self.scope = scope
+        self.unknown = unknown
         self.bound: Bound = {}
         self.types: list[Ident] = []
         self.variants: list[tree.PVariant] = []
@@ -105,7 +107,11 @@ class PatternChecker:
         return self.check(pattern, expected)
 
     def agree(self, span: Span, found: Type, expected: Type) -> None:
-        agree(span, found, _unshared(expected), "pattern")
+        agree(span, found, self.unshared(expected), "pattern")
+
+    def unshared(self, type: Type) -> Type:
+        """What a pattern learns under an equation must not mark what was known of the scrutinee."""
+        return instance(detach(type)) if state.equations and type not in self.unknown else type
 
     def variable(self, name: str, type: Type, span: Span, kind: Kind = "value") -> Ident:
         if name in self.bound:
@@ -181,7 +187,7 @@ class PatternChecker:
         if constructor.generalized or written is not None:
             types = self.generalized(constructor, pattern, written, expected)
         else:
-            memo = specialize(constructor.result, _unshared(expected), pattern.span, "pattern")
+            memo = specialize(constructor.result, self.unshared(expected), pattern.span, "pattern")
             types = [copy_generic(each, state.level, memo) for each in constructor.args]
         args = [self.check(p, t) for p, t in zip(given, types, strict=True)]
         return tree.PConstruct(expected, constructor, tuple(args), span=pattern.span)
@@ -314,7 +320,7 @@ class PatternChecker:
         checked = []
         for field, (_, inner) in pairs:
             outer = state.enter()
-            memo = specialize(field.record, _unshared(expected), pattern.span, "pattern")
+            memo = specialize(field.record, self.unshared(expected), pattern.span, "pattern")
             declared = copy_generic(field.type, state.level, memo)
             type = open_poly(declared)[1]
             state.level = outer
@@ -384,11 +390,6 @@ class PatternChecker:
 
     def extension(self, pattern: ast.Extension, expected: Type) -> tree.Pattern:
         raise unsupported(pattern)
-
-
-def _unshared(type: Type) -> Type:
-    """What a pattern learns under an equation must not mark the scrutinee's own type."""
-    return instance(detach(type)) if state.equations else type
 
 
 def inline_record_escapes(span: Span) -> Rejected:

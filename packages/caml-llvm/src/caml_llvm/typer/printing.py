@@ -17,6 +17,7 @@ from caml_llvm.typer.declarations import (
     FunctorType,
     ModuleType,
     NamedType,
+    Primitive,
     Signature,
     TypeDecl,
     ValueDecl,
@@ -27,7 +28,7 @@ from caml_llvm.typer.errors import error
 from caml_llvm.typer.layout import SPACE, Box, Break, Doc, joined, render
 from caml_llvm.typer.paths import Ident, Kind, Path, UnitIdent, roots
 from caml_llvm.typer.type_printing import ATOM, TypePrinter, show_path
-from caml_llvm.typer.types import GENERIC, Con, Poly, Type, Var, reachable, resolve
+from caml_llvm.typer.types import GENERIC, Arrow, Con, Poly, Type, Var, reachable, resolve
 
 MAX_PRINTED_NODES = 100_000
 
@@ -48,6 +49,16 @@ def _ends_in_extensions(signature: Signature) -> bool:
     return any([item.kind == "extension" and item.group == "next" for item in signature.items[-1:]])
 
 
+def _recursive_group(items: Sequence[Ident], start: int) -> Sequence[Ident]:
+    """The items that are in scope in their own definitions, if such a group begins at `start`."""
+    end = start
+    if items[start].group == "first":
+        end += 1
+        while end < len(items) and items[end].group in ("next", "implied"):
+            end += 1
+    return items[start:end]
+
+
 def _value_name(name: str) -> str:
     is_word = all([c.isalnum() or c in "_'" for c in name]) and name not in _WORD_OPERATORS
     return name if is_word else f"( {name} )"
@@ -56,22 +67,22 @@ def _value_name(name: str) -> str:
 class _Printer:
     def __init__(self) -> None:
         self.weak: dict[Type, str] = {}
-        self.shadowed: set[tuple[Kind, str]] = set()
+        self.in_scope: dict[tuple[Kind, str], Sequence[Path]] = {}
         self.types = TypePrinter()
 
     def prepare(self, *types: Type) -> TypePrinter:
         self.types = TypePrinter(
-            *types, weak=self.weak, shadowed=self.shadowed, budget=MAX_PRINTED_NODES
+            *types, weak=self.weak, in_scope=self.in_scope, budget=MAX_PRINTED_NODES
         )
         for type in types:
             self.types.mark(type)
         return self.types
 
     def items(self, items: Sequence[Ident]) -> list[Box]:
-        outer, boxes = set(self.shadowed), []
+        outer, boxes = dict(self.in_scope), []
         for index, item in enumerate(items):
-            if item.kind == "type":
-                self.shadowed.add((item.kind, item.name))
+            for each in _recursive_group(items, index):
+                self.bind(each)
             if item.kind == "extension" and item.group != "alone":
                 if item.group == "first" or index == 0:
                     boxes.append(self.extensions(items[index:]))
@@ -80,20 +91,22 @@ class _Printer:
             if self.types.budget < 0:
                 message = f"the type of `{item.name}` has over {MAX_PRINTED_NODES:,} parts to print"
                 raise error("type-too-large", message, item.span)
-            self.shadowed.add((item.kind, item.name))
-        self.shadowed = outer
+            self.bind(item)
+        self.in_scope = outer
         return boxes
+
+    def bind(self, item: Ident) -> None:
+        meanings = self.in_scope.get((item.kind, item.name), ())
+        if item.kind != "value" and item not in meanings:
+            self.in_scope[item.kind, item.name] = (item, *meanings)
 
     def item(self, item: Ident) -> Box:
         info = definition(item)
         if isinstance(info, ValueDecl):
-            names = info.primitive.names if info.primitive else ()
-            tail: list[Doc] = [[SPACE, "= " * (i == 0) + f'"{n}"'] for i, n in enumerate(names)]
-            tail += [
-                [SPACE, f"[@@{flag}]"] for flag in (info.primitive.flags if info.primitive else ())
-            ]
-            head = f"{'external' if names else 'val'} {_value_name(item.name)} :"
-            return Box(2, head, SPACE, self.prepare(info.type).doc(info.type), tail)
+            types, name = self.prepare(info.type), _value_name(item.name)
+            if info.primitive is not None:
+                return self.external(name, info.type, info.primitive)
+            return Box(2, f"val {name} :", SPACE, types.doc(info.type))
         if isinstance(info, TypeDecl):
             return self.type_decl(item, info)
         if isinstance(info, Constructor):
@@ -105,17 +118,38 @@ class _Printer:
             body = [] if info.type is None else [" =", SPACE, self.module_type(info.type)]
             return Box(2, f"module type {item.name}", body)
         if isinstance(info, AliasType):
-            return Box(2, f"module {item.name} =", SPACE, show_path(info.path, self.shadowed))
+            return Box(2, f"module {item.name} =", SPACE, show_path(info.path, self.in_scope))
         word = {"first": "module rec", "next": "and"}.get(item.group, "module")
         return Box(2, f"{word} {item.name} :", SPACE, self.module_type(info))
 
+    def external(self, name: str, type: Type, primitive: Primitive) -> Box:
+        is_uniform = len(set(primitive.forms)) == 1
+        flags = [primitive.forms[0] * is_uniform, "noalloc" * primitive.noalloc]
+        shown = self.types.doc(type) if is_uniform else self.with_forms(type, primitive.forms)
+        names = joined([f'"{each}"' for each in primitive.names], SPACE)
+        tail: list[Doc] = [[SPACE, f"[@@{flag}]"] for flag in flags if flag]
+        return Box(2, f"external {name} :", SPACE, shown, SPACE, "= ", names, tail)
+
+    def with_forms(self, type: Type, forms: Sequence[str]) -> Doc:
+        def marked(doc: Doc) -> Doc:
+            return Box(1, "(", doc, f" [@{forms[0]}])") if forms[0] else doc
+
+        type = resolve(type)
+        if len(forms) == 1 or not isinstance(type, Arrow):
+            return marked(self.types.doc(type))
+        param = marked(self.types.parameter(type.label, type.param))
+        return Box(0, param, " ->", SPACE, self.with_forms(type.result, forms[1:]))
+
     def module_type(self, type: ModuleType) -> Doc:
         if isinstance(type, NamedType):
-            return show_path(type.path, self.shadowed)
+            return show_path(type.path, self.in_scope)
         if isinstance(type, AliasType):
-            return f"(module {show_path(type.path, self.shadowed)})"
+            return f"(module {show_path(type.path, self.in_scope)})"
         if isinstance(type, FunctorType):
-            return Box(2, self.functor(type))
+            outer = dict(self.in_scope)
+            doc = Box(2, self.functor(type))
+            self.in_scope = outer
+            return doc
         if not type.items:
             return "sig end"
         items = joined(self.items(type.items), SPACE)
@@ -129,6 +163,8 @@ class _Printer:
             param = type.param
             inside = [f"{param.name} : ", self.module_type(module_type(param))] if param else []
             named.append(["(", inside, ")"])
+            if param is not None:
+                self.bind(param)
             type = type.result
         if named:
             return [Box(0, joined(named, SPACE)), SPACE, "->", SPACE, self.functor(type)]
@@ -256,6 +292,7 @@ class _Printer:
         for type in [*decl.params, *contents]:
             types.mark(type, {self_type})
         names, constrained = self.parameters(decl.params, [""] * len(decl.params), decl.params)
+        types.defined |= types.aliased & {self_type}
         word = "and" if item.group == "next" else item.kind
         params: list[Doc] = [Box(1, "[", joined(names, ", "), "]"), SPACE] if names else []
         sign = ":" if item.kind == "class" else "="
@@ -282,7 +319,6 @@ class _Printer:
             return Box(0, [Box(0, "[", listed, "]"), SPACE] if args else [], types.path(path))
         head: list[Doc] = ["object"]
         if self_type in types.aliased:
-            types.defined.add(self_type)
             head += [SPACE, Box(0, f"({types.name(self_type)})")]
         fields = self.constraints(constrained)
         for name, (content, mutable, virtual) in sorted(type.variables.items()):

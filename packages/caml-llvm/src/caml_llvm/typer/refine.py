@@ -149,7 +149,7 @@ def _mentions(type: Type, path: Path, seen: set[object]) -> bool:
     if isinstance(type, Con):
         if type.path is path:
             return True
-        if (expanded := expand_once(type)) is not None:
+        if (expanded := expand_once(type, private=True)) is not None:
             return _mentions(expanded, path, seen)
     return any([_mentions(part, path, seen) for part in type.parts()])
 
@@ -159,8 +159,11 @@ def compatible(a: Type, b: Type, seen: set[object]) -> bool:
     a, b = resolve(a), resolve(b)
     key = (a.path if isinstance(a, Con) else a, b.path if isinstance(b, Con) else b)
     a, b = expand_head(a), expand_head(b)
-    if a is b or isinstance(a, Var | Univar) or isinstance(b, Var | Univar):
+    if a is b or isinstance(a, Var) or isinstance(b, Var):
         return True
+    if isinstance(a, Univar) or isinstance(b, Univar):
+        # A type without arguments cannot depend on a variable that a method binds.
+        return not any([isinstance(each, Con) and not each.args for each in (a, b)])
     if isinstance(a, Row):
         if key in seen:
             return True

@@ -29,7 +29,7 @@ from caml_llvm.typer.declarations import (
     ValueDecl,
 )
 from caml_llvm.typer.paths import Applied, Dot, Ident, Path
-from caml_llvm.typer.types import GENERIC, Con, Package, Row, RowName, Type, resolve
+from caml_llvm.typer.types import GENERIC, Arrow, Con, Package, Row, RowName, Type, resolve
 
 
 class TypeFunction(NamedTuple):
@@ -175,9 +175,14 @@ class PathCopier(Copier):
         self.substitution = substitution
 
     def structure(self, old: Type) -> Type:
+        if type(old) is Arrow:
+            param, result = self.copy(old.param), self.copy(old.result)
+            arrow = Arrow(GENERIC, old.label, param, result, old.guessed)
+            arrow.scope = old.scope
+            return self.memo.setdefault(old, arrow)
         rename, expansions = self.substitution.path, self.substitution.expansions
-        if isinstance(old, Con):
-            args = [self.copy(arg) for arg in old.args]
+        if type(old) is Con:
+            args = old.args and [self.copy(arg) for arg in old.args]
             if old.path not in expansions:
                 return self.memo.setdefault(old, Con(GENERIC, rename(old.path), args))
             params, body = expansions[old.path]

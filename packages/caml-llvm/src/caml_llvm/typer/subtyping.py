@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from caml_llvm.syntax import ast
-from caml_llvm.typer import inclusion, packages, tree
+from caml_llvm.typer import packages, tree
 from caml_llvm.typer.annotations import annotation
 from caml_llvm.typer.calls import check_argument
 from caml_llvm.typer.copying import instance, open_poly
@@ -126,11 +126,9 @@ class _Subtyping:
                 var.link = Con(state.level, new_local_type("'a", state.level))
             self.subtype(open_poly(a)[1], body)
         elif isinstance(a, Package) and isinstance(b, Package):
-            if free_variables(a, b):
-                return False
-            return inclusion.forgets_only_types(
-                *[packages.package_signature(p, p.args) for p in (a, b)]
-            )
+            for name, arg in zip(b.names, b.args, strict=True):
+                Unifier().unify(packages.known_type(a, name), arg)
+            return packages.is_subpackage(a, b)
         else:
             return False
         return True

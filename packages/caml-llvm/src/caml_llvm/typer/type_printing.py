@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Sequence
+from collections.abc import Mapping, Sequence
 
 from caml_llvm.typer import predefined
 from caml_llvm.typer.definitions import type_decl
 from caml_llvm.typer.layout import SPACE, Box, Break, Doc, joined, render
-from caml_llvm.typer.paths import Applied, Dot, Kind, Path, UnitIdent
+from caml_llvm.typer.paths import Applied, Dot, Kind, Path, UnitIdent, roots
 from caml_llvm.typer.rows import is_exact
 from caml_llvm.typer.types import (
     GENERIC,
@@ -32,21 +32,38 @@ ANY, RESULT, PARAMETER, ATOM = range(4)
 
 _NODES_IN_A_MESSAGE = 300
 
+InScope = Mapping[tuple[Kind, str], Sequence[Path]]
+"""What each name has been defined as, latest first."""
+
 
 def show_type(type: Type) -> str:
     return TypePrinter(type).show(type)
 
 
-def show_path(path: Path, shadowed: Collection[tuple[Kind, str]] = ()) -> str:
-    """`Stdlib.` is left out, unless the name is among those `shadowed`."""
+def show_path(path: Path, in_scope: InScope) -> str:
+    """`Stdlib.` is left out where that changes nothing, and a hidden `t` is written `t/2`."""
     if isinstance(path, Applied):
-        return f"{show_path(path.functor, shadowed)}({show_path(path.argument, shadowed)})"
+        return f"{show_path(path.functor, in_scope)}({show_path(path.argument, in_scope)})"
+    meanings = in_scope.get((path.kind, path.name), ())
     if isinstance(path, Dot):
-        parent = show_path(path.parent, shadowed)
-        implicit = parent == "Stdlib" and (path.kind, path.name) not in shadowed
-        return path.name if implicit else f"{parent}.{path.name}"
-    hidden = isinstance(path, UnitIdent) and path.in_library and ("module", path.name) in shadowed
-    return "Stdlib." * hidden + path.name
+        parent = show_path(path.parent, in_scope)
+        return path.name if parent == "Stdlib" and not meanings else f"{parent}.{path.name}"
+    if isinstance(path, UnitIdent) and path.in_library and meanings:
+        return f"Stdlib.{path.name}"
+    if path in predefined.TYPES.values():
+        meanings = (*meanings, path)
+    hiding = meanings.index(path) if path in meanings else 0
+    return f"{path.name}/{hiding + 1}" if hiding else path.name
+
+
+def _namesakes(nodes: Sequence[Type]) -> InScope:
+    """For a message, which has no scope: the latest definition of a name is taken to be in it."""
+    found: dict[tuple[Kind, str], list[Path]] = {}
+    starts = {root: None for node in nodes if isinstance(node, Con) for root in roots(node.path)}
+    for root in sorted(starts, key=lambda path: -path.scope):
+        if not isinstance(root, UnitIdent):
+            found.setdefault((root.kind, root.name), []).append(root)
+    return found
 
 
 class TypePrinter:
@@ -60,14 +77,15 @@ class TypePrinter:
         self,
         *types: Type,
         weak: dict[Type, str] | None = None,
-        shadowed: Collection[tuple[Kind, str]] = (),
+        in_scope: InScope | None = None,
         budget: int = _NODES_IN_A_MESSAGE,
     ) -> None:
         self.weak = weak
-        self.shadowed = shadowed
+        nodes = reachable(*types)
+        self.in_scope = _namesakes(nodes) if in_scope is None else in_scope
         self.budget = self.allowance = budget
         self.names: dict[Type, str] = {}
-        self.taken = {n.name for n in reachable(*types) if isinstance(n, Var | Univar) and n.name}
+        self.taken = {n.name for n in nodes if isinstance(n, Var | Univar) and n.name}
         self.counter = 0
         self.aliased: set[Type] = set()
         self.defined: set[Type] = set()
@@ -123,7 +141,7 @@ class TypePrinter:
                 return f"'{name}"
 
     def path(self, path: Path) -> str:
-        return show_path(path, self.shadowed)
+        return show_path(path, self.in_scope)
 
     def doc(self, node: Type, context: int = ANY) -> Doc:
         node = resolve(node)
@@ -171,11 +189,13 @@ class TypePrinter:
         vars = [resolve(var) for var in node.vars]
         rows = {n.rest and resolve(n.rest): n for n in reachable(node.body) if isinstance(n, Row)}
         bound = [rows.get(var, var) for var in vars]
+        names: list[Doc] = []
         for var, row in zip(vars, bound, strict=True):
-            self.names[var] = self.name(row)
-            if row is not var:
+            if row is var or quantified:
+                self.names[var] = self.name(row)
+                names.append(self.names[var])
+            if row is not var and quantified:
                 self.aliased.add(row)
-        names: list[Doc] = [self.name(var) for var in vars]
         body = self.doc(node.body)
         for each in vars + bound:
             self.names.pop(each, None)

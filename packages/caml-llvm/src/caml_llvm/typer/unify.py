@@ -11,7 +11,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
-from caml_llvm.typer.copying import MAX_TYPE_NODES, TypeTooLarge
+from caml_llvm.typer.copying import MAX_TYPE_NODES, TypeTooLarge, mentions_freely
 from caml_llvm.typer.declarations import INJECTIVE
 from caml_llvm.typer.definitions import definition, type_decl
 from caml_llvm.typer.expand import expand_once, revealed_row
@@ -126,6 +126,7 @@ class Unifier:
     compared: set[tuple[object, ...]] | None = None
     # For each pair of `Poly`s entered, their variables that have no partner yet.
     binders: tuple[tuple[set[Type], set[Type]], ...] = ()
+    entered: tuple[tuple[Poly, Poly], ...] = ()
 
     def unify(self, a: Any, b: Any) -> None:
         if a.link is not None:
@@ -267,10 +268,7 @@ class Unifier:
         elif kind is Object or kind is Variant:
             self.rows(a, b)
         elif kind is Poly:
-            outer = self.binders
-            self.binders = (*outer, ({resolve(v) for v in a.vars}, {resolve(v) for v in b.vars}))
-            self.unify(a.body, b.body)
-            self.binders = outer
+            self.polys(a, b)
         elif kind is Univar:
             self.univars(a, b)
         elif kind is Package and a.names == b.names and a.path is b.path:
@@ -281,6 +279,18 @@ class Unifier:
             unify_packages(a, b, self.unify)
         else:
             raise Mismatch
+
+    def polys(self, a: Poly, b: Poly) -> None:
+        # Met again inside itself, a type binds its variables anew, and so must its partner.
+        for one, partner in self.entered:
+            for again, other in ((a, b), (b, a)):
+                if again is one and mentions_freely(other, partner.vars):
+                    raise Mismatch("universal", partner.vars[0])
+        outer = self.binders, self.entered
+        self.binders += (({resolve(v) for v in a.vars}, {resolve(v) for v in b.vars}),)
+        self.entered += ((a, b), (b, a))
+        self.unify(a.body, b.body)
+        self.binders, self.entered = outer
 
     def univars(self, a: Type, b: Type) -> None:
         for left, right in reversed(self.binders):

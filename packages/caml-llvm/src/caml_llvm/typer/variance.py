@@ -132,10 +132,8 @@ def occurrences(uses: Uses) -> dict[Type, int]:
             inner = type_decl(node.path).variance
             pending += [(a, _compose(way, v)) for a, v in zip(node.args, inner, strict=True)]
         elif isinstance(node, Arrow):
-            pending += [
-                (node.param, _compose(way, NEGATIVE | WEAK | INJECTIVE)),
-                (node.result, way),
-            ]
+            flipped = _compose(way, NEGATIVE | INJECTIVE) & ~WEAK
+            pending += [(node.param, flipped | WEAK * bool(flipped & NEGATIVE)), (node.result, way)]
         elif isinstance(node, Package):
             pending += [(arg, _compose(way, INVARIANT)) for arg in node.args]
         elif isinstance(node, Variant):

@@ -41,14 +41,16 @@ def find_sources(paths: Sequence[StrPath]) -> list[Source]:
             stem, extension = os.path.splitext(name)
             if extension in _PARTNERS and os.path.isfile(other := stem + _PARTNERS[extension]):
                 names.setdefault(os.path.realpath(other), other)
-    sources = [_read(name) for name in names.values()]
+    sources = [read_ocaml(name) for name in names.values()]
     if len(paths) == 1 and os.path.isfile(paths[0]):
         _add_siblings(sources, os.path.dirname(paths[0]))
     return sources
 
 
-def _read(path: str) -> Source:
-    return read_source(path, errors="surrogateescape")
+def read_ocaml(path: str) -> Source:
+    """Strings hold any bytes, so a carriage return stays unless it is part of a line's ending."""
+    source = read_source(path, errors="surrogateescape", newline="")
+    return Source(source.name, source.text.replace("\r\n", "\n"))
 
 
 def _ocaml_files(folder: str) -> list[str]:
@@ -68,4 +70,4 @@ def _add_siblings(sources: list[Source], folder: str) -> None:
         beside.pop(name, None)
     for source in sources:
         for name in sorted(beside.keys() & _CAPITALIZED.findall(source.text) if beside else ()):
-            sources += [Sibling(path, _read(path).text) for path in beside.pop(name)]
+            sources += [Sibling(path, read_ocaml(path).text) for path in beside.pop(name)]

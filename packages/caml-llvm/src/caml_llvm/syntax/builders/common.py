@@ -12,9 +12,10 @@ from compilerkit_core.source import Span
 T = TypeVar("T")
 
 
-def refuse(message: str, span: Span) -> NoReturn:
+def refuse(message: str, span: Span, help: str | None = None) -> NoReturn:
     """For what the grammar lets through, but the language does not."""
-    raise DiagnosticError(Diagnostic.error("syntax-error", f"syntax error: {message}", span))
+    message = f"syntax error: {message}"
+    raise DiagnosticError(Diagnostic.error("syntax-error", message, span, help=help))
 
 
 def unchanged(span: Span, *operands: object) -> object:

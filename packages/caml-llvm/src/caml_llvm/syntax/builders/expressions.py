@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from caml_llvm.syntax import ast
 from caml_llvm.syntax.ast import CoreType, Expr, Pattern
-from caml_llvm.syntax.builders.common import enclosed
+from caml_llvm.syntax.builders.common import enclosed, refuse
 from caml_llvm.syntax.builders.operators import Chain, group_chain
 from caml_llvm.syntax.builders.patterns import negative
 from caml_llvm.syntax.limits import MAX_DEPTH, too_deep
@@ -70,7 +70,8 @@ def function(
             params += [ast.TypeParam(name.text, span=name.span) for name in parameter]
         else:
             params.append(parameter)
-    if isinstance(body, ast.Function) and not body.params:
+    # Unless it is in brackets, `function` adds one more parameter to this same function.
+    if isinstance(body, ast.Function) and not body.params and body.span == body.body.span:
         attributes = body.attributes
         return ast.Function(tuple(params), result, body.body, span=span, attributes=attributes)
     abstract = [param for param in params if isinstance(param, ast.TypeParam)]
@@ -181,7 +182,7 @@ class Index(NamedTuple):
 
     module: ast.LongIdent | None
     getter: str
-    setter: str
+    setter: str | None
     args: tuple[Expr, ...]
     span: Span
 
@@ -195,7 +196,7 @@ def array_index(span: Span, index: Expr) -> Index:
 
 
 def string_index(span: Span, index: Expr) -> Index:
-    return Index(ast.LongIdent(None, "String", span=span), "get", "set", (index,), span)
+    return Index(ast.LongIdent(None, "String", span=span), "get", None, (index,), span)
 
 
 def bigarray_index(span: Span, index: Expr) -> Index:
@@ -222,6 +223,8 @@ def index_get(span: Span, container: Expr, index: Index) -> ast.Apply:
 
 
 def index_set(span: Span, container: Expr, index: Index, value: Expr) -> ast.Apply:
+    if index.setter is None:
+        refuse("a string cannot be changed", span, "make it `bytes`, and use `Bytes.set`")
     return index.call(index.setter, span, (container, *index.args, value))
 
 
