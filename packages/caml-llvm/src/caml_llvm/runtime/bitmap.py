@@ -6,8 +6,10 @@ from caml_llvm.runtime.machine import (
     leading_zeros,
     load,
     shift_right,
+    slow_path,
     store,
     trailing_zeros,
+    unlikely,
 )
 
 SPAN = 512
@@ -37,15 +39,21 @@ def add(bitmap: int, address: int) -> None:
 
 @inline
 def add_range(bitmap: int, start: int, stop: int) -> None:
+    if unlikely((start & SPAN - 1) + stop - start > SPAN):
+        _add_wide_range(bitmap, start, stop)
+    else:
+        at = cell(bitmap, start)
+        store(at, load(at) | (2 << (stop - start - 8 >> 3)) - 1 << bit(start))
+
+
+@slow_path
+def _add_wide_range(bitmap: int, start: int, stop: int) -> None:
     at = cell(bitmap, start)
     last = cell(bitmap, stop - 8)
-    mask = -1 << bit(start)
-    if at != last:
-        store(at, load(at) | mask)
-        if last > at + 8:
-            fill(at + 8, 255, last - at - 8)
-        mask = -1
-    store(last, load(last) | mask & shift_right(-1, 63 - bit(stop - 8)))
+    store(at, load(at) | -1 << bit(start))
+    if last > at + 8:
+        fill(at + 8, 255, last - at - 8)
+    store(last, load(last) | shift_right(-1, 63 - bit(stop - 8)))
 
 
 def remove_range(bitmap: int, start: int, stop: int) -> None:

@@ -2,11 +2,23 @@
 
 from caml_llvm.ir.layout import ABSTRACT_TAG, CONTINUATION_TAG, WEAK_TAG
 from caml_llvm.runtime import bitmap, fibers, memory, nursery, old_space, process, state
-from caml_llvm.runtime.machine import address_of, below, inline, load, prefetch, store, unlikely
-from caml_llvm.runtime.values import UNIT, footprint, is_block, tagged
+from caml_llvm.runtime.machine import (
+    address_of,
+    below,
+    inline,
+    load,
+    prefetch,
+    slow_path,
+    store,
+    unlikely,
+)
+from caml_llvm.runtime.values import UNIT, footprint, is_block, tag_of, tagged
 
 RING = 16 * 8
 """Blocks wait in a ring of this many bytes between their prefetch and their visit."""
+NEAR = 128
+"""Copying lays blocks out depth first, so the next one is often this close, and need not wait."""
+AHEAD = 512
 
 # The records of `Gc.finalise`.
 WATCHED_VALUE = 0
@@ -92,17 +104,24 @@ def _mark() -> None:
     entered = 0
     left = 0
     marked = 0
+    block = 0
     while True:
-        while pending != bottom and entered - left < RING:
+        if pending != bottom and below(load(pending - 8) - block, NEAR):
             pending -= 8
             block = load(pending)
-            prefetch(block - 8)
-            store(ring + (entered & RING - 1), block)
-            entered += 8
-        if entered == left:
-            break
-        block = load(ring + (left & RING - 1))
-        left += 8
+            prefetch(block + AHEAD)
+        else:
+            while pending != bottom and entered - left < RING:
+                pending -= 8
+                block = load(pending)
+                prefetch(block - 8)
+                prefetch(block + 32)
+                store(ring + (entered & RING - 1), block)
+                entered += 8
+            if entered == left:
+                break
+            block = load(ring + (left & RING - 1))
+            left += 8
         if bitmap.test(used, block - 8):
             continue
 
@@ -112,17 +131,10 @@ def _mark() -> None:
         marked += size
         if head & 255 >= ABSTRACT_TAG:
             continue
-        if unlikely(head & 255 == WEAK_TAG):
-            _postpone(block)
+        is_special = head & 255 == WEAK_TAG or head & 255 == CONTINUATION_TAG
+        if unlikely(is_special or pending + size > memory.work_stop):
+            pending = _visit_special(block, pending)
             continue
-        if unlikely(head & 255 == CONTINUATION_TAG):
-            top = pending
-            if load(block) != UNIT:
-                _push_stack(fibers.of_handle(block))
-            pending = top
-            continue
-        if unlikely(pending + size > memory.work_stop):
-            process.out_of_memory()
         for field in range(block + size - 16, block - 8, -8):
             word = load(field)
             if is_block(word) and below(word - heap_start, heap_size):
@@ -130,6 +142,19 @@ def _mark() -> None:
                 pending += 8
     top = bottom
     live += marked
+
+
+@slow_path
+def _visit_special(block: int, pending: int) -> int:
+    global top
+    top = pending
+    if tag_of(block) == WEAK_TAG:
+        _postpone(block)
+    elif tag_of(block) != CONTINUATION_TAG:
+        process.out_of_memory()
+    elif load(block) != UNIT:
+        _push_stack(fibers.of_handle(block))
+    return top
 
 
 def _postpone(cell: int) -> None:

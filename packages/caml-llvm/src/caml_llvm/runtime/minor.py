@@ -20,6 +20,8 @@ from caml_llvm.runtime.values import footprint, is_block
 
 FORWARD_SHIFT = SIZE_SHIFT - 3
 """A moved block's header holds its new address, shifted clear of the collector's bits."""
+AHEAD = 512
+LEAD = 8 * 8
 
 remembered_next: int = 0
 """`memory.remembered` lists, up to here, the fields of old blocks that may hold young ones."""
@@ -94,6 +96,16 @@ def _pin_from(start: int, stop: int) -> None:
                     note(field)
 
 
+@inline
+def _fetch_coming(entry: int) -> None:
+    """Remembered fields are scattered, so each is fetched early, and then the block in it."""
+    if entry - memory.remembered >= 2 * LEAD:
+        prefetch(load(entry - 2 * LEAD))
+        block = load(load(entry - LEAD))
+        prefetch(block + 16)
+        prefetch(block - 48)
+
+
 def _evacuate() -> None:
     """Empties the remembered set, which doubles as the stack of fields to update.
 
@@ -108,8 +120,13 @@ def _evacuate() -> None:
     free = old_space.buffer_next
     free_stop = old_space.buffer_stop
     copied = 0
+    previous = 0
+    lowest = top
     while top != bottom:
         top -= 8
+        if top < lowest:
+            lowest = top
+            _fetch_coming(top)
         slot = load(top)
         block = load(slot)
         if not (is_block(block) and below(block - young_start, young_size)):
@@ -129,6 +146,11 @@ def _evacuate() -> None:
             free = old_space.buffer_next
             free_stop = old_space.buffer_stop
         copied += size
+        # Much of a list or a tree was built in one go, from one end or the other.
+        step = block - previous
+        previous = block
+        prefetch(block + ((step >> 63 | 1) * AHEAD if below(step + AHEAD, 2 * AHEAD) else 0))
+        prefetch(at + AHEAD)
         bitmap.add(starts, at)
         store(at, head | OLD_BIT)
         store(block - 8, at + 8 << FORWARD_SHIFT | FORWARDED_BIT)
