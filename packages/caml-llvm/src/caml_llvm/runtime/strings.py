@@ -2,7 +2,17 @@
 
 from caml_llvm.ir.layout import STRING_TAG
 from caml_llvm.runtime import heap, state
-from caml_llvm.runtime.machine import below, inline, load, load8, move, store, swap_bytes, unlikely
+from caml_llvm.runtime.machine import (
+    below,
+    inline,
+    load,
+    load8,
+    move,
+    slow_path,
+    store,
+    swap_bytes,
+    unlikely,
+)
 from caml_llvm.runtime.values import UNIT, size_of, tagged
 
 
@@ -46,5 +56,16 @@ def order(left: int, right: int) -> int:
     return int(size_of(left) > size_of(right)) - int(size_of(left) < size_of(right))
 
 
+@slow_path
+def _order_in_full(left: int, right: int) -> int:
+    return order(left, right)
+
+
+@inline
 def bytes_compare(left: int, right: int) -> int:
-    return tagged(order(left, right))
+    """The first words mostly decide. Even the empty string has one."""
+    a = load(left)
+    b = load(right)
+    if a == b:
+        return tagged(_order_in_full(left, right))
+    return tagged(-1) if below(swap_bytes(a), swap_bytes(b)) else tagged(1)

@@ -56,7 +56,8 @@ let[@inline] transfer (target : scope) meaning message =
 
 let[@inline] receive message = if !signal = Exception then raise (magic message) else message
 
-let perform (type a) (e : a t) : a =
+(* Inlined, because a return that follows a switch of stacks is mispredicted. *)
+let[@inline] perform (type a) (e : a t) : a =
   let self = !current in
   if self == nowhere || self.parent == nowhere then raise (Unhandled e);
   performed := magic e;
