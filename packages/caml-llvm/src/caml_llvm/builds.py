@@ -9,9 +9,9 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from caml_llvm.options import Options
+from caml_llvm.units.sources import read_ocaml
 from compilerkit_core.cache import Cache, content_key, fingerprint
 from compilerkit_core.diagnostics import Diagnostic, DiagnosticError
-from compilerkit_core.files import read_source
 from compilerkit_core.source import Source
 
 _CACHE = Cache("caml-programs", limit=256 * 2**20)
@@ -45,7 +45,7 @@ def cached(request: Sequence[str], options: Options, make: Callable[[], Build]) 
     if (saved := _CACHE.get(key)) is not None:
         build: Build = pickle.loads(saved)
         with suppress(DiagnosticError):
-            sources = [read_source(name, errors="surrogateescape") for name in build.inputs]
+            sources = [read_ocaml(name) for name in build.inputs]
             if text_keys(sources) == build.inputs:
                 return build
     build = make()
