@@ -121,6 +121,7 @@ PROGRAMS = [
     f"R = {leaf()}",
     f"a = 1\nR = [{leaf(do='[]')}, a]",
     f"x = 1\nP = [{X}]\nR = [{leaf(do='P')}, *P, P[0]]",
+    f"P = []\nP.append(1)\nR = {leaf(do='P')}",
     f"B = {{'k': 1}}\nR = [{leaf('B')}, {leaf('{**B, chr(107): 2}')}]",
     "R = " + leaf("{'k': 1, 'k': 2}"),
     f"def f(x):\n\tif x:\n\t\treturn[{X}]  # c\nR = f(1), f(2)",
@@ -155,6 +156,9 @@ def test_python_gives_equal_results(program):
         f"R = {leaf('{1: 2}')}",
         f"R = {leaf(do='()')}",
         'R = {"op": "a", "args": {}}',
+        f"steps = []\nR = {leaf(do='steps')}\nsteps.append(1)",
+        f"def f(args):\n    r = {leaf('args')}\n    args['k'] = 1",
+        f"def f(self):\n    r = {leaf(do='self.steps')}\ndef g(self): fill(self.steps)",
     ],
 )
 def test_what_cannot_be_equal_stays_with_a_warning(program):

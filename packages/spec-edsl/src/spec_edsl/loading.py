@@ -4,14 +4,12 @@ from __future__ import annotations
 
 import os
 import sys
-import traceback
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, redirect_stdout
 from dataclasses import dataclass
 from importlib.util import module_from_spec, spec_from_loader
 from inspect import getattr_static
-from pathlib import Path
 from types import CodeType, FunctionType, MethodType, ModuleType
 from typing import Any
 
@@ -64,7 +62,9 @@ def _located(error: BaseException, source: Source) -> Diagnostic:
     if isinstance(error, SyntaxError) and error.filename in (source.name, None):
         at = source.offset(error.lineno or 1, error.offset or 1)
         return Diagnostic.error("syntax", error.msg, source.span(at, at + 1))
-    frames = traceback.walk_tb(error.__traceback__)
+    from traceback import walk_tb
+
+    frames = walk_tb(error.__traceback__)
     lines = [line for frame, line in frames if frame.f_code.co_filename == source.name]
     span = source.line_span(lines[-1] if lines else 1)
     return Diagnostic.error("exception", f"{type(error).__name__}: {error}", span)
@@ -72,21 +72,23 @@ def _located(error: BaseException, source: Source) -> Diagnostic:
 
 def _execute(source: Source) -> tuple[ModuleType, CodeType]:
     """Run the file as an import would, so relative imports work and `__main__` blocks don't run."""
-    path = Path(source.name).absolute()
-    root, parts = path.parent, [path.stem]
-    while (root / "__init__.py").is_file() and root != root.parent:
-        root, parts = root.parent, [root.name, *parts]
+    path = os.path.abspath(source.name)
+    root, stem = os.path.split(os.path.splitext(path)[0])
+    parts = [stem]
+    while os.path.isfile(os.path.join(root, "__init__.py")) and root != os.path.dirname(root):
+        root, package = os.path.split(root)
+        parts.insert(0, package)
     # Files of one run must not see each other's neighbours of the same name.
     for name, loaded in list(sys.modules.items()):
         if name.partition(".")[0] in _NEIGHBOURS and loaded:
             del sys.modules[name]
-    folders = [str(root), os.getcwd()]
+    folders = [root, os.getcwd()]
     sys.path[:] = folders + [entry for entry in sys.path if entry not in folders]
     name = ".".join(parts)
     import_spec = spec_from_loader(name, None)
     assert import_spec
     module = module_from_spec(import_spec)
-    module.__file__ = str(path)
+    module.__file__ = path
     before = set(sys.modules)
     sys.modules.setdefault(name, module)
     try:
@@ -96,7 +98,10 @@ def _execute(source: Source) -> tuple[ModuleType, CodeType]:
     finally:
         added = set(sys.modules) - before
         _NEIGHBOURS.clear()
-        _NEIGHBOURS.update([n for n in added if (root / f"{n}.py").exists() or (root / n).is_dir()])
+        places = {name: os.path.join(root, name) for name in added}
+        _NEIGHBOURS.update(
+            [name for name, at in places.items() if os.path.isdir(at) or os.path.exists(f"{at}.py")]
+        )
     return module, code
 
 

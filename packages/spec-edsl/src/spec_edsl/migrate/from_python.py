@@ -102,10 +102,8 @@ def _find(reader: Reader, warnings: list[Diagnostic]) -> Iterator[_Literal]:
                 node, body, [c for c in file.comments_in(file.span(node)) if c not in held]
             )
             continue
-        if reader.mentions_name_key(node):
-            name, args, nested = reader.keys
-            reason = f"it needs just a literal `{name}`, a dict `{args}` and a list `{nested}`"
-            warnings.append(_left(file.span(node), reason))
+        if isinstance(node, cst.Dict) and reader.mentions_name_key(node):
+            warnings.append(_left(file.span(node), reader.why_it_stays(node)))
         if not isinstance(node, cst.FormattedString) and not _is_spec(node, file):
             pending += reversed(file.children[node])
 
@@ -202,7 +200,8 @@ def _import(file: PythonFile, preamble: str) -> tuple[Span, str]:
             break
         at = source.offset(source.position(file.span(statement).end)[0] + 1)
     if at:
-        return source.span(at, at), "\n" + preamble
+        is_tight = "\ndef " in preamble and source.text[at : at + 1] != "\n"
+        return source.span(at, at), "\n" + preamble + "\n\n" * is_tight
     # Keep a shebang, an encoding line or a licence first.
     while source.text.startswith("#", at):
         at = source.text.index("\n", at) + 1

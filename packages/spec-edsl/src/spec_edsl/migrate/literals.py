@@ -34,8 +34,15 @@ class Reader:
         self.kept: list[Span] = []
         self.uses: Counter[str] = Counter()
 
-    def mentions_name_key(self, node: cst.CSTNode) -> bool:
-        return isinstance(node, cst.Dict) and self.keys.name in map(_key, node.elements)
+    def why_it_stays(self, node: cst.Dict) -> str:
+        name, args, nested = self.keys
+        for element in node.elements:
+            if _key(element) in (args, nested) and self.may_change(element.value):
+                return f"later code may change `{self.file.span(element.value).text}`"
+        return f"it needs just a literal `{name}`, a dict `{args}` and a list `{nested}`"
+
+    def mentions_name_key(self, node: cst.Dict) -> bool:
+        return self.keys.name in map(_key, node.elements)
 
     def parts(self, node: cst.CSTNode) -> _Parts | None:
         """The parts of a dict, if a spec can give an equal one."""
@@ -49,11 +56,23 @@ class Reader:
             return None
         if isinstance(args, cst.Dict) and any([_has_other_key(e) for e in args.elements]):
             return None
+        if self.may_change(args) or self.may_change(nested):
+            return None
         # A spec computes the arguments first.
         order = [key for key in fields if key != self.keys.name]
         if order[0] == self.keys.nested and self.has_effects(args) and self.has_effects(nested):
             return None
         return _Parts(name, args, nested)
+
+    def may_change(self, part: cst.BaseExpression) -> bool:
+        """Whether later code may fill a list or dict, which a literal holds but a spec copies."""
+        if not isinstance(part, cst.Name | cst.Attribute | cst.Subscript):
+            return False
+        span = self.file.span(part)
+        scopes = [p for p, _ in self.file.ancestors(part) if isinstance(p, cst.FunctionDef)]
+        is_local = scopes and isinstance(part, cst.Name)
+        end = self.file.span(scopes[0]).end if is_local else len(span.source.text)
+        return any([span.end <= at < end for at in self.file.changes.get(span.text, ())])
 
     def has_effects(self, root: cst.CSTNode) -> bool:
         return any([isinstance(node, _EFFECTS) for node in self.file.walk(root)])

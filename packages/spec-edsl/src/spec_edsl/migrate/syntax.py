@@ -5,7 +5,9 @@ from __future__ import annotations
 import ast
 import warnings
 from bisect import bisect_left
+from collections import defaultdict
 from collections.abc import Iterator
+from functools import cached_property
 
 import libcst as cst
 from libcst.metadata import MetadataWrapper, PositionProvider
@@ -35,6 +37,22 @@ class PythonFile:
                 if isinstance(node, cst.Name) and self._is_variable(node)
             ]
         )
+
+    @cached_property
+    def changes(self) -> dict[str, list[int]]:
+        """For the text of an expression, the places where its value may be changed in place."""
+        places = defaultdict(list)
+        for node, parent in self.parents.items():
+            is_name = isinstance(node, cst.Name | cst.Attribute | cst.Subscript)
+            if is_name and self._may_change_its_operand(parent):
+                span = self.span(node)
+                places[span.text].append(span.start)
+        return places
+
+    def _may_change_its_operand(self, node: cst.CSTNode) -> bool:
+        if isinstance(node, cst.Subscript):
+            return isinstance(self.parents[node], cst.AssignTarget | cst.AugAssign | cst.Del)
+        return isinstance(node, cst.Attribute | cst.AugAssign | cst.Arg)
 
     def _comment(self, node: cst.Comment) -> Comment:
         trailing = isinstance(self.parents[node], cst.TrailingWhitespace)

@@ -35,7 +35,8 @@ def inner_specs(flow: Flow, function: FunctionType) -> InnerSpecs:
                 mentions.remove(mention)
                 codes.add(code)
                 decorations.add(index)
-    held, others = set(), set()
+    held: set[str] = set()
+    others: set[str] = set()
     for index, step in flow:
         if step.name.startswith(("STORE_FAST", "STORE_DEREF")):
             is_spec = flow.stacks[index][-1] in decorations

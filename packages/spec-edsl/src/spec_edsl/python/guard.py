@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import weakref
 
-from bytecode import FreeVar, Label
+from bytecode.instr import FreeVar, Label
 
 from spec_edsl import versions
 from spec_edsl.entry import HOLE

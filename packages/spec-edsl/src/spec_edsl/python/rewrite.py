@@ -11,7 +11,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from types import CodeType
 
-from bytecode import UNSET, Instr, Label
+from bytecode.instr import UNSET, Instr, Label
 
 from spec_edsl import runtime, versions
 from spec_edsl.assemble import NOWHERE, Assembly, Catch
