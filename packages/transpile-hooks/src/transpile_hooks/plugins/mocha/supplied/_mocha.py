@@ -15,7 +15,11 @@ def describe(title: str, register: Any) -> None:
 
 def around_all(before: Any, after: Any) -> None:
     js("before(() => { $0(); })", before)
-    js("after(() => { $0(); })", after)
+    after_all(after)
+
+
+def after_all(action: Any) -> None:
+    js("globalThis.after?.(() => { $0(); })", action)
 
 
 def it(title: str, test: Any) -> None:
@@ -56,21 +60,23 @@ def skipping(condition: Any, reason: Any) -> Any:
     return decorate
 
 
-def failing(test: Any) -> Any:
-    test.should_fail = True
+def failing(test: Any, is_strict: bool = True, expected: Any = Exception) -> Any:
+    test.should_fail, test.must_fail = expected, is_strict
     return test
 
 
-def run(owner: Any, test: Any, call: Any) -> Any:
+def run(owner: Any, test: Any, call: Any) -> None:
     if hasattr(owner, "skip_reason") or hasattr(test, "skip_reason"):
         raise Skipped
     if not hasattr(test, "should_fail"):
-        return finish(call())
+        finish(call())
+        return
     try:
         finish(call())
-    except Exception:
-        return None
-    raise AssertionError("unexpected success")
+    except test.should_fail:
+        return
+    if test.must_fail:
+        raise AssertionError("unexpected success")
 
 
 class Raises:

@@ -2,12 +2,9 @@
 
 from typing import Any
 
-from transpile_hooks import js
-
+from ._fixtures import Fixture, Request, clean_up, fixtures, parameters_of, reached_from
+from ._fixtures import MonkeyPatch as MonkeyPatch
 from ._mocha import Raises, Skipped, around_all, describe, failing, it, run, skipping
-
-_fixtures: dict[str, Any] = {}
-_automatic: list[str] = []
 
 
 def raises(expected: Any, *args: Any, match: Any = None, **kwargs: Any) -> Any:
@@ -22,13 +19,23 @@ def skip(reason: Any = "") -> None:
     raise Skipped(reason)
 
 
-def fixture(function: Any = None, *, autouse: bool = False, name: Any = None) -> Any:
-    if function is None:
-        return lambda function: fixture(function, autouse=autouse, name=name)
-    _fixtures[name or function.__name__] = function
-    if autouse:
-        _automatic.append(name or function.__name__)
-    return function
+def fixture(
+    function: Any = None,
+    *,
+    scope: str = "function",
+    params: Any = None,
+    autouse: bool = False,
+    ids: Any = None,
+    name: Any = None,
+) -> Any:
+    def decorate(function: Any) -> Any:
+        fixtures[name or function.__name__] = Fixture(
+            function, scope, params and [*params], autouse
+        )
+        function.is_fixture = True
+        return function
+
+    return decorate if function is None else decorate(function)
 
 
 class approx:
@@ -54,81 +61,117 @@ class approx:
         return abs(actual - expected) <= max(self.relative * abs(expected), self.absolute)
 
 
-class mark:
-    @staticmethod
-    def parametrize(names: Any, rows: Any, ids: Any = None) -> Any:
-        names = [name.strip() for name in names.split(",")] if isinstance(names, str) else names
-        rows = [[row] if len(names) == 1 else row for row in rows]
-        cases = [dict(zip(names, row, strict=True)) for row in rows]
+class _Case:
+    """One run of a test: its arguments, the places of its fixtures' parameters, and its marks."""
 
+    def __init__(self, labels: list[str], values: Any, places: Any, marks: Any) -> None:
+        self.labels, self.values, self.places, self.marks = labels, values, places, marks
+
+    def __add__(self, other: Any) -> Any:
+        values, places = self.values | other.values, self.places | other.places
+        return _Case(self.labels + other.labels, values, places, [*self.marks, *other.marks])
+
+
+class param:
+    def __init__(self, *values: Any, marks: Any = (), id: Any = None) -> None:
+        self.values, self.id = values, id
+        self.marks = marks if isinstance(marks, list | tuple) else [marks]
+
+
+def _multiply(test: Any, cases: list[_Case]) -> Any:
+    test.cases = [old + new for old in _cases_of(test) for new in cases]
+    return test
+
+
+def _cases_of(test: Any) -> Any:
+    return getattr(test, "cases", [_Case([], {}, {}, [])])
+
+
+class _Marks:
+    def parametrize(self, argnames: Any, argvalues: Any, ids: Any = None) -> Any:
+        is_text = isinstance(argnames, str)
+        names = argnames.replace(",", " ").split() if is_text else argnames
+        cases = []
+        for place, row in enumerate(argvalues):
+            if not isinstance(row, param):
+                row = param(row) if is_text and len(names) == 1 else param(*row)
+            label = row.id or (ids[place] if isinstance(ids, list | tuple) else None)
+            labels = [label] if label else [str(value) for value in row.values]
+            cases.append(_Case(labels, dict(zip(names, row.values, strict=True)), {}, row.marks))
+        return lambda test: _multiply(test, cases)
+
+    def usefixtures(self, *names: str) -> Any:
         def decorate(test: Any) -> Any:
-            test.cases = [old | new for old in getattr(test, "cases", [{}]) for new in cases]
+            test.used_fixtures = [*names, *getattr(test, "used_fixtures", ())]
             return test
 
         return decorate
 
-    @staticmethod
-    def skip(reason: Any = "") -> Any:
+    def skip(self, reason: Any = "") -> Any:
         decorate = skipping(True, reason)
         return decorate(reason) if callable(reason) else decorate
 
-    @staticmethod
-    def skipif(condition: Any, reason: Any = "") -> Any:
+    def skipif(self, condition: Any, reason: Any = "") -> Any:
         return skipping(condition, reason)
 
-    @staticmethod
-    def xfail(condition: Any = True, reason: Any = "") -> Any:
+    def xfail(
+        self, condition: Any = True, reason: Any = "", raises: Any = None, strict: bool = False
+    ) -> Any:
         if callable(condition):
-            return failing(condition)
-        return failing if condition else lambda test: test
+            return failing(condition, is_strict=False)
+        return lambda test: failing(test, strict, raises or Exception) if condition else test
+
+    def __getattr__(self, name: str) -> Any:
+        """Any other mark is only a label."""
+
+        def label(*args: Any, **kwargs: Any) -> Any:
+            return args[0] if len(args) == 1 and callable(args[0]) else label
+
+        return label
 
 
-def _call(function: Any, values: Any, cleanups: Any) -> Any:
-    """Call a test or a fixture with the fixtures that its parameters name."""
-    signature = js("$signature(($0.$func ?? $0).$sig)", function)
-    names = js("$0.names.filter((_, i) => !$0.optional[i])", signature)
-    names = names[1:] if hasattr(function, "__self__") else names
-    return function(**{name: _provide(name, values, cleanups) for name in names})
+mark = _Marks()
 
 
-def _provide(name: str, values: Any, cleanups: Any) -> Any:
-    if name not in values:
-        if name not in _fixtures:
-            raise LookupError(f"fixture {name!r} not found")
-        value = _call(_fixtures[name], values, cleanups)
-        if type(value).__name__ == "generator":
-            cleanups.append(lambda steps=value: next(steps, None))
-            value = next(value)
-        values[name] = value
-    return values[name]
-
-
-def _run(cls: Any, name: str, test: Any, case: Any) -> Any:
-    values = dict(case)
-    cleanups: list[Any] = []
+def _run(cls: Any, name: str, test: Any, case: _Case, used: list[str]) -> Any:
+    request = Request(cls, dict(case.values), case.places)
     try:
-        for fixture_name in _automatic:
-            _provide(fixture_name, values, cleanups)
+        for each in [*[n for n in fixtures if fixtures[n].is_automatic], *used]:
+            request.provide(each)
         if cls is not None:
             instance = cls()
-            test = getattr(instance, name)
-            values["method"] = test
+            test = request.values["method"] = getattr(instance, name)
             if hasattr(instance, "setup_method"):
-                _call(instance.setup_method, values, cleanups)
+                request.call(instance.setup_method)
             if hasattr(instance, "teardown_method"):
-                cleanups.append(lambda: _call(instance.teardown_method, values, []))
-        return _call(test, values, cleanups)
+                request.cleanups.append(lambda: request.call(instance.teardown_method))
+        return request.call(test)
     finally:
-        for cleanup in reversed(cleanups):
-            cleanup()
+        clean_up(request.cleanups)
 
 
 def _register_function(name: str, test: Any, cls: Any = None) -> None:
-    if test in _fixtures.values():
+    if hasattr(test, "is_fixture"):
         return
-    for case in getattr(test, "cases", [{}]):
-        title = f"{name}[{'-'.join(map(str, case.values()))}]" if case else name
-        it(title, lambda c=case: run(cls, test, lambda: _run(cls, name, test, c)))
+    used = [*getattr(cls, "used_fixtures", ()), *getattr(test, "used_fixtures", ())]
+    cases = [own + shared for own in _cases_of(test) for shared in _cases_of(cls)]
+    for each in reached_from([*parameters_of(test), *used]):
+        options = enumerate(fixtures[each].params or ())
+        if variants := [_Case([str(value)], {}, {each: place}, []) for place, value in options]:
+            cases = [variant + case for variant in variants for case in cases]
+    for case in cases:
+        _register_case(name, test, cls, case, used)
+
+
+def _register_case(name: str, test: Any, cls: Any, case: _Case, used: list[str]) -> None:
+    def attempt() -> Any:
+        return _run(cls, name, test, case, used)
+
+    vars(attempt).update(vars(test))
+    for decorate in case.marks:
+        decorate(attempt)
+    title = f"{name}[{'-'.join(case.labels)}]" if case.labels else name
+    it(title, lambda: run(cls, attempt, attempt))
 
 
 def _register_class(title: str, cls: Any) -> None:

@@ -6,7 +6,16 @@ from ._mocha import Raises, around_all, describe, it, run, skipping
 from ._mocha import Skipped as SkipTest
 from ._mocha import failing as expectedFailure
 
-__all__ = ["SkipTest", "TestCase", "expectedFailure", "main", "skip", "skipIf", "skipUnless"]
+__all__ = [
+    "IsolatedAsyncioTestCase",
+    "SkipTest",
+    "TestCase",
+    "expectedFailure",
+    "main",
+    "skip",
+    "skipIf",
+    "skipUnless",
+]
 
 
 def main(*args: Any, **kwargs: Any) -> None:
@@ -76,6 +85,9 @@ class TestCase:
 
     def __init__(self, methodName: str = "runTest") -> None:
         self._cleanups: list[Any] = []
+
+    def _call(self, test: Any) -> Any:
+        return test()
 
     def setUp(self) -> None:
         pass
@@ -148,6 +160,27 @@ class TestCase:
         return Raises(expected, pattern).call(args, kwargs)
 
 
+class IsolatedAsyncioTestCase(TestCase):
+    async def asyncSetUp(self) -> None:
+        pass
+
+    async def asyncTearDown(self) -> None:
+        pass
+
+    def _call(self, test: Any) -> Any:
+        import asyncio
+
+        async def steps() -> None:
+            await self.asyncSetUp()
+            try:
+                if asyncio.iscoroutine(result := test()):
+                    await result
+            finally:
+                await self.asyncTearDown()
+
+        asyncio.run(steps())
+
+
 def _run(cls: Any, name: str) -> None:
     case = cls(name)
 
@@ -155,7 +188,7 @@ def _run(cls: Any, name: str) -> None:
         try:
             case.setUp()
             try:
-                return getattr(case, name)()
+                return case._call(getattr(case, name))
             finally:
                 case.tearDown()
         finally:
