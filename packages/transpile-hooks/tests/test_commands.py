@@ -109,6 +109,8 @@ def test_traceback_crosses_modules(command, write):
         ("open('f')", "unsupported", "1:1"),
         ("class A:\n    def __del__(self): pass", "unsupported", "2:5"),
         ("def f(): pass\nf.__code__", "unsupported", "2:1"),
+        ("def f(a=1): pass\nf.__defaults__ = (2,)", "unsupported", "2:1"),
+        ("'é'.encode('cp1252')", "unsupported", "1:12"),
         ("import nowhere_at_all", "unknown-module", "1:8"),
         ("import socket", "unknown-module", "1:8"),
         ("from math import nope", "unknown-name", "1:1"),

@@ -53,6 +53,17 @@ PROJECTS = {
         "app.py": "try:\n    import not_installed as lib\nexcept ImportError as e:\n"
         "    lib = None\n    print(e)\nprint(lib)\n",
     },
+    "optional import behind a flag": {
+        "pkg/__init__.py": "print(__spec__.name, __spec__.parent)\n",
+        "app.py": "import sys, pkg\ntry:\n    import not_installed\n    have = True\n"
+        "except ImportError:\n    have = False\nif sys.version_info >= (4, 0):\n    import future\n"
+        "def use(): return not_installed.value + future.value\nprint(have and use())\n",
+    },
+    "a module before the package that passes it on": {
+        "pkg/__init__.py": "from .inner import *\n",
+        "pkg/inner.py": "one, two = 1, 2\n",
+        "app.py": "from pkg.inner import one\nfrom pkg import two\nprint(one, two)\n",
+    },
     "a module named like one of the library's": {
         "keyword.py": "kwlist = []\ndef iskeyword(name): return False\nmine = True\n",
         "app.py": "import keyword\nfrom collections import namedtuple\n"

@@ -76,3 +76,27 @@ def again():
 
 
 print(again())
+
+
+async def in_turn():
+    gate, order = asyncio.Semaphore(0), []
+
+    async def enter(name, times):
+        for _ in range(times):
+            async with gate:
+                order.append(name)
+
+    tasks = [asyncio.create_task(enter(name, 2)) for name in "abc"]
+    await asyncio.sleep(0)
+    gate.release()
+    gate.release()
+    await asyncio.gather(*tasks)
+    try:
+        async with asyncio.TaskGroup():
+            raise GeneratorExit
+    except BaseExceptionGroup as group:
+        order.append(group.exceptions)
+    return order
+
+
+print(asyncio.run(in_turn()))

@@ -174,3 +174,14 @@ print(bound, bound.args, bound.kwargs, signature.parameters["e"].kind)
 bound.apply_defaults()
 print(bound.arguments, inspect.isgeneratorfunction(everything), inspect.isfunction(len))
 show(lambda: signature.bind(1), lambda: signature.bind(1, 2, b=2), lambda: signature.parameters)
+
+T, U = typing.TypeVar("T"), typing.TypeVar("U")
+
+
+class Pair(typing.Generic[T, U]):
+    pass
+
+
+print(dict[str, list[T]][int], (list[T] | None)[str], typing.Dict[U, typing.Optional[T]][str, int])
+print(Pair[int, T][str], Pair.__parameters__, Pair[int, str]().__orig_class__)
+show(lambda: list[int][str], lambda: typing.Callable[[T], U][int, str])

@@ -111,3 +111,20 @@ try:
 
 except TypeError as error:
     print(error)
+
+
+def outer(used, unused):
+    def inner():
+        own = used
+        return locals()
+
+    return inner()
+
+
+print(outer(1, 2))
+table = {1: 1, 2: 2}
+try:
+    for key in table:
+        table[key + 10] = table.pop(key)
+except RuntimeError as error:
+    print(error)

@@ -168,6 +168,8 @@ def target(cx: Lowering, node: ast.expr) -> ir.Expr:
             return ir.Unpack(tuple([target(cx, item) for item in items]))
         case ast.Starred(value):
             return ir.Star(target(cx, value))
+        case ast.Attribute(_, "__defaults__" | "__kwdefaults__" | "__bases__" as name):
+            raise cx.unsupported(f"a change to `{name}`", node, "it is fixed when compiling")
         case ast.Attribute(owner, name):
             module = cx.resolver.resolve(cx.scope, owner)
             member = module.scope.bindings.get(name) if isinstance(module, SourceModule) else None

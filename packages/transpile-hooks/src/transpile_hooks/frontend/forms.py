@@ -3,6 +3,9 @@
 from __future__ import annotations
 
 import ast
+import codecs
+import re
+from contextlib import suppress
 
 from transpile_hooks import ir, signatures
 from transpile_hooks.frontend.context import Lowering, runtime
@@ -11,6 +14,8 @@ from transpile_hooks.frontend.regexes import lower_regex_call
 from transpile_hooks.frontend.scopes import Binding, FunctionNode, Scope, declared_parameters
 from transpile_hooks.frontend.templates import template_of, template_text
 
+_CODECS = re.compile(r"utf-(8|8-sig|16|32)(-[lb]e)?|iso8859-1|ascii")
+
 
 def lower_form(cx: Lowering, name: str, node: ast.Call) -> ir.Expr | None:
     if name == "transpile_hooks.js":
@@ -18,6 +23,7 @@ def lower_form(cx: Lowering, name: str, node: ast.Call) -> ir.Expr | None:
         return ir.Emit(text, cx.exprs(node.args[1:]), boxed=cx.module.is_library)
     if lowered := lower_foreign_call(cx, name, node) or lower_regex_call(cx, name, node):
         return lowered
+    _check_encoding(cx, node)
     if name == "builtins.pow" and len(node.args) == 2:
         cx.program.note_exponent(cx, node.args[1])
     if name == "importlib.metadata.version" and (version := _installed_version(cx, node)):
@@ -35,6 +41,17 @@ def lower_form(cx: Lowering, name: str, node: ast.Call) -> ir.Expr | None:
     if name == "builtins.dir":
         return runtime("$py$sorted", _locals(cx))
     return None
+
+
+def _check_encoding(cx: Lowering, node: ast.Call) -> None:
+    """Refuse a codec that CPython has and the runtime lacks, which would be a LookupError."""
+    match node.func, node.args:
+        case ast.Attribute(_, "encode" | "decode" as method), [ast.Constant(str(encoding)), *_]:
+            with suppress(LookupError, ValueError):
+                codec = codecs.lookup(encoding).name
+                if not _CODECS.fullmatch(codec) and not cx.program.mentions(f"def {method}("):
+                    why = "the runtime has UTF-8, UTF-16, UTF-32, Latin-1 and ASCII"
+                    raise cx.unsupported(f"the encoding `{encoding}`", node.args[0], why)
 
 
 def _installed_version(cx: Lowering, node: ast.Call) -> ir.Expr | None:
@@ -68,7 +85,13 @@ def _super(cx: Lowering) -> ir.Expr:
 def _locals(cx: Lowering) -> ir.Expr:
     if cx.scope.kind == "module":
         return runtime("$py$vars", cx.program.module_object(cx.module))
-    own = [b for b in cx.scope.bindings.values() if cx.resolver.follow(b) is b]
+    bindings = list(cx.scope.bindings.values())
+    if cx.scope.kind == "function" and cx.scope.node:
+        # It also shows the variables of outer functions that this one uses.
+        names = {each.id for each in ast.walk(cx.scope.node) if isinstance(each, ast.Name)}
+        outer = [cx.scope.lookup(name) for name in sorted(names - set(cx.scope.bindings))]
+        bindings += [each for each in outer if each and each.scope.kind == "function"]
+    own = [each for each in bindings if cx.resolver.follow(each) is each]
     return runtime("$namespace", ir.JsObject(tuple([(b.variable.name, cx.use(b)) for b in own])))
 
 

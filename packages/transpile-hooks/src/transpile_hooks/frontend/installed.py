@@ -8,21 +8,19 @@ a method its class's too.
 from __future__ import annotations
 
 import ast
-import operator
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
 from transpile_hooks import ir
 from transpile_hooks.errors import CompileError
+from transpile_hooks.frontend.conditional import version_truth
 from transpile_hooks.frontend.context import Lowering, runtime
 from transpile_hooks.frontend.scopes import FunctionNode
 
 if TYPE_CHECKING:
     from transpile_hooks.frontend.modules import SourceModule
 
-_VERSION = (3, 11, 0, "final", 0)
 _RARE = ("__reduce__", "__reduce_ex__", "__sizeof__", "__dir__")
-_TESTS = {ast.Lt: operator.lt, ast.LtE: operator.le, ast.Gt: operator.gt, ast.GtE: operator.ge}
 
 
 def known_truth(cx: Lowering, test: ast.expr) -> bool | None:
@@ -30,15 +28,7 @@ def known_truth(cx: Lowering, test: ast.expr) -> bool | None:
     match test:
         case ast.Call(ast.Name("is_mentioned"), [ast.Constant(str(word))]) if cx.module.is_library:
             return cx.program.mentions(word)
-        case ast.Compare(left, [op], [ast.Tuple(items)]) if type(op) in _TESTS:
-            subject = left.value if isinstance(left, ast.Subscript) else left
-            numbers = tuple([getattr(item, "value", None) for item in items])
-            is_version = cx.resolver.name_of(cx.scope, subject) == "sys.version_info"
-            if is_version and all([isinstance(n, int) for n in numbers]) and len(numbers) < 4:
-                part = ast.unparse(left).partition("[")[2]
-                version = {"": _VERSION, ":2]": _VERSION[:2], ":3]": _VERSION[:3]}.get(part)
-                return None if version is None else bool(_TESTS[type(op)](version, numbers))
-    return False if cx.module.is_installed and _is_script_test(test) else None
+    return False if cx.module.is_installed and _is_script_test(test) else version_truth(test)
 
 
 def _is_script_test(test: ast.expr) -> bool:

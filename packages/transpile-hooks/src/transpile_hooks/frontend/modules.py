@@ -5,11 +5,12 @@ from __future__ import annotations
 import ast
 import sys
 from collections.abc import Mapping, Sequence
+from functools import cached_property
 from pathlib import Path
 
 from compilerkit_core.source import Source
 from transpile_hooks import ir
-from transpile_hooks.frontend import parse
+from transpile_hooks.frontend import conditional, parse
 from transpile_hooks.frontend.scopes import Frame, Scope, statements
 
 LIBRARY = Path(__file__).parent.parent / "library"
@@ -43,6 +44,10 @@ class SourceModule:
     @property
     def runtime_name(self) -> str:
         return "__main__" if self.is_entry else self.name
+
+    @cached_property
+    def optional_statements(self) -> set[ast.AST]:
+        return conditional.optional_statements(self.tree.body)
 
     @property
     def has_fallback(self) -> bool:
@@ -116,6 +121,9 @@ class Finder:
         return module
 
     def find(self, name: str, *, from_library: bool = False) -> SourceModule | None:
+        if name not in self.modules and "." in name:
+            # Loading the package may load this module too, and needs its names for `import *`.
+            self.find(name.rpartition(".")[0])
         if name not in self.modules:
             self.modules[name] = None
             if name in self.supplied:

@@ -77,9 +77,16 @@ def _unbound(cx: Lowering, node: ast.Name) -> ir.Expr:
         return ir.Const(cx.scope.qualname if node.id[2] == "q" else cx.module.runtime_name)
     if special := module_attribute(cx.module, node.id):
         return special
+    if node.id == "__spec__":
+        return NONE if cx.module.is_entry else _spec(cx, node)
     if hasattr(builtins, node.id):
         return static_value(cx, External(f"builtins.{node.id}"), node)
     return runtime("$global", None, ir.Const(node.id))
+
+
+def _spec(cx: Lowering, node: ast.Name) -> ir.Expr:
+    names = [module_attribute(cx.module, each) or NONE for each in ("__name__", "__package__")]
+    return ir.Call(cx.program.library_value(cx, "importlib", "_ModuleSpec", node), tuple(names))
 
 
 def module_attribute(module: SourceModule, name: str) -> ir.Expr | None:

@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 
 from transpile_hooks import ir
 from transpile_hooks.frontend.annotations import annotation
+from transpile_hooks.frontend.conditional import catches_import_errors
 from transpile_hooks.frontend.context import NONE, Lowering, lowers, runtime, temporary
 from transpile_hooks.frontend.expressions import OPERATORS, async_loop, target
 from transpile_hooks.frontend.installed import known_truth
@@ -214,8 +215,7 @@ def _try(cx: Lowering, node: ast.Try | ast.TryStar) -> Statements:
 def _try_except(cx: Lowering, node: ast.Try | ast.TryStar) -> ir.Body:
     frame = cx.scope.frame
     before, outer = frame.assigned, cx.catches_import_errors
-    caught_names = [ast.unparse(handler.type) for handler in node.handlers if handler.type]
-    cx.catches_import_errors = any(["Import" in n or "ModuleNotFound" in n for n in caught_names])
+    cx.catches_import_errors = catches_import_errors(node)
     body = cx.block(node.body)
     cx.catches_import_errors = outer
     otherwise = cx.block(node.orelse)

@@ -10,7 +10,7 @@ import ast
 import builtins
 from typing import NamedTuple
 
-from transpile_hooks.frontend.modules import Finder, SourceModule
+from transpile_hooks.frontend.modules import INTRINSIC_MODULES, Finder, SourceModule
 from transpile_hooks.frontend.scopes import Binding, Definition, Scope, statements
 
 
@@ -66,10 +66,8 @@ class Resolver:
             if binding.scope.kind != "class" and not binding.deleted:
                 targets = {self.imported(binding, site) for site in binding.sites}
                 if len(targets) == 1 and (target := targets.pop()) and self._is_fixed(target):
-                    # An old package may replace a builtin on Python 2 alone.
-                    is_doubtful = binding.scope.module.is_installed and isinstance(target, External)
-                    if not (is_doubtful and hasattr(builtins, binding.variable.name)):
-                        self._followed[binding] = target
+                    is_missing = isinstance(target, External) and _may_stay_unbound(binding, target)
+                    self._followed[binding] = binding if is_missing else target
         return self._followed[binding]
 
     def imported(self, binding: Binding, site: ast.AST) -> Static | None:
@@ -107,6 +105,16 @@ class Resolver:
                 if module and not module.is_library:
                     self._stored |= _stores_on_imports(module)
         return self._stored
+
+
+def _may_stay_unbound(binding: Binding, target: External) -> bool:
+    """Whether the module is written to do without this import, which then binds nothing."""
+    module = binding.scope.module
+    if target.full_name.partition(".")[0] in INTRINSIC_MODULES:
+        return False
+    # An old package may replace a builtin on Python 2 alone.
+    is_builtin = module.is_installed and hasattr(builtins, binding.variable.name)
+    return is_builtin or module.optional_statements.issuperset(binding.sites)
 
 
 def _stores_on_imports(module: SourceModule) -> set[str]:

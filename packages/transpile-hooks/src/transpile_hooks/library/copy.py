@@ -65,6 +65,8 @@ def deepcopy(x: Any, memo: Any = None) -> Any:
 def _recipe(x: Any) -> Any:
     """How to make the object again, in the form that `__reduce__` returns."""
     cls = type(x)
+    if hasattr(cls, "__reduce_ex__"):
+        return x.__reduce_ex__(4)
     if hasattr(cls, "__reduce__"):
         return x.__reduce__()
     if hasattr(cls, "__next__") and not hasattr(x, "__dict__"):

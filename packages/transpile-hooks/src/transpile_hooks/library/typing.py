@@ -10,7 +10,7 @@ from abc import ABCMeta
 
 from transpile_hooks import js
 
-from ._shared import Value
+from ._shared import Value, is_mentioned
 
 TYPE_CHECKING = False
 
@@ -25,6 +25,11 @@ class _Form:
             self.__args__: Value = args
 
     def __getitem__(self, key: Value) -> Value:
+        return (
+            js("$substitute($0, $1)", self, key) if hasattr(self, "__args__") else self._with(key)
+        )
+
+    def _with(self, key: Value) -> Value:
         args = key if isinstance(key, tuple) else (key,)
         if self._name != "typing.Literal":
             args = tuple([None.__class__ if each is None else each for each in args])
@@ -52,7 +57,10 @@ class _Form:
     def __call__(self, *args: Value, **kwargs: Value) -> Value:
         if not isinstance(self.__origin__, type):
             raise TypeError(f"Cannot instantiate {self!r}")
-        return self.__origin__(*args, **kwargs)
+        made = self.__origin__(*args, **kwargs)
+        if is_mentioned("__orig_class__"):
+            js("$hasDict($0) && $storeOwn($0, '__orig_class__', $1)", made, self)
+        return made
 
     def __getattr__(self, name: str) -> Value:
         if name.startswith("__") or not isinstance(self.__origin__, type):
@@ -76,7 +84,7 @@ class _Form:
 
 
 class _Union(_Form):
-    def __getitem__(self, key: Value) -> Value:
+    def _with(self, key: Value) -> Value:
         given = [*key] if isinstance(key, tuple) else [key]
         options: list[Value] = []
         for each in given + [None] * (self._name == "typing.Optional"):
@@ -112,8 +120,8 @@ def _is_union(hint: Value) -> bool:
 
 
 class _Annotated(_Form):
-    def __getitem__(self, key: Value) -> Value:
-        made = super().__getitem__(key)
+    def _with(self, key: Value) -> Value:
+        made = super()._with(key)
         made.__metadata__ = key[1:]
         return made
 
@@ -231,6 +239,13 @@ class NewType:
 
 class Generic:
     __slots__ = ()
+
+    if is_mentioned("__parameters__"):
+
+        def __init_subclass__(cls: Value, **options: Value) -> None:
+            super().__init_subclass__(**options)
+            bases = vars(cls).get("__orig_bases__", ())
+            cls.__parameters__ = tuple(js("$typeVariables($0)", list(bases)))
 
     def __class_getitem__(cls, key: Value) -> Value:
         return _Form(js("$fullName($0)", cls), cls)[key]

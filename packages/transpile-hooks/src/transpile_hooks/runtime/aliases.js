@@ -49,7 +49,31 @@ function $GenericAlias$__getattr__(alias, name) {
 }
 
 function $GenericAlias$__getitem__(alias, key) {
-  return $py$GenericAlias(alias.$origin, key);
+  return $substitute(alias, key);
+}
+
+// The type variables in a hint, in order. Each has `__constraints__`.
+function $typeVariables(hint) {
+  if (Array.isArray(hint)) return [...new Set(hint.flatMap($typeVariables))];
+  if ($isClass(hint)) return [];
+  if ($findAttr(hint, "__constraints__")) return [hint];
+  return $typeVariables([...$items($findAttr(hint, "__args__") ?? [])]);
+}
+
+// `dict[str, T][int]`, for the aliases of `typing` too.
+function $substitute(generic, key) {
+  const variables = $typeVariables(generic);
+  const values = key instanceof $Tuple ? key.$a : [key];
+  if (!variables.length) $fail($TypeError, `${$py$repr(generic)} is not a generic class`);
+  const fill = (hint) => {
+    if (Array.isArray(hint)) return hint.map(fill);
+    if (variables.includes(hint)) return values[variables.indexOf(hint)] ?? $NoneType;
+    if (!$typeVariables(hint).length) return hint;
+    const args = $items($getattr(hint, "__args__")).map(fill);
+    if (hint.$options) return args.reduce((a, b) => $opOr(a, b));
+    return hint.$origin ? new $Alias(hint.$origin, new $Tuple(args)) : hint._with(new $Tuple(args));
+  };
+  return fill(generic);
 }
 
 function $GenericAlias$__call__(alias, args, kwargs) {
@@ -103,6 +127,10 @@ function $UnionType$__or__(union, other) {
 
 function $UnionType$__ror__(union, other) {
   return $unionOf(other, union);
+}
+
+function $UnionType$__getitem__(union, key) {
+  return $substitute(union, key);
 }
 
 function $UnionType$get$__args__(union) {

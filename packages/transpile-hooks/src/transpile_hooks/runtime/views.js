@@ -5,7 +5,7 @@ class $DictIterator {
   constructor(d) {
     this.$d = d;
     this.$i = d.$first;
-    this.$expected = d.$size;
+    this.$expected = this.$left = d.$size;
     this.$value = null;
   }
   get $cls() {
@@ -19,6 +19,7 @@ class $DictIterator {
     const keys = d.$keys;
     for (let i = this.$i; i < keys.length; i++) {
       if (keys[i] === undefined) continue;
+      if (this.$left-- === 0) $fail($RuntimeError, "dictionary keys changed during iteration");
       this.$i = i + 1;
       this.$value = d.$values[i];
       return keys[i];

@@ -41,21 +41,33 @@ class Semaphore:
             raise ValueError("Semaphore initial value must be >= 0")
         self._value = self._initial = value
         self._line = _Line()
+        self._woken = 0
+        """The tasks that have been given a permit and have not run yet. No newcomer passes them."""
 
     def locked(self) -> bool:
-        return self._value == 0
+        return self._value == 0 or self._woken > 0
 
     async def acquire(self) -> bool:
-        if self._value:
-            self._value -= 1
+        if Semaphore.locked(self):
+            await self._line.join(self._give_back)
+            self._woken -= 1
+            self._hand_on()
         else:
-            await self._line.join(self.release)
+            self._value -= 1
         return True
 
     def release(self) -> None:
-        """The permit goes straight to the first in line, so that no newcomer can take it."""
-        if not self._line.wake():
-            self._value += 1
+        self._value += 1
+        self._hand_on()
+
+    def _hand_on(self) -> None:
+        if self._value and self._line.wake():
+            self._value -= 1
+            self._woken += 1
+
+    def _give_back(self) -> None:
+        self._woken -= 1
+        Semaphore.release(self)
 
     async def __aenter__(self) -> None:
         await self.acquire()
@@ -80,10 +92,7 @@ class Lock(Semaphore):
         return self._is_held
 
     async def acquire(self) -> bool:
-        if self._value:
-            self._value = 0
-        else:
-            await self._line.join(super().release)
+        await super().acquire()
         self._is_held = True
         return True
 
@@ -135,8 +144,16 @@ class Condition:
         try:
             await self._line.join(self._line.wake)
         finally:
-            await self.acquire()
+            await self._take_lock_back()
         return True
+
+    async def _take_lock_back(self) -> None:
+        """The caller goes on to release the lock, even if it is cancelled meanwhile."""
+        try:
+            await self.acquire()
+        except CancelledError:
+            await self._take_lock_back()
+            raise
 
     async def wait_for(self, predicate: Any) -> Any:
         while not (result := predicate()):

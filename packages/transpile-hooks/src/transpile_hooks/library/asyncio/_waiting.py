@@ -238,7 +238,10 @@ class TaskGroup:
             except CancelledError as cancellation:
                 error, self._idle = error or cancellation, Future()
                 self._stop()
-        if isinstance(error, Exception):
+        for each in error, *self._errors:
+            if isinstance(each, KeyboardInterrupt | SystemExit):
+                raise each
+        if error is not None and not isinstance(error, CancelledError):
             self._errors.append(error)
         if self._errors:
             raise BaseExceptionGroup("unhandled errors in a TaskGroup", self._errors) from None

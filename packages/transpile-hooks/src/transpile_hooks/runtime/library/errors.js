@@ -105,3 +105,7 @@ function $SyntaxError$__str__(self) {
   if ($isInt(line)) place.push(`line ${line}`);
   return $toStr(message) + (place.length ? ` (${place.join(", ")})` : "");
 }
+
+function $NameError$field$name(self) {
+  return /^name '(.*)' is not defined$/.exec(self.$args.$a[0])?.[1];
+}
