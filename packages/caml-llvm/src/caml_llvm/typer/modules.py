@@ -257,7 +257,8 @@ def pack(env: Env, expr: ast.Pack, expected: Type) -> tree.Expr:
     for name in package.names:
         item = packages.find_type(module.type, name)
         if item is None or definition(item).params:
-            raise error("signature-mismatch", f"this module has no plain type `{name}`", expr.span)
+            message = f"this module has no plain type `{name}`"
+            raise error("signature-mismatch", message, module.span)
         *outer_modules, last = name.split(".")
         path = owner
         for each in outer_modules:

@@ -89,7 +89,10 @@ def check_constraints(package: Package, span: Span) -> None:
 def unify_packages(a: Package, b: Package, unify: Callable[[Type, Type], None]) -> None:
     """Package types are equal when their signatures are, whatever those are called."""
     for name in sorted({*a.names, *b.names}):
-        unify(known_type(a, name), known_type(b, name))
+        left, right = known_type(a, name), known_type(b, name)
+        if left is None or right is None:
+            raise Mismatch
+        unify(left, right)
     if normalize_module_type(a.path) is normalize_module_type(b.path):
         return
     if not (is_subpackage(a, b) and is_subpackage(b, a)):
@@ -106,12 +109,12 @@ def is_subpackage(a: Package, b: Package) -> bool:
         )
 
 
-def known_type(package: Package, name: str) -> Type:
-    """What a constraint or the signature says that the type is, or else `Mismatch`."""
+def known_type(package: Package, name: str) -> Type | None:
+    """What a constraint or the signature says that the type is."""
     if name in package.names:
         return package.args[package.names.index(name)]
     item = find_type(NamedType(package.path), name)
     decl = item and definition(item)
     if not decl or decl.manifest is None or decl.params or decl.private:
-        raise Mismatch
+        return None
     return instance(decl.manifest)

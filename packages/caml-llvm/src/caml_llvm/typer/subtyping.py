@@ -126,8 +126,10 @@ class _Subtyping:
                 var.link = Con(state.level, new_local_type("'a", state.level))
             self.subtype(open_poly(a)[1], body)
         elif isinstance(a, Package) and isinstance(b, Package):
-            for name, arg in zip(b.names, b.args, strict=True):
-                Unifier().unify(packages.known_type(a, name), arg)
+            for name in sorted({*a.names, *b.names}):
+                own, wanted = packages.known_type(a, name), packages.known_type(b, name)
+                if own is not None and wanted is not None:
+                    Unifier().unify(own, wanted)
             return packages.is_subpackage(a, b)
         else:
             return False
