@@ -73,6 +73,7 @@ def sorting():
 
 def texts():
     print(len("naïve"), "it's a-b c3d".title(), "aXbX".replace("X", "$&"), "a\n\nb\n".splitlines())
+    print(iter("ab").__next__(), list(iter(iter("ab"))))
     text = json.loads('"a\\ud83d\\ude00b"')
     print(len(text), [ord(c) for c in text], ord(text[1]), text[2])
 

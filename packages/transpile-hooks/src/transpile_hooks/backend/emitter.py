@@ -16,6 +16,7 @@ from transpile_hooks import ir
 from transpile_hooks.analysis import kinds
 from transpile_hooks.analysis.inference import Facts
 from transpile_hooks.backend import estree as js
+from transpile_hooks.backend.copies import WORTH_COPYING, is_tight
 from transpile_hooks.backend.estree import Js
 from transpile_hooks.backend.names import Names
 from transpile_hooks.linker.link import Needs
@@ -44,7 +45,8 @@ class Activation:
     self: ir.Variable | None = None
     stores_plainly: bool = False
     """Whether `self.x = v` is surely a plain store."""
-    loop_depth: int = 0
+    in_loop: bool = False
+    in_tight_loop: bool = False
 
 
 class Emitter:
@@ -136,7 +138,7 @@ class Emitter:
 
     def once(self, constant: Js) -> Js:
         """A value that nothing changes, made when it is first needed."""
-        if self.function is self.top and not self.function.loop_depth:
+        if self.function is self.top and not self.function.in_loop:
             return constant
         self.names.shared.append(f"$constant{len(self.names.shared)}")
         return js.assign(js.name(self.names.shared[-1]), constant, "??=")
@@ -159,6 +161,8 @@ class Emitter:
         return js.name(name)
 
     def call(self, name: str, *args: Js) -> Js:
+        if self.function.in_tight_loop and name in WORTH_COPYING:
+            return js.call(js.name(self.needs.copy(name)), *args)
         return js.call(self.runtime(name), *args)
 
     def add(self, expression: Js) -> None:
@@ -179,10 +183,12 @@ class Emitter:
         return out
 
     @contextmanager
-    def looping(self) -> Iterator[None]:
-        self.function.loop_depth += 1
+    def looping(self, body: Sequence[ir.Stmt]) -> Iterator[None]:
+        function = self.function
+        around = function.in_loop, function.in_tight_loop
+        function.in_loop, function.in_tight_loop = True, not self.in_library and is_tight(body)
         yield
-        self.function.loop_depth -= 1
+        function.in_loop, function.in_tight_loop = around
 
     @contextmanager
     def apart(self) -> Iterator[list[Js]]:

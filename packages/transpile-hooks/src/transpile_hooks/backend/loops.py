@@ -11,6 +11,7 @@ from transpile_hooks.analysis import kinds
 from transpile_hooks.analysis.loops import loop_parts
 from transpile_hooks.backend import estree as js
 from transpile_hooks.backend.access import store
+from transpile_hooks.backend.copies import is_tight
 from transpile_hooks.backend.emitter import Emitter, emits
 from transpile_hooks.backend.estree import Js
 from transpile_hooks.backend.expressions import is_literal
@@ -21,6 +22,7 @@ class _Head:
     """The three clauses of a JavaScript `for`, and the assignments that start its body."""
 
     em: Emitter
+    is_hot: bool
     variables: list[tuple[Js, Js | None]] = field(default_factory=list)
     tests: list[Js] = field(default_factory=list)
     updates: list[Js] = field(default_factory=list)
@@ -75,6 +77,8 @@ class _Head:
                 self.walk(target, self.hold("list", ir.Collection("list", items), keep))
             case _ if em.kind(iterable) == kinds.LIST:
                 self.walk(target, self.hold("list", iterable))
+            case _ if self.is_hot and em.kind(iterable) in (kinds.ANY, kinds.TUPLE):
+                self.walk_or_step(target, iterable)
             case _:
                 self.step(target, iterable, "$iter")
 
@@ -83,6 +87,17 @@ class _Head:
         self.tests.append(js.binary("<", index, js.member(items, "length")))
         self.updates.append(js.increment(index))
         self.stores.append((target, js.member(items, index)))
+
+    def walk_or_step(self, target: ir.Expr, iterable: ir.Expr) -> None:
+        """Both ways, of which V8 compiles only the one that this place takes."""
+        source = self.hold("it", iterable, lambda value: self.em.call("$arrayOrIter", value))
+        index, item = self.hold("i", ir.Const(0)), self.hold("x", None)
+        steps = js.member(source, "$next")
+        stepped = js.binary("!==", js.assign(item, js.method(source, "$next")), js.UNDEFINED)
+        walked = js.binary("<", index, js.member(source, "length"))
+        self.tests.append(js.conditional(steps, stepped, walked))
+        self.updates.append(js.increment(index))
+        self.stores.append((target, js.conditional(steps, item, js.member(source, index))))
 
     def step(self, target: ir.Expr, iterable: ir.Expr, start: str) -> Js:
         iterator = self.hold("it", iterable, lambda value: self.em.call(start, value))
@@ -136,12 +151,12 @@ def _cleans_up(function: ir.Function) -> bool:
 
 
 def _loop(em: Emitter, node: ir.For, iterable: ir.Expr) -> None:
-    head = _Head(em)
+    head = _Head(em, not em.in_library and is_tight(node.body))
     head.add(node.target, iterable)
     test = head.tests[0]
     for other in head.tests[1:]:
         test = js.binary("&&", test, other)
-    with em.apart() as body, em.looping():
+    with em.apart() as body, em.looping(node.body):
         for target, value in head.stores:
             store(em, target, value)
         em.statements(node.body)

@@ -31,6 +31,7 @@ _HEADER = re.compile(r"function [\w$]+\((.*?)\)(?: /\* (\w+) \*/)? \{", re.DOTAL
 _REFERENCE = re.compile(r"(?:(?<=\.\.\.)|(?<![\w$.]))\$[A-Za-z][\w$]*+(?!:)")
 _ATTRIBUTE = re.compile(r'__\w+__|(?<=")\w+(?=")')
 _METHOD_WORD = re.compile(r'(?<=[."])\w+(?=[("])')
+_OWN_CONTEXT = re.compile(r"\b(?:this|arguments)\b|use strict")
 _STRING = re.compile(r'"(?:[^"\\]|\\.)*"')
 _TYPE = re.compile(r"const [\w$]+ = \$(?:builtinType|exceptionType|iteratorType|makeType)\(")
 
@@ -44,6 +45,15 @@ class Declaration:
     @cached_property
     def code(self) -> str:
         return _COMMENT.sub("", self.text).strip()
+
+    @property
+    def expression(self) -> str:
+        """A function or a class without its name, and as an arrow if it can be one."""
+        rest = self.code.partition(self.name)[2]
+        header = _HEADER.match(self.code)
+        if header is None or _OWN_CONTEXT.search(rest):
+            return self.keyword + rest
+        return f"({header[1]}) => {self.code[header.end() - 1 :]}"
 
     @property
     def references(self) -> list[str]:

@@ -32,6 +32,14 @@ class Needs:
     any_attribute: bool = False
     unused_types: set[str] = field(default_factory=set)
     """Types of which no method can be called, whatever names are mentioned."""
+    copies: dict[str, str] = field(default_factory=dict)
+    """The function of which each of these names is a copy."""
+
+    def copy(self, function: str) -> str:
+        self.declarations.add(function)
+        name = f"{function}_{len(self.copies) + 1}"
+        self.copies[name] = function
+        return name
 
 
 def dispatcher_name(method: str, count: int) -> str:
@@ -115,14 +123,17 @@ class Linker:
 
     def text(self) -> str:
         chosen = [d for name, d in self.index.declarations.items() if name in self.live]
-        # V8 treats a `const` as a known target, which it does not for a module's `function`.
-        functions = [
-            f"const {d.name} = function {d.code[d.code.index('(') :]};"
-            for d in chosen
-            if d.keyword == "function"
+        names = {d.name: [d.name] for d in chosen}
+        for copy, original in self.needs.copies.items():
+            names[original].append(copy)
+        # V8 treats a `const` as a known target, which it does not for a `function` or a `class`.
+        parts = [
+            f"const {name} = {declaration.expression};"
+            for declaration in chosen
+            if declaration.keyword in ("function", "class")
+            for name in names[declaration.name]
         ]
-        classes = [d.code for d in chosen if d.keyword == "class"]
-        parts = [*functions, *self.dispatchers, *classes, *self.variables(chosen)]
+        parts += [*self.dispatchers, *self.variables(chosen)]
         parts += [self.values[name] for name in sorted(self.values)]
         parts += [self.setup[name] for name in sorted(self.setup)]
         return _PROMISE.sub("", "\n".join(parts))

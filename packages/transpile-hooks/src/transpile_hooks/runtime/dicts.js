@@ -190,8 +190,14 @@ function $dictAdd(d, key, value) {
     if (d.$filled * 3 > d.$mask * 2) $rebuildTable(d, null);
     $enterHash(d, $probedHash, place, $markOf(key));
   }
-  d.$keys.push(key);
-  d.$values.push(value);
+  if (place === 0) {
+    // A first `push` would make room for 17, and many dicts never get a second entry.
+    d.$keys = [key];
+    d.$values = [value];
+  } else {
+    d.$keys.push(key);
+    d.$values.push(value);
+  }
   d.$size++;
 }
 

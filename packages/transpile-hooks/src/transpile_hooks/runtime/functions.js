@@ -127,6 +127,11 @@ function $defineSet(cls, code, signature) {
 
 const $signatures = new Map();
 
+// The copy that literals share, which V8 compares by its address.
+function $interned(text) {
+  return Object.keys({ [text]: 0 })[0];
+}
+
 function $signature(text) {
   let parsed = $signatures.get(text);
   if (parsed) return parsed;
@@ -138,8 +143,7 @@ function $signature(text) {
     if (word === "/") parsed.only = place;
     else if (word !== "*") {
       if (word[0] === "*") parsed[word[1] === "*" ? "rest" : "star"] = place;
-      // The name of a property is interned, and so V8 compares only its address.
-      parsed.names.push(Object.keys({ [word.replace("=", "")]: 0 })[0]);
+      parsed.names.push($interned(word.replace("=", "")));
       parsed.optional.push(word.endsWith("=") || word[0] === "*");
     }
   }

@@ -75,6 +75,7 @@ function $setOtherItem(o, key, value) {
 }
 
 function $deleteItem(o, key) {
+  if (o instanceof $Dict) return $dict$pop(o, key);
   const method = $special(o, "__delitem__");
   if (!method) $fail($TypeError, `'${$typeName(o)}' object doesn't support item deletion`);
   method.call(o, key);

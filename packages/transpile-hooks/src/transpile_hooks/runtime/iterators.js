@@ -55,6 +55,10 @@ function $iter(o) {
   return Array.isArray(o) ? new $ListIterator(o) : $otherIter(o);
 }
 
+function $arrayOrIter(o) {
+  return Array.isArray(o) ? o : o instanceof $Tuple ? o.$a : $otherIter(o);
+}
+
 function $otherIter(o) {
   if (typeof o === "string") return new $StrIterator(o);
   if (o instanceof $Tuple) return new $ListIterator(o.$a);

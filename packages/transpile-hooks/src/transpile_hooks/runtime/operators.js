@@ -205,11 +205,23 @@ function $opMatMul(a, b) {
 }
 
 function $opAddInPlace(a, b) {
-  return $areScalar(a, b) ? $opAdd(a, b) : $inPlace(a, b, "__iadd__", "__add__", "__radd__", "+=");
+  if (typeof a === "number" && typeof b === "number") {
+    const r = a + b;
+    if (!Number.isInteger(r) || $areSafe(a, b, r)) return r;
+  }
+  return $areScalar(a, b)
+    ? $slowAdd(a, b)
+    : $inPlace(a, b, "__iadd__", "__add__", "__radd__", "+=");
 }
 
 function $opSubInPlace(a, b) {
-  return $areScalar(a, b) ? $opSub(a, b) : $inPlace(a, b, "__isub__", "__sub__", "__rsub__", "-=");
+  if (typeof a === "number" && typeof b === "number") {
+    const r = a - b;
+    if (!Number.isInteger(r) || $areSafe(a, b, r)) return r;
+  }
+  return $areScalar(a, b)
+    ? $slowSub(a, b)
+    : $inPlace(a, b, "__isub__", "__sub__", "__rsub__", "-=");
 }
 
 function $opMulInPlace(a, b) {
@@ -383,8 +395,10 @@ function $isCount(x) {
 // `c + a * b`. A result with a fraction is surely a float, and needs no box on the way.
 function $plusProduct(c, a, b, add) {
   if (typeof a === "number" && typeof b === "number" && typeof c === "number") {
-    const r = c + a * b;
+    const product = a * b;
+    const r = c + product;
     if (r > Math.floor(r)) return r;
+    if ($areSafe(a, b, product) && $areSafe(c, product, r)) return r + 0;
   }
   return add(c, $opMul(a, b));
 }

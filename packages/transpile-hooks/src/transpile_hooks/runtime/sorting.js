@@ -157,11 +157,11 @@ function $timSort(keys) {
 }
 
 function $lesser(a, b) {
-  return $ltTest(b, a) ? b : a;
+  return (typeof a === "number" && typeof b === "number" ? b < a : $ltOther(b, a)) ? b : a;
 }
 
 function $greater(a, b) {
-  return $gtTest(b, a) ? b : a;
+  return (typeof a === "number" && typeof b === "number" ? b > a : $gtTest(b, a)) ? b : a;
 }
 
 function $lesserFloat(a, b) /* float */ {

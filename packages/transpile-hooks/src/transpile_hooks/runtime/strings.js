@@ -8,6 +8,9 @@ class $StrIterator {
     this.$text = text;
     this.$i = 0;
   }
+  get $cls() {
+    return $str_iterator;
+  }
   $next() {
     const text = this.$text;
     const i = this.$i;

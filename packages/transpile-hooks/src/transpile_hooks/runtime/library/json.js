@@ -9,6 +9,19 @@ function $jsonQuote(text, isAscii) /* str */ {
     : quoted;
 }
 
+// The keys of the last object at each depth, and the short keys that have been met, up to a limit.
+const $jsonShapes = [];
+const $jsonKeys = new Map();
+
+function $jsonKey(text) {
+  if (text.length > 32) return text;
+  if ($jsonKeys.size < 1000 && !$jsonKeys.has(text)) {
+    const key = $interned(text);
+    $jsonKeys.set(key, key);
+  }
+  return $jsonKeys.get(text) ?? text;
+}
+
 // `hooks` are those of a JSONDecoder, each possibly null. `fail(message, place)` raises.
 class $JsonReader {
   constructor(text, at, isStrict, hooks, fail) {
@@ -17,7 +30,7 @@ class $JsonReader {
     this.isStrict = isStrict;
     this.stack = [];
     this.top = 0;
-    this.shapes = [];
+    this.shapes = $jsonShapes;
     this.depth = 0;
     this.onObject = hooks[0] && $fn(hooks[0]);
     this.onPairs = hooks[1] && $fn(hooks[1]);
@@ -137,7 +150,7 @@ class $JsonReader {
         if (this.peek() !== 34) this.fail("Expecting property name enclosed in double quotes");
         if (keys !== known || !this.acceptKey(known[count])) {
           if (keys === known) keys = known.slice(0, count);
-          keys.push(this.string());
+          keys.push($jsonKey(this.string()));
         }
         const value = this.accept(58) ? this.value() : this.fail("Expecting ':' delimiter");
         this.stack[this.top++] = value;
@@ -167,7 +180,7 @@ class $JsonReader {
   learn(keys, values) {
     const made = new $Dict([], []);
     for (let i = 0; i < keys.length; i++) $dictSet(made, keys[i], values[i]);
-    if (made.$size === keys.length) this.shapes[this.depth] = keys;
+    if (made.$size === keys.length) this.shapes[this.depth] = keys.slice(0, 64);
     return made;
   }
 }
