@@ -268,3 +268,9 @@ def test_an_older_spelling_is_used_where_there_is_one():
     assert to_source(hole, min_version="3.11") == r'"{}".format(' + r"'\\')"
     assert to_source(hole, min_version="3.12") == "f\"{'\\\\'}\""
     assert to_source(hole).startswith("f") == (sys.version_info >= (3, 12))
+
+
+@pytest.mark.parametrize("version", ["3.8", "3.12"])
+def test_a_lambda_in_a_hole_is_never_wrapped(version):
+    text = 'x = f"{(lambda a: a + a + a + a + a + a)}"\n'
+    assert to_source(ast.parse(text), width=20, min_version=version) == text

@@ -188,3 +188,8 @@ def test_the_limits_of_nesting(wrap, limit):
     assert compiles(to_source(n.Module(body)))
     with pytest.raises(TreeError, match="Python allows"):
         to_source(n.Module(wrap(body)))
+
+
+def test_an_oldest_version_includes_the_newest():
+    with pytest.raises(TreeError, match="not allowed in this annotation"):
+        to_source(n.AnnAssign(a, n.NamedExpr(b, C(1))), min_version="3.9")

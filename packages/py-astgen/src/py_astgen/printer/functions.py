@@ -92,7 +92,8 @@ def _parameter(
 def annotation(p: Printer, node: n.expr, may_unpack: bool = False, lazy: bool = False) -> str:
     """Lazy annotations, which all are from Python 3.14 on, can't yield, await or assign."""
     outer = p.scope
-    if type(node) not in NAME and (lazy or p.in_generic or p.lazy_annotations):
+    # Any `min_version` lets in a Python from 3.14 on.
+    if type(node) not in NAME and (lazy or p.in_generic or p.lazy_annotations or p.min_version):
         p.scope = Scope("type definition" if lazy or p.in_generic else "annotation", node, outer)
     if may_unpack and type(node) in STARRED:
         p.require((3, 11), "`*` in an annotation", node)

@@ -48,6 +48,7 @@ _FROZEN = str.maketrans(
         mark: meaning + DEEPER * (mark in OPENERS) + SHALLOWER * (mark in CLOSERS)
         for mark, meaning in zip(_MARKS, _MEANINGS, strict=True)
     }
+    | {MAYBE: "", END_MAYBE: ""}
 )
 _BRACKET = re.compile(f"[{OPENERS}{DEEPER}{CLOSERS}{SHALLOWER}]")
 
