@@ -61,8 +61,9 @@ def _sharing_keys(shape: type, items: dict[str, object]) -> dict[str, object]:
 @lru_cache(maxsize=1024)
 def _shape(keys: tuple[str, ...]) -> type:
     shape = type("Shape", (), {})
+    _sharing_keys(shape, dict.fromkeys(keys))
     for _ in range(_INSTANCES_TO_SETTLE):
-        _sharing_keys(shape, dict.fromkeys(keys))
+        shape()
     return shape
 
 
