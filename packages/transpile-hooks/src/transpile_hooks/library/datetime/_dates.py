@@ -51,6 +51,10 @@ def on_day(cls: Any, number: int) -> Any:
     return made
 
 
+def _whole_days(span: timedelta) -> int:
+    return span._micros // 86400000000
+
+
 class Formatted(Ordered):
     strftime: Any
     isoformat: Any
@@ -173,20 +177,26 @@ class date(Formatted):
         return self.strftime("%c")
 
     def _moved(self, days: int) -> Any:
-        made, cls = on_day(date, self._ordinal + days), class_of(self)
+        cls, day = class_of(self), self._day + days
+        if 1 <= day <= 28:
+            made = blank(date)
+            made._year, made._month, made._day = self._year, self._month, day
+            made._ordinal = self._ordinal + days
+        else:
+            made = on_day(date, self._ordinal + days)
         return made if cls is date else cls(made._year, made._month, made._day)
 
     def __add__(self, other: Any) -> Any:
         if not isinstance(other, timedelta):
             return NotImplemented
-        return self._moved(other.days)
+        return self._moved(_whole_days(other))
 
     def __radd__(self, other: Any) -> Any:
         return self.__add__(other)
 
     def __sub__(self, other: Any) -> Any:
         if isinstance(other, timedelta):
-            return self._moved(-other.days)
+            return self._moved(-_whole_days(other))
         if not isinstance(other, date) or other._has_clock:
             return NotImplemented
         return span((self._ordinal - other._ordinal) * 86400000000)
