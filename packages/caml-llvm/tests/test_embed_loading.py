@@ -147,3 +147,9 @@ def test_mypy_accepts_the_stubs_and_checks_calls_by_them(caml_llvm, tmp_path):
     places = [line.split(": ")[0] for line in report.splitlines() if ": error:" in line]
     last = USE.count("\n")
     assert places == [f"use.py:{line}" for line in range(last - 3, last + 1)], report
+
+
+def test_text_is_read_like_a_file(tmp_path):
+    text = '\ufefflet s = "a\rb\r\ncé"\r\n'
+    (tmp_path / "m.ml").write_bytes(text.encode())
+    assert library.loads(text).s == library.load(tmp_path / "m.ml").s == "a\rb\ncé"

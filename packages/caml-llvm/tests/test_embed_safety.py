@@ -1,5 +1,6 @@
 """Nothing that OCaml does may crash, hang or end the interpreter."""
 
+import asyncio
 import contextlib
 import gc
 import io
@@ -164,6 +165,69 @@ def test_threads_take_turns(rough):
     with ThreadPoolExecutor(6) as pool:
         assert list(pool.map(work, range(6))) == [2178309] * 6
     assert rough.bump() == start + 1801
+
+
+def test_a_callback_can_wait_for_calls_in_other_threads(rough):
+    def total(n):
+        rough.churn(1000)
+        return rough.answer(lambda: rough.Box.sum(rough.Box.make(n))) - 1
+
+    def pooled(task):
+        with ThreadPoolExecutor(3) as pool:
+            return sum(pool.map(task, range(6)))
+
+    def nested(_):
+        return rough.call(lambda: pooled(total))
+
+    def joined():
+        thread = threading.Thread(target=rough.collect)
+        thread.start()
+        thread.join()
+
+    assert rough.answer(lambda: pooled(total)) == 21
+    assert rough.call(lambda: pooled(nested)) == 120
+    assert rough.call(joined) is None
+    assert rough.call(lambda: asyncio.run(asyncio.to_thread(total, 5))) == 10
+
+
+def test_a_callback_that_stops_waiting_lets_the_other_call_end(rough):
+    entered, order = threading.Event(), []
+
+    def slow():
+        entered.set()
+        time.sleep(0.05)
+        order.append("inner")
+
+    def impatient(wants_turn):
+        entered.clear()
+        pool.submit(rough.call, slow)
+        entered.wait()
+        return rough.add(1, 2) if wants_turn else 3
+
+    with ThreadPoolExecutor(1) as pool:
+        order.append(rough.call(lambda: impatient(False)))
+        order.append(rough.call(lambda: impatient(True)))
+    assert order == ["inner", 3, "inner", 3]
+
+
+def test_a_slow_callback_keeps_other_threads_out(rough):
+    def steps(_):
+        return rough.call(lambda: -rough.bump() + (time.sleep(0.03) or rough.bump()))
+
+    with ThreadPoolExecutor(3) as pool:
+        assert list(pool.map(steps, range(3))) == [1, 1, 1]
+
+
+def test_no_python_runs_where_it_would_swallow_a_ctrl_c(rough):
+    """Python only prints what a finaliser or a callback of its collector raises."""
+    gc.collect()
+    rough.call(object)
+    box, closure, called = rough.Box.make(1), rough.generator(), []
+    sys.setprofile(lambda frame, event, _: event == "call" and called.append(frame.f_code))
+    del box, closure
+    gc.collect()
+    sys.setprofile(None)
+    assert [code for code in called if "caml_llvm" in code.co_filename] == []
 
 
 @pytest.mark.parametrize(

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-import ctypes
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from caml_llvm.embed import abi, schema
+from caml_llvm.embed.builtin import Definition
 from caml_llvm.embed.names import distinct, python_name
 from caml_llvm.embed.plans import Plan, Struct
 from caml_llvm.embed.schema import Function, Term
@@ -15,20 +15,6 @@ from compilerkit_core.diagnostics import did_you_mean
 
 if TYPE_CHECKING:
     from caml_llvm.embed.library import Library
-
-_FAST_CALL_WITH_KEYWORDS = 0x82
-_new_builtin = ctypes.PYFUNCTYPE(
-    ctypes.py_object, ctypes.c_void_p, ctypes.py_object, ctypes.py_object
-)(("PyCFunction_NewEx", ctypes.pythonapi))
-
-
-class _MethodDefinition(ctypes.Structure):
-    _fields_ = (
-        ("name", ctypes.c_char_p),
-        ("code", ctypes.c_void_p),
-        ("flags", ctypes.c_int),
-        ("doc", ctypes.c_char_p),
-    )
 
 
 class Place(NamedTuple):
@@ -143,10 +129,7 @@ class FunctionPlan(Plan):
         self[abi.CODE], self[abi.ARITY] = code, len(names)
         self._shapes: dict[object, Shape] = {}
         self._by_address: dict[int, Shape] = {}
-        self._definition = _MethodDefinition(
-            b"closure", library.address("caml_host_call"), _FAST_CALL_WITH_KEYWORDS, None
-        )
-        # A builtin reads its definition even while a dead cycle is being taken apart.
+        self._definition = Definition(b"closure", library.address("caml_host_call"))
         library.keep(self._definition)
 
     def builtin(self, doc: str | None = None) -> Callable[..., Any]:
@@ -160,8 +143,7 @@ class FunctionPlan(Plan):
         return closure
 
     def _bound(self, handle: Handle) -> Callable[..., Any]:
-        address = ctypes.addressof(self._definition)
-        return _new_builtin(address, handle, self.library.name)  # type: ignore[no-any-return]
+        return self._definition.bound(handle, self.library.name)
 
     def bind(self, count: int, keywords: tuple[str, ...] | None) -> Shape:
         """The native code asks again only for a call of another form than the last."""

@@ -13,6 +13,12 @@ from caml_llvm.embed.functions import FunctionPlan
 from caml_llvm.embed.plans import Plan
 from caml_llvm.embed.values import Handle
 
+_WAITS = {
+    *[("threading", name) for name in ("wait", "join", "_wait_for_tstate_lock")],
+    ("selectors", "select"),
+}
+"""Where futures, queues, events, joins and asyncio's loop all come to rest."""
+
 
 class Hooks:
     def __init__(self, name: str) -> None:
@@ -55,6 +61,11 @@ class Hooks:
             stream.buffer.flush()
         elif stream is not None:
             stream.write(self._decoders[file].decode(data))
+
+    def is_waiting(self, _: None, __: None, thread: int) -> bool:
+        """Whether a thread that is in a callback may be waiting for this one."""
+        frame = sys._current_frames().get(thread)
+        return bool(frame and (frame.f_globals.get("__name__"), frame.f_code.co_name) in _WAITS)
 
     def changed(self, _: None, __: None, top: int) -> NoReturn:
         raise TypeError(f"{coercion.location(top)}: it was deleted or changed while it was read")

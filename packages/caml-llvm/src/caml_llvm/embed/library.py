@@ -9,12 +9,14 @@ import os
 import sys
 import sysconfig
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from typing import Any
-from weakref import WeakSet
+from weakref import WeakSet, ref
 
 from caml_llvm.backend import jit
 from caml_llvm.backend.symbols import EXPORT_PREFIX
 from caml_llvm.embed import schema
+from caml_llvm.embed.builtin import Definition
 from caml_llvm.embed.classes import Classes
 from caml_llvm.embed.coercion import Refinement
 from caml_llvm.embed.exceptions import Exceptions
@@ -36,10 +38,10 @@ _OBJECTS = {
     "refinement_class": Refinement,
     "some_class": Some,
 }
-_HANDLE_SLOTS = ("_plan", "_node", "_seen", "_slot")
+_HANDLE_SLOTS = ("_plan", "_node", "_seen", "_slot", "__del__")
 _SETTINGS = {
     **{f"python.{name}": id(thing) for name, thing in _OBJECTS.items()},
-    **{f"python.handle{name}": slot_offset(Handle, name) for name in _HANDLE_SLOTS},
+    **{f"python.handle_{name.strip('_')}": slot_offset(Handle, name) for name in _HANDLE_SLOTS},
     "python.some_value": slot_offset(Some, "value"),
 }
 _ENTRIES = [
@@ -48,13 +50,13 @@ _ENTRIES = [
     "read_value",
     "value_at",
     "is_idle",
-    "collect",
+    "after_collection",
     "forked",
     "unload",
 ]
 _VARIABLES = [
     *_SETTINGS,
-    *["python.hooks", "roots.released", "requests.stack_overflow"],
+    *["python.hooks", "roots.released", "roots.release", "requests.stack_overflow"],
     *["session.interrupted", "session.swap_scope"],
     *["calls.exception_node", "calls.apply", "calls.flush", "calls.flush_finally"],
 ]
@@ -76,7 +78,8 @@ class Library:
         self.schema, self.name = its_schema, name
         self.classes = Classes(its_schema, name)
         self.exceptions = Exceptions(self)
-        self.released: list[int] = []
+        self._released: list[int] = []
+        self._release = self._released.append
         self._hooks = Hooks(name)
         self._plans: dict[schema.Term, Plan] = {}
 
@@ -88,9 +91,9 @@ class Library:
         self.read_value = self._entry("read_value", ctypes.py_object, 2)
         self._value_at = self._entry("value_at", ctypes.c_int64, 1)
         self._is_idle = self._entry("is_idle", ctypes.c_int64)
-        self._collect, self._forked, self._unload = [
-            self._entry(entry, None) for entry in ("collect", "forked", "unload")
-        ]
+        self._forked, self._unload = self._entry("forked", None), self._entry("unload", None)
+        self.keep(definition := Definition(b"collect", self.address("caml_host_after_collection")))
+        self._after_collection = definition.bound(ref(self), name)
         self._start()
 
     def __del__(self) -> None:
@@ -140,7 +143,8 @@ class Library:
 
         settings = _SETTINGS | {
             "python.hooks": id(self._hooks),
-            "roots.released": id(self.released),
+            "roots.released": id(self._released),
+            "roots.release": id(self._release),
             "requests.stack_overflow": constant("stack_overflow"),
             "session.interrupted": constant("interrupted"),
             "session.swap_scope": self.helper("swap_scope"),
@@ -161,10 +165,13 @@ class Library:
         ).builtin()
         self._is_loaded = True
         _loaded.add(self)
+        gc.callbacks.append(self._after_collection)
         FunctionPlan(self, _NOTHING, self.name, (), top_level).builtin()()
 
     def _finish(self) -> None:
         """Runs what `at_exit` was given, and flushes the files that are still open."""
+        with suppress(ValueError):
+            gc.callbacks.remove(self._after_collection)
         if self._is_idle():
             self._at_exit()
 
@@ -180,12 +187,4 @@ def _after_fork() -> None:
         library._forked()
 
 
-def _after_collection(phase: str, info: dict[str, int]) -> None:
-    """Python's full collections reach the objects that only dead OCaml values still hold."""
-    if phase == "stop" and info["generation"] == 2 and not sys.is_finalizing():
-        for library in list(_loaded):
-            library._collect()
-
-
 os.register_at_fork(after_in_child=_after_fork)
-gc.callbacks.append(_after_collection)

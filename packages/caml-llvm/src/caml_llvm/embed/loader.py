@@ -14,7 +14,7 @@ from caml_llvm.embed.errors import CompileWarning
 from caml_llvm.embed.schema import Schema
 from caml_llvm.options import Options
 from compilerkit_core.diagnostics import DiagnosticError
-from compilerkit_core.files import decode_source, file_error
+from compilerkit_core.files import file_error
 from compilerkit_core.source import Source
 
 if TYPE_CHECKING:
@@ -55,7 +55,8 @@ def compilation_of(path: str) -> LibraryCompilation:
 
 
 def _source(name: str, text: str) -> Source:
-    return decode_source(name, text.encode("utf-8", "surrogateescape"), errors="surrogateescape")
+    """The text as `load` would read it from a file."""
+    return Source(name, text.removeprefix("\ufeff").replace("\r\n", "\n"))
 
 
 def _compilation(sources: Sequence[Source], main: str | None) -> LibraryCompilation:

@@ -39,9 +39,10 @@ def slot_offset(kind: type, name: str) -> int:
     """Where the instances of a class keep a slot."""
     probe: object = object.__new__(kind)
     slot = getattr(kind, name)
-    slot.__set__(probe, -1)
+    # The mark is callable, since the slot may be `__del__`.
+    slot.__set__(probe, int)
     words = range(object.__basicsize__, kind.__basicsize__, 8)
-    return next(offset for offset in words if word_at(id(probe) + offset) == id(-1))
+    return next(offset for offset in words if word_at(id(probe) + offset) == id(int))
 
 
 class Struct:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from types import NoneType
 from typing import TYPE_CHECKING, Any, Generic, NoReturn, Self, TypeVar
 
 from caml_llvm.embed import abi
@@ -30,7 +31,7 @@ class Handle:
     """An OCaml value that Python can only hold and pass back. It lives as long as its handle."""
 
     __module__ = "caml_llvm"
-    __slots__ = ("__weakref__", "_node", "_plan", "_seen", "_slot")
+    __slots__ = ("__del__", "__weakref__", "_node", "_plan", "_seen", "_slot")
 
     _plan: Plan
     _node: int
@@ -38,13 +39,11 @@ class Handle:
     """Which sorts of Python object it may hold, as bits. One of only ints is an `int t` too."""
     _slot: int
     """Its place in the module's table of roots; negative if it has none."""
+    __del__: Callable[[], object]
+    """Gives up that place. It is no Python function, since one would swallow a Ctrl-C."""
 
     def __new__(cls, *args: object, **keywords: object) -> Self:
         raise TypeError(f"only OCaml can make a value of type {cls.__qualname__}")
-
-    def __del__(self) -> None:
-        if getattr(self, "_slot", -1) >= 0:
-            self._plan.library.released.append(self._slot)
 
     def __repr__(self) -> str:
         return f"<OCaml value of type {self._plan}>"
@@ -66,9 +65,7 @@ class Closure(Handle):
     __slots__ = ("__call__",)
 
     __call__: Callable[..., Any]
-
-    def __del__(self) -> None:
-        """The slot belongs to another handle, which the builtin in `__call__` holds."""
+    """This builtin holds the handle that owns the slot."""
 
 
 class Seq(Closure):
@@ -93,5 +90,5 @@ def rootless(kind: type[H], plan: Plan) -> H:
     """A handle that only names a type."""
     handle = object.__new__(kind)
     handle._plan, handle._node, handle._slot = plan, plan.address, -1
-    handle._seen = abi.SEEN_ANYTHING
+    handle._seen, handle.__del__ = abi.SEEN_ANYTHING, NoneType
     return handle

@@ -9,6 +9,7 @@ from caml_llvm.embed.native import (
     python,
     requests,
     session,
+    threads,
     to_caml,
     to_python,
 )
@@ -60,9 +61,11 @@ def _call(function: int, shape: int, arguments: int) -> int:
     result = 0
     if done == count:
         names = load(shape + abi.SHAPE_NAMES)
+        outer = threads.begin_callback()
         result = cpython.PyObject_Vectorcall(
             function, objects, load(shape + abi.SHAPE_TAKEN), names
         )
+        threads.end_callback(outer)
     for slot in range(objects, objects + 8 * done, 8):
         cpython.Py_DecRef(load(slot))
     frames.top = objects

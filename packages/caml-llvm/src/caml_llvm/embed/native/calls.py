@@ -28,7 +28,8 @@ flush_finally: int = 0
 
 def caml_host_call(handle: int, arguments: int, count: int, names: int) -> int:
     """The C function of every builtin. `handle` has the function's node, and any closure."""
-    if not threads.enter():
+    previous_owner = threads.enter()
+    if previous_owner == threads.REFUSED:
         return 0
     node = cpython.PyLong_AsLong(load(handle + python.handle_node))
     shape = load(node + abi.LAST_SHAPE)
@@ -51,7 +52,7 @@ def caml_host_call(handle: int, arguments: int, count: int, names: int) -> int:
         shape = _refined(handle, shape)
     error = python.take_error() if result == 0 else 0
     session.tidy()
-    threads.leave()
+    threads.leave(previous_owner)
     if error != 0:
         python.throw(error)
     return result

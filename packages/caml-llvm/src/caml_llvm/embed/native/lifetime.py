@@ -1,9 +1,20 @@
 """The other entry points: setting a module up, collecting on request, and unloading it."""
 
 from caml_llvm.embed import abi
-from caml_llvm.embed.native import cpython, frames, requests, roots, session, threads, to_python
+from caml_llvm.embed.native import (
+    cpython,
+    frames,
+    python,
+    requests,
+    roots,
+    session,
+    threads,
+    to_python,
+)
 from caml_llvm.runtime import fibers, host, libc, memory
 from caml_llvm.runtime.machine import address_of, load
+
+OLDEST_GENERATION = 2
 
 main_pointer: int = 0
 
@@ -37,13 +48,29 @@ def caml_host_is_idle() -> int:
     return int(threads.depth == 0 and threads.refusal == 0)
 
 
-def caml_host_collect() -> None:
-    """Lets go of the Python objects that OCaml no longer reaches, unless it is running."""
-    if roots.foreign_next == roots.foreign_start or caml_host_is_idle() == 0:
-        return
-    if threads.try_to_enter():
-        session.collect(True)
-        threads.leave()
+def caml_host_after_collection(reference: int, arguments: int, count: int, names: int) -> int:
+    """Python's full collections reach the objects that only dead OCaml values still hold.
+
+    This is in `gc.callbacks`, where a Python function would swallow a Ctrl-C.
+    """
+    if roots.foreign_next != roots.foreign_start and count == 2 and _ends_full_one(arguments):
+        # Those objects may be all that keeps the library loaded.
+        library = cpython.PyObject_Vectorcall(reference, 0, 0, 0)
+        if library == 0:
+            return 0
+        if library != python.none and caml_host_is_idle() != 0 and threads.try_to_enter():
+            session.collect(True)
+            threads.leave(0)
+        cpython.Py_DecRef(library)
+    return python.shared(python.none)
+
+
+def _ends_full_one(arguments: int) -> bool:
+    phase = load(arguments)
+    if cpython.PyUnicode_CompareWithASCIIString(phase, address_of(b"stop")) != 0:
+        return False
+    generation = cpython.PyDict_GetItemString(load(arguments + 8), address_of(b"generation"))
+    return generation != 0 and cpython.PyLong_AsLong(generation) == OLDEST_GENERATION
 
 
 def caml_host_unload() -> None:

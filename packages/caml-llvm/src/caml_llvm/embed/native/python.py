@@ -27,6 +27,7 @@ handle_plan: int = 0
 handle_node: int = 0
 handle_seen: int = 0
 handle_slot: int = 0
+handle_del: int = 0
 
 # Room for what the C API gives through pointers.
 first_out: int = 0
@@ -80,7 +81,7 @@ def tell(hook: int, first: int, second: int, number: int) -> bool:
 
 
 def as_number(reply: int) -> int:
-    """Consumes a hook's reply, which is an address."""
+    """Consumes a hook's reply, which is a number."""
     if reply == 0:
         return 0
     number = cpython.PyLong_AsLong(reply)

@@ -17,6 +17,8 @@ MONOTONIC_CLOCK = 1
 
 released: int = 0
 """A Python list of the slots whose handles have died. Any thread may add to it at any time."""
+release: int = 0
+"""Its `append`."""
 first_free: int = -1
 seen: int = SEEN_ANYTHING
 """What this call has given for type variables, while its arguments or result are converted."""

@@ -85,6 +85,7 @@ def _handle(value: int, node: int) -> int:
     handle = _holding(load(node + abi.CLASS), python.handle_slot, number)
     if handle == 0:
         return 0
+    store(handle + python.handle_del, cpython.PyMethod_New(roots.release, number))
     identity = load(node + abi.IDENTITY)
     seen = (roots.seen | load(node + abi.LEAST_SEEN)) & load(node + abi.MOST_SEEN)
     store(handle + python.handle_seen, cpython.PyLong_FromLong(seen))
