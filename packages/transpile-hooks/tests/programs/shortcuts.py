@@ -33,6 +33,13 @@ def numbers():
     values = [0.1, -0.1, 5e-324, 2.0**-61, -(2.0**-61), 1e300, -0.0, 2.0**61, 2**53 - 1, -(2**32)]
     print([hash(value) for value in values], {2**40: 1}[2.0**40])
     print([(a == b, a != b) for a in (1, 1.0, None, "1") for b in (1.0, True, None, "1")])
+    print([hash(frozenset(items)) for items in ([], [1, -2, 2**40], [(1, 2), 0.5], range(99))])
+    print([int(text, 36) for text in ("zZ", "-10", "z" * 12, "1_0")], int("0b1", 16), int("0b1", 2))
+    for text in "`", "@", "[", "2", "-":
+        attempt(lambda text=text: int(text, 2 if text == "2" else 36))
+    table = {(1, 2, 3): "a", ("x", (0.5, 2**40)): "b", 7: "c", (1, 2): "d"}
+    print([table[key] for key in [("x", (0.5, 2**40)), (1.0, 2, 3), (True, 2), 7.0, (1, 2, 3)]])
+    print([(a * 1103515245 + 12345) % m for a in (2**31 - 1, 2**52) for m in (1, 2**32, 3 << 30)])
     print(pow(7, 10**15, 10**9 + 7), pow(10**15, 3, 2**52), pow(5, 0, 1), int("-0"), int("007"))
     print([len([0, 1] * count) for count in (-1, 1, 17, 70, 1001)], [x * 2 for x in (1.5, 2.0)])
 

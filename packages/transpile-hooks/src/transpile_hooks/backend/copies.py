@@ -15,6 +15,7 @@ _NAMES = """
     $item $listItem $setItem $setListItem $intAdd $intSub $intMul $intMod $intFloorDiv
     $opAdd $opSub $opMul $opMod $opFloorDiv $opAddInPlace $opSubInPlace $plusProduct $quotient
     $real $realAdd $realSub $realMul $realAttr $box $lesser $greater $ltTest $leTest $gtTest $geTest
+    $floatField
 """
 WORTH_COPYING = frozenset(_NAMES.split())
 

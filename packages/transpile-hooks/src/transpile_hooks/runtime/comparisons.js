@@ -247,9 +247,11 @@ function $hashText(text) {
   return hash;
 }
 
-// The high half of the product of two unsigned 32-bit numbers, given the low half.
-function $productHigh(a, b, low) {
-  return ((a >>> 0) * b - (low >>> 0)) / 4294967296 + 0.5;
+// The high half of the product of two unsigned 32-bit numbers.
+function $productHigh(a, b) {
+  const lower = (Math.imul(a >>> 16, b & 0xffff) + (Math.imul(a & 0xffff, b & 0xffff) >>> 16)) | 0;
+  const upper = (Math.imul(a & 0xffff, b >>> 16) + (lower & 0xffff)) | 0;
+  return (Math.imul(a >>> 16, b >>> 16) + (lower >>> 16) + (upper >>> 16)) | 0;
 }
 
 // xxHash's round over the items' hashes, on two halves.
@@ -263,12 +265,12 @@ function $hashTuple(tuple) {
     const sum = (low + product) | 0;
     const carry = sum >>> 0 < product >>> 0 ? 1 : 0;
     const cross = Math.imul(item, 0xc2b2ae3d) + Math.imul($high, 0x27d4eb4f);
-    const upper = (high + carry + cross + ($productHigh(item, 0x27d4eb4f, product) | 0)) | 0;
+    const upper = (high + carry + cross + $productHigh(item, 0x27d4eb4f)) | 0;
     const turnedLow = (sum << 31) | (upper >>> 1);
     const turnedHigh = (upper << 31) | (sum >>> 1);
     low = Math.imul(turnedLow, 0x85ebca87);
     high = Math.imul(turnedLow, 0x9e3779b1) + Math.imul(turnedHigh, 0x85ebca87);
-    high = (high + ($productHigh(turnedLow, 0x85ebca87, low) | 0)) | 0;
+    high = (high + $productHigh(turnedLow, 0x85ebca87)) | 0;
   }
   const tail = size ^ 0x165667c5 ^ 3527539;
   const total = (low + tail) | 0;

@@ -11,7 +11,7 @@ class $Dict {
     this.$names = null;
     this.$table = null;
     this.$mask = 0;
-    this.$isGrid = false;
+    this.$isPlain = false;
     this.$filled = 0;
     // No live entry comes before this place.
     this.$first = 0;
@@ -61,22 +61,38 @@ function $scan(keys, key) {
   return -1;
 }
 
-// While a dict has met only numbers, strs and pairs of small ints, no other key can equal a pair.
-// It then hashes pairs cheaply, and so that neighbours on a grid are close in memory.
+// While a dict has met only numbers, strs and tuples of them, no other key can equal such a tuple,
+// so its hash need not be CPython's. That of a pair of small ints keeps neighbours on a grid close
+// in memory. Undefined for a key that ends this state.
 function $tableHash(d, key, mark) {
-  if (mark > 0 && d.$isGrid)
-    return ((Math.imul(mark >> 15, 0x9e3779b1) >> 6) + (mark & 0x7fff)) | 0;
-  return $hash(key) ^ Math.imul($high, 31);
+  if (!d.$isPlain || typeof key === "number") return $hash(key) ^ Math.imul($high, 31);
+  if (mark > 0) return ((Math.imul(mark >> 15, 0x9e3779b1) >> 6) + (mark & 0x7fff)) | 0;
+  return key instanceof $Tuple ? $cheapHash(key) : undefined;
 }
 
-// Makes the table afresh. So far, the only keys besides strs are numbers and such pairs.
-function $rehash(d, isGrid) {
-  d.$isGrid = isGrid;
+function $cheapHash(tuple) {
+  let hash = tuple.$size;
+  for (let i = 0; i < tuple.$size; i++) {
+    const item = $tupleAt(tuple, i);
+    let part;
+    if (typeof item === "number") part = (item | 0) === item ? item : $hashNumber(item) ^ $high;
+    else if (typeof item === "string") part = $hashText(item);
+    else if (!(item instanceof $Tuple) || (part = $cheapHash(item)) === undefined) return undefined;
+    hash = Math.imul(hash ^ part, 0x9e3779b1);
+    hash ^= hash >>> 15;
+  }
+  return hash;
+}
+
+// Makes the table afresh.
+function $rehash(d, isPlain) {
+  d.$isPlain = isPlain;
   d.$table = null;
   $rebuildTable(d, null);
   d.$keys.forEach((key, place) => {
+    if (key === undefined || typeof $textKey(key) === "string") return;
     const mark = $markOf(key);
-    if (mark !== 0 || typeof key === "number") $enterHash(d, $tableHash(d, key, mark), place, mark);
+    $enterHash(d, $tableHash(d, key, mark), place, mark);
   });
 }
 
@@ -94,11 +110,9 @@ function $findHashed(d, key) {
     $rehash(d, true);
   }
   const mark = $markOf(key);
-  if (mark === 0 && typeof key !== "number") {
-    if (typeof key?.$v === "string" && $textKey(key) !== key) return $find(d, key.$v);
-    if (d.$isGrid) $rehash(d, false);
-  }
-  const hash = $tableHash(d, key, mark);
+  const mayBeText = typeof key === "object" && !(key instanceof $Tuple);
+  if (mayBeText && $textKey(key) !== key) return $find(d, key.$v);
+  const hash = $tableHash(d, key, mark) ?? ($rehash(d, false), $tableHash(d, key, mark));
   const table = d.$table;
   const mask = d.$mask;
   for (let i = hash & mask; ; i = (i + $stride(hash)) & mask) {
@@ -402,7 +416,7 @@ function $dict$copy(d) /* dict */ {
   copy.$size = d.$size;
   copy.$first = d.$first;
   copy.$mask = d.$mask;
-  copy.$isGrid = d.$isGrid;
+  copy.$isPlain = d.$isPlain;
   copy.$filled = d.$filled;
   copy.$table = d.$table && d.$table.slice();
   copy.$names = d.$names && new Map(d.$names);

@@ -27,12 +27,13 @@ const $blank = Object.create(null);
 
 // In place of `$attr`.
 function $floatField(value, o, name) {
-  return typeof value === "number" && o.$cls !== undefined
-    ? $box(value)
+  return typeof value === "number" && !Number.isInteger(value) && o.$cls !== undefined
+    ? value
     : $unpackOther(value, o, name);
 }
 
 function $unpackOther(value, o, name) {
+  if (typeof value === "number" && o.$cls !== undefined) return $box(value);
   return typeof value === "bigint" ? $normal(value) : $attr(value, o, name);
 }
 

@@ -481,7 +481,7 @@ function $py$bool(x = false) /* bool */ {
 
 function $py$int(x = 0, base = undefined) /* int */ {
   if (typeof x === "number" && base === undefined) return $truncate(x);
-  if (typeof x === "string" && base === undefined) return $fewDigits(x) ?? $parseInt(x, 10, x);
+  if (typeof x === "string" && base === undefined) return $parseInt(x, 10, x);
   const text = typeof $raw(x) === "string" ? $raw(x) : $raw(x)?.$s;
   const convert = typeof x === "string" ? undefined : $special(x, "__int__");
   if (text !== undefined && !convert)
@@ -506,20 +506,25 @@ function $asciiNumeral(text) {
   });
 }
 
-// Undefined unless the text is a short run of ASCII digits, after an optional minus.
-function $fewDigits(text) {
+// Undefined unless the text is the ASCII digits of a safe integer, after an optional minus.
+function $fewDigits(text, base) {
   const start = text[0] === "-" ? 1 : 0;
-  if (text.length === start || text.length > 15) return undefined;
   let size = 0;
   for (let i = start; i < text.length; i++) {
-    const digit = text.charCodeAt(i) - 48;
-    if (digit < 0 || digit > 9) return undefined;
-    size = size * 10 + digit;
+    const code = text.charCodeAt(i);
+    const digit = code >= 48 && code <= 57 ? code - 48 : (code | 32) >= 97 ? (code | 32) - 87 : 36;
+    if (digit >= base || size > 2 ** 47) return undefined;
+    size = size * base + digit;
   }
-  return start ? 0 - size : size;
+  return text.length === start ? undefined : start ? 0 - size : size;
 }
 
 function $parseInt(text, base, original) {
+  const plain = base >= 2 && base <= 36 ? $fewDigits(text, base) : undefined;
+  return plain ?? $parseNumeral(text, base, original);
+}
+
+function $parseNumeral(text, base, original) {
   if (base && (base < 2 || base > 36))
     $fail($ValueError, "int() base must be >= 2 and <= 36, or 0");
   let [, sign, body] = /^([-+]?)(.*)$/s.exec($asciiNumeral(text).toLowerCase());

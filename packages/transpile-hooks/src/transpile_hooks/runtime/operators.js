@@ -366,6 +366,7 @@ function $productMod(a, b, m, c = undefined) {
   if ($isCount(a) && $isCount(b) && $isCount(addend) && $isCount(m) && m > 0) {
     const r = a * b + addend;
     if (r <= 9007199254740991) return r - Math.floor(r / m) * m;
+    if (m <= 4294967296 && (m & (m - 1)) === 0) return $productAnd(a, b, m - 1, addend);
     if (m <= 68719476736)
       return $wideProductMod($intMod(a, m), $intMod(b, m), $intMod(addend, m), m);
   }

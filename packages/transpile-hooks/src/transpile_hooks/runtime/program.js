@@ -43,10 +43,15 @@ function $writeError(text) {
   $send(2, text);
 }
 
+// The first test spares most programs the loading of `tty`.
+function $isTerminal() {
+  return $fs.fstatSync(1).isCharacterDevice() && process.getBuiltinModule("tty").isatty(1);
+}
+
 // Runs the modules in order, and gives what the last one returns.
 function $run(modules, mayBuffer) {
   $io.isAlone = mayBuffer;
-  $io.isBuffered = mayBuffer && $fs !== undefined && !$fs.fstatSync(1).isCharacterDevice();
+  $io.isBuffered = mayBuffer && $fs !== undefined && !$isTerminal();
   try {
     return modules.map((body) => ((body.$hasRun = true), body())).pop();
   } finally {
@@ -76,14 +81,13 @@ function $start(url, modules, mayBuffer) {
 }
 
 // Only for a process that is ours. Compiled code calls many small helpers, which soon use up V8's
-// usual allowance for inlining.
+// usual allowance for inlining. Spent on large functions, a greater one only delays their code.
 function $tuneEngine() {
   Error.stackTraceLimit = 200;
   if (!/^1[1-4]\./.test(process.versions.v8) || process.versions.bun || process.versions.deno)
     return;
-  const flags =
-    "--max-inlined-bytecode-size-cumulative=2500 --max-inlined-bytecode-size-absolute=9000";
-  process.getBuiltinModule("v8").setFlagsFromString(flags);
+  for (const limit of ["=220", "-cumulative=2500", "-absolute=9000"])
+    process.getBuiltinModule("v8").setFlagsFromString("--max-inlined-bytecode-size" + limit);
 }
 
 // For a program that raises Python's recursion limit: only a new thread can have a larger stack.

@@ -34,7 +34,7 @@ class $FrozenSet {
 
 const $frozenset = $builtinType("frozenset", $FrozenSet);
 const $set = $builtinType("set", $Set, $frozenset);
-const $set_iterator = $iteratorType("set_iterator");
+const $set_iterator = $builtinType("set_iterator", $SetIterator, $iterator);
 
 const $deleted = {};
 
@@ -91,7 +91,7 @@ function $resizeSet(s, least) {
   if (old === null) return;
   for (let from = 0; from < old.length; from += 3) {
     const key = old[from];
-    if (key === undefined || key === $deleted) continue;
+    if (key === undefined || old[from + 1] === null) continue;
     let to = 3 * (old[from + 1] & (size - 1));
     if (slots[to] !== undefined) to = ~$probe(s, undefined, old[from + 1], old[from + 2]);
     slots[to] = key;
@@ -105,7 +105,7 @@ function $setItems(s) {
   const slots = s.$slots;
   for (let at = 0; slots !== null && at < slots.length; at += 3) {
     const key = slots[at];
-    if (key !== undefined && key !== $deleted) items.push(key);
+    if (key !== undefined && slots[at + 1] !== null) items.push(key);
   }
   if (s.$texts !== null) for (const key of s.$texts.values()) items.push(key);
   return items;
@@ -117,7 +117,7 @@ function $selectKeys(result, walked, searched, arePresent) {
   const slots = walked.$slots;
   for (let at = 0; slots !== null && at < slots.length; at += 3) {
     const key = slots[at];
-    if (key === undefined || key === $deleted) continue;
+    if (key === undefined || slots[at + 1] === null) continue;
     const low = slots[at + 1];
     const high = slots[at + 2];
     const isPresent = searched.$slots !== null && $probe(searched, key, low, high) >= 0;
@@ -129,8 +129,12 @@ function $selectKeys(result, walked, searched, arePresent) {
 
 function $addHashed(s, key, low, high) {
   if (s.$slots === null) $resizeSet(s, 0);
-  const at = ~$probe(s, key, low, high);
-  if (at < 0) return;
+  let at = 3 * (low & s.$mask);
+  const first = s.$slots[at];
+  if (first !== undefined) {
+    if (s.$slots[at + 1] === low && first === key) return;
+    if ((at = ~$probe(s, key, low, high)) < 0) return;
+  }
   const slots = s.$slots;
   const isNew = slots[at] === undefined;
   slots[at] = key;
@@ -203,7 +207,7 @@ function $addAll(s, iterable) {
     s.$size += s.$used = s.$filled = count;
   } else if (count) {
     for (let at = 0; at < slots.length; at += 3) {
-      if (slots[at] !== undefined && slots[at] !== $deleted)
+      if (slots[at] !== undefined && slots[at + 1] !== null)
         $addHashed(s, slots[at], slots[at + 1], slots[at + 2]);
     }
   }
@@ -233,18 +237,36 @@ function $setLike(s) {
   return s instanceof $Set ? new $Set() : new s.$cls.$Instance();
 }
 
-function $frozenset$__iter__(s) {
-  const size = s.$size;
-  const texts = s.$texts?.values();
-  let at = 0;
-  return $fused($set_iterator, () => {
-    if (s.$size !== size) $fail($RuntimeError, "Set changed size during iteration");
-    for (const slots = s.$slots ?? $noNames; at < slots.length;) {
-      const key = slots[(at += 3) - 3];
-      if (key !== undefined && key !== $deleted) return key;
+class $SetIterator {
+  constructor(s) {
+    this.$set = s;
+    this.$expected = s.$size;
+    this.$at = 0;
+    this.$rest = s.$texts?.values();
+  }
+  get $cls() {
+    return $set_iterator;
+  }
+  $next() {
+    const s = this.$set;
+    if (s === null) return undefined;
+    if (s.$size !== this.$expected) $fail($RuntimeError, "Set changed size during iteration");
+    const slots = s.$slots;
+    for (let at = this.$at; slots !== null && at < slots.length; at += 3) {
+      const key = slots[at];
+      if (key === undefined || slots[at + 1] === null) continue;
+      this.$at = at + 3;
+      return key;
     }
-    return texts?.next().value;
-  });
+    this.$at = 0x3fffffff;
+    const text = this.$rest?.next().value;
+    if (text === undefined) this.$set = null;
+    return text;
+  }
+}
+
+function $frozenset$__iter__(s) {
+  return new $SetIterator(s);
 }
 
 function $frozenset$__len__(s) {
@@ -264,14 +286,20 @@ function $frozenset$__repr__(self) {
 // CPython's mixing of the items' hashes, which ignores their order.
 function $frozenset$__hash__(s) {
   if (s.$hash !== undefined) return s.$hash;
-  let hash = BigInt(s.$size + 1) * 1927868237n;
-  for (const key of $items(s)) {
-    const own = BigInt($py$hash(key));
-    hash ^= (own ^ 89869747n ^ (own << 16n)) * 3644798167n;
+  let low = Math.imul(s.$size + 1, 1927868237);
+  let high = $productHigh(s.$size + 1, 1927868237);
+  for (const key of $setItems(s)) {
+    const own = $hash(key);
+    const mixedLow = own ^ 89869747 ^ (own << 16);
+    const mixedHigh = $high ^ (($high << 16) | (own >>> 16));
+    low ^= Math.imul(mixedLow, 3644798167);
+    high ^= Math.imul(mixedHigh, 3644798167) + $productHigh(mixedLow, 3644798167);
   }
-  hash = BigInt.asUintN(64, hash);
-  hash ^= (hash >> 11n) ^ (hash >> 25n);
-  return (s.$hash = $normal(BigInt.asIntN(64, hash * 69069n + 907133923n)));
+  low ^= ((low >>> 11) | (high << 21)) ^ ((low >>> 25) | (high << 7));
+  high ^= (high >>> 11) ^ (high >>> 25);
+  const sum = (Math.imul(low, 69069) >>> 0) + 907133923;
+  $high = (Math.imul(high, 69069) + $productHigh(low, 69069) + (sum > 0xffffffff ? 1 : 0)) | 0;
+  return (s.$hash = $joinHalves(sum | 0));
 }
 
 function $frozenset$copy(s) {
