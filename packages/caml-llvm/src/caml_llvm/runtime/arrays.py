@@ -31,6 +31,9 @@ from caml_llvm.runtime.values import (
     unbox_float,
 )
 
+FILLED_BY_WORDS = 256
+LONGEST_COPY = 16 << 10
+
 
 @inline
 def _bytes(count: int) -> int:
@@ -65,8 +68,14 @@ def _filled(tag: int, size: int, word: int) -> int:
         return state.empty_array
     block = heap.allocate(tag, size)
     if block != 0:
-        for slot in range(block, block + size, 8):
+        done = min(size, FILLED_BY_WORDS)
+        for slot in range(block, block + done, 8):
             store(slot, word)
+        # The C library copies with the widest instructions that this processor has.
+        while done < size:
+            step = min(min(done, size - done), LONGEST_COPY)
+            move(block + done, block, step)
+            done += step
     return block
 
 
