@@ -116,8 +116,12 @@ def _is_marking_cheaper() -> bool:
 
 
 def _marking_cost() -> int:
-    spanned = nursery.frontier - state.young_start + old_space.frontier - memory.young_stop
-    return major.live + (spanned >> 8)
+    return major.live + (_spanned() >> 8)
+
+
+def _spanned() -> int:
+    """All that the heap has ever covered, whose bitmaps each major collection goes through."""
+    return nursery.frontier - state.young_start + old_space.frontier - memory.young_stop
 
 
 def _mark() -> None:
@@ -129,6 +133,7 @@ def _mark() -> None:
     # A small heap is quick to mark, and stays in the cache if that is done often.
     old_budget = min(SMALLEST_OLD_BUDGET + 8 * major.live, USUAL_OLD_BUDGET)
     old_budget = max(old_budget, major.live + (major.live >> 1) + minor.scanned)
+    old_budget = max(old_budget, _spanned() >> 2)
     if stress != 0:
         old_budget = 2 * old_space.BUFFER + (old_space.frontier - memory.young_stop >> 2)
         _poison(memory.young_stop, old_space.frontier)
