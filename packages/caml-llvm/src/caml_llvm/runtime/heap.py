@@ -116,23 +116,31 @@ def is_young(value: int) -> bool:
 @inline
 def barrier(block: int, slot: int, value: int) -> None:
     """Must come just before `value` is stored at `slot`, in `block`."""
-    if is_old(block) and memory.in_nursery(value):
+    if is_old(block) and memory.in_nursery(value) and slot != state.last_remembered:
         remember(slot, value)
 
 
 @slow_path
 def remember(slot: int, value: int) -> None:
     # A slot that holds a young block is on the list already.
-    if is_young(load(slot)) or not is_young(value):
-        return
-    minor.note(slot)
-    limit_remembered()
+    if is_young(load(slot)):
+        state.last_remembered = slot
+    elif is_young(value):
+        state.last_remembered = slot
+        minor.note(slot)
+        limit_remembered()
 
 
 @inline
 def limit_remembered() -> None:
     if unlikely(minor.remembered_next - memory.remembered > REMEMBERED_BUDGET):
-        collector.collect(False)
+        _collect_young()
+
+
+@slow_path
+def _collect_young() -> None:
+    """On its own, so that `remember` need not save every register."""
+    collector.collect(False)
 
 
 def remember_range(start: int, stop: int) -> None:

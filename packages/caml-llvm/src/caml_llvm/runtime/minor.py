@@ -72,6 +72,7 @@ def copy_survivors() -> None:
     note(address_of(major.watched))
     _evacuate()
     remembered_next = memory.remembered
+    state.last_remembered = 0
 
 
 def _pin_from(start: int, stop: int) -> None:

@@ -5,6 +5,8 @@ young_limit: int = 0
 young_start: int = 0
 young_size: int = 0
 stack_limit: int = 0
+last_remembered: int = 0
+"""A field that the write barrier has listed since the last collection."""
 
 exception: int = 0
 """The exception being raised, while functions return 0 in place of a value."""
