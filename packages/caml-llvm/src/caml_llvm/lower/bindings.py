@@ -123,7 +123,8 @@ def _define(binding: tree.Binding, scope: Scope, block: Block) -> None:
         define_values(expr.recursive, expr.bindings, scope, block)
         _define(tree.Binding(pattern, expr.body, binding.attributes), scope, block)
     else:
-        inside = scope.child(scope.qualified(pattern.ident.name)) if scope.module else scope
+        is_local = scope.module is None
+        inside = scope if is_local else scope.child(scope.qualified(pattern.ident.name))
         destructure(pattern, inside.lower(expr), scope, block, pattern.span)
 
 
@@ -150,7 +151,7 @@ def _statements(expr: tree.Expr, scope: Scope) -> ir.Expr:
             block.run(scope.lower(expr.first))
             expr = expr.second
         elif isinstance(expr, tree.LetItem):
-            scope = scope.child() if scope.module else scope
+            scope = scope if scope.module is None else scope.child()
             scope.define(expr.item, block)
             expr = expr.body
         else:

@@ -53,7 +53,7 @@ class _Functor(Module):
 @rule(tree.Structure)
 def _structure(expr: tree.Structure, scope: Scope, block: Block, name: str) -> Module:
     inside = scope.child()
-    inside.module = name and name + "."
+    inside.module = name
     for item in expr.items:
         inside.define(item, block)
     return _Structure(expr.exports, inside)
@@ -105,12 +105,13 @@ def _pack(expr: tree.Pack, scope: Scope) -> ir.Expr:
 @rule(tree.Module)
 def _module(item: tree.Module, scope: Scope, block: Block) -> None:
     inside = scope.child(scope.qualified(item.ident.name))
-    scope.names[item.ident] = inside.evaluate(item.expr, block, scope.module + item.ident.name)
+    scope.names[item.ident] = inside.evaluate(item.expr, block, scope.item_path(item.ident.name))
 
 
 @rule(tree.Include)
 def _include(item: tree.Include, scope: Scope, block: Block) -> None:
-    module = scope.evaluate(item.module, block)
+    name = scope.module if item.is_open and scope.is_global_structure else None
+    module = scope.evaluate(item.module, block, name or "")
     for ident in item.idents:
         scope.names[ident] = module.member(ident.kind, ident.name)
 
@@ -126,13 +127,13 @@ def _extension(item: tree.Extension, scope: Scope, block: Block) -> None:
     if item.rebinds is not None:
         scope.names[item.ident] = scope.find(item.rebinds)
         return
-    name = scope.module + item.ident.name
+    name = scope.item_path(item.ident.name) or item.ident.name
     identity: ir.Expr
     if block.mode is Mode.LOCAL:
         identity = ir.Alloc(layout.OBJECT_TAG, (code.text(name), code.prim("fresh_id")), True)
     else:
         scope.context.extensions += 1
         identity = ir.Extension(name, _FIRST_EXTENSION_ID + scope.context.extensions)
-        if not scope.in_library and scope.module and "(" not in scope.module:
+        if not scope.in_library and scope.is_global_structure:
             scope.context.exceptions[item.ident] = identity
     scope.names[item.ident] = Known(block.define(item.ident.name, identity))

@@ -103,7 +103,7 @@ def _recursive_modules(item: tree.RecursiveModules, scope: Scope, block: Block) 
         inside.names[module.ident] = _Future(module.expr.type, scope, before, module.expr.body.span)
     for module in (*unsafe, *safe):
         named = inside.child(scope.qualified(module.ident.name))
-        actual = named.evaluate(module.expr, block, scope.module + module.ident.name)
+        actual = named.evaluate(module.expr, block, scope.item_path(module.ident.name))
         scope.names[module.ident] = actual
         if future := inside.names.get(module.ident):
             future.complete(actual, block.reserve())

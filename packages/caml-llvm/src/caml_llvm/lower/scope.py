@@ -165,8 +165,8 @@ class Scope:
         """Also holds the arguments of a type abbreviation that is being expanded."""
         self.name = ""
         """The qualified name of the module or function that this is the inside of."""
-        self.module = ""
-        """What goes before the name of an exception that is defined here."""
+        self.module: str | None = None
+        """The path of the structure that this is the top of, or "" if that has none."""
         self.in_library = False
         self.instance: Instance | None = None
 
@@ -180,6 +180,15 @@ class Scope:
     def qualified(self, name: str) -> str:
         is_operator = not name[0].isalpha() and name[0] != "_"
         return f"{self.name}.({name})" if is_operator else f"{self.name}.{name}"
+
+    @property
+    def is_global_structure(self) -> bool:
+        """Whether this is the top of a structure whose path passes through no functor."""
+        return bool(self.module) and "(" not in str(self.module)
+
+    def item_path(self, name: str) -> str:
+        """The path of an item that is defined here, or "" if it has none."""
+        return f"{self.module}.{name}" if self.module else ""
 
     def find(self, path: Path) -> Any:
         if type(path) is Ident:

@@ -14,7 +14,7 @@ let[@inline] check_size caller what n =
   if n < 0 then fail caller ("negative " ^ what ^ " " ^ number n ^ " requested")
 
 let[@inline never] out_of_bounds caller i { count; capacity; _ } =
-  if i < 0 || i >= capacity then invalid_arg "index out of bounds";
+  if i < 0 || (i >= capacity && caller = "get") then invalid_arg "index out of bounds";
   fail caller
     ("index " ^ number i ^ " out of bounds "
     ^ if count = 0 then "(empty dynarray)" else "(0.." ^ number (count - 1) ^ ")")

@@ -126,7 +126,8 @@ class Translator:
     def class_type(self, written: ast.TClass) -> Type:
         decl = class_decl(self.env.lookup("class type", written.name))
         args = self.arguments(written, len(decl.params))
-        self_type, *params = instances([class_signature(decl.type).self_type, *decl.params])
+        objects = decl.shared or class_signature(decl.type).self_type
+        self_type, *params = instances([objects, *decl.params])
         satisfy(written.args, args, params)
         self_type = resolve(self_type)
         if isinstance(self_type, Object):

@@ -7,10 +7,10 @@ recursive uses are monomorphic. They are unified with the real types, then gener
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from caml_llvm.syntax import ast
 from caml_llvm.typer import tree
-from caml_llvm.typer.annotations import parameter_type
 from caml_llvm.typer.class_types import check_class_type, check_concrete
 from caml_llvm.typer.classes import ClassChecker
 from caml_llvm.typer.copying import Memo, copy_reaching
@@ -27,6 +27,7 @@ from caml_llvm.typer.errors import agree, error
 from caml_llvm.typer.expand import expand_head
 from caml_llvm.typer.levels import generalize
 from caml_llvm.typer.paths import Ident, Kind
+from caml_llvm.typer.predefined import OPTION
 from caml_llvm.typer.recursion import check_class_recursion
 from caml_llvm.typer.state import state
 from caml_llvm.typer.substitution import class_type_parts, map_class_type
@@ -75,6 +76,7 @@ def declare_class_types(
 def _check_group(env: Env, written: Sequence[Written], has_class: bool) -> list[_Member]:
     scope = state.new_scope()
     outer, outer_item = state.enter(), (env.type_variables, env.item_level)
+    state.enter()
     group = [_Member(env, each, scope, has_class) for each in written]
     for index, member in enumerate(group):
         member.idents[0].group = "next" if index else "first"
@@ -124,16 +126,18 @@ class _Member:
             ident.group = "implied"
             env.bind(ident)
         env.unfinished.update(self.idents)
-        self.publish(self.type)
+        self.publish(self.type, self.open)
 
     def outline(self, written: ast.ClassExpr | None) -> Type:
-        """The type of `new`, as far as the parameters written show it."""
-        level = state.level
+        """The type of `new`, as far as the parameters written show it.
+
+        It is one level out from the classes, so that self cannot be passed to `new`.
+        """
+        level = state.level - 1
         if isinstance(written, ast.CFunction):
             label = written.param.label
-            return Arrow(
-                level, label, parameter_type(label, Var(level)), self.outline(written.body)
-            )
+            param = Con(level, OPTION, [Var(level)]) if label[:1] == "?" else Var(level)
+            return Arrow(level, label, param, self.outline(written.body))
         if isinstance(written, ast.CLet | ast.CConstraint):
             return self.outline(written.body if isinstance(written, ast.CLet) else written.expr)
         return Var(level)
@@ -154,30 +158,36 @@ class _Member:
             check_concrete(signature, self.span)
         row = expand_head(signature.self_type)
         assert isinstance(row, Object)
-        signature.self_type, row.name = row, None
-        for known, is_open in ((self.closed, False), (self.open, True)):
-            copy = copy_reaching(row, {}, [row], state.level)
-            assert isinstance(copy, Object)
-            copy.rest = Var(state.level) if is_open else None
-            agree(self.span, copy, known, "class's object")
-        # Where a parameter's type mentions self, `new` knows the exact class.
-        itself = Con(state.level, self.type_name, self.params)
-        new = copy_reaching(self.new_type(self.type), {row: itself}, [row], state.level)
-        agree(self.span, new, self.constructor, "class's constructor")
+        signature.self_type, row.name, row.self_level = row, None, 0
+        self.settle_objects(row)
         # Later classes of the group may inherit this one, each with a self of its own.
         memo: Memo = {}
         parts = class_type_parts(self.type)
         copy_reaching(Tuple(state.level, parts), memo, [row, *filter(None, [row.rest])], GENERIC)
-        self.publish(map_class_type(self.type, lambda part: memo.get(resolve(part), part)))
+        inheritable = map_class_type(self.type, lambda part: memo.get(resolve(part), part))
+        self.publish(inheritable, self.open)
         env.unfinished.difference_update(self.idents)
 
-    def publish(self, type: ClassType) -> None:
+    def settle_objects(self, row: Object) -> None:
+        """Wherever the class mentions self, its objects and `new` have the exact object type."""
+        opened = copy_reaching(row, {}, [row], state.level)
+        whole = Tuple(state.level, [row, self.new_type(self.type), *self.params])
+        closed, new, *params = copy_reaching(whole, {}, [row], state.level).parts()
+        assert isinstance(opened, Object)
+        assert isinstance(closed, Object)
+        opened.rest, closed.rest = Var(state.level), None
+        self.type_name.info.params = params
+        agree(self.span, closed, self.closed, "class's object")
+        agree(self.span, opened, self.open, "class's object")
+        agree(self.span, new, self.constructor, "class's constructor")
+
+    def publish(self, type: ClassType, shared: Type | None = None) -> None:
         virtual = self.written.virtual
         constructor = None if virtual else self.constructor
-        self.idents[0].define(ClassDecl(self.params, type, self.type_name, virtual, constructor))
+        decl = ClassDecl(self.params, type, self.type_name, virtual, constructor, shared)
+        self.idents[0].define(decl)
         if len(self.idents) == 3:
-            signature = class_signature(type)
-            self.idents[1].define(ClassDecl(self.params, signature, self.type_name, virtual))
+            self.idents[1].define(replace(decl, type=class_signature(type), constructor=None))
 
     def new_type(self, type: ClassType) -> Type:
         if isinstance(type, ClassArrow):
@@ -185,7 +195,8 @@ class _Member:
         return Con(state.level, self.type_name, self.params)
 
     def generalize(self) -> None:
-        for type in [*self.params, *class_type_parts(self.type), self.closed, self.constructor]:
+        objects = [*self.type_name.info.params, self.closed, self.constructor]
+        for type in [*self.params, *class_type_parts(self.type), *objects]:
             generalize(type)
 
     def define(self) -> None:
@@ -194,7 +205,6 @@ class _Member:
         assert isinstance(row, Object)
         if row.level != GENERIC or row.rest is None or not row.has_variable:
             raise error("bad-class", "the type of self escapes its class", self.span)
-        row.is_self = False
         bound = {*free_variables(*self.params), resolve(row.rest)}
         for name, method in sorted(row.methods.items()):
             own = [var for var in free_variables(method) if var not in bound]
@@ -212,7 +222,7 @@ class _Member:
         self.type_name.info.constrained = are_constrained(self.params)
         closed = resolve(self.closed)
         if isinstance(closed, Object):
-            closed.name = RowName(self.type_name, self.params)
+            closed.name = RowName(self.type_name, self.type_name.info.params)
         self.publish(self.type)
 
     def check_coercions(self) -> None:

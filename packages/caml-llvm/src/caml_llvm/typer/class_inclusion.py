@@ -13,8 +13,6 @@ from caml_llvm.typer.unify import unify
 
 def class_problem(actual: ClassDecl, wanted: ClassDecl) -> str | None:
     """Why a declaration does not do for another, or None if it does."""
-    if actual.virtual and not wanted.virtual:
-        return "it is virtual"
     if len(actual.params) != len(wanted.params):
         return "the number of type parameters is not the same"
     loose: Memo = {}

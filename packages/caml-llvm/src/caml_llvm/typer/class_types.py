@@ -27,7 +27,7 @@ from compilerkit_core.source import Span
 class SignatureBuilder:
     def __init__(self, *, extensible: bool = True) -> None:
         self_type = Object(state.level, {}, Var(state.level))
-        self_type.is_self = extensible
+        self_type.self_level = state.level if extensible else 0
         self.signature = ClassSignature(self_type, {}, {})
 
     @property

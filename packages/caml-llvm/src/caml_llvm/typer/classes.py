@@ -51,6 +51,7 @@ class ClassChecker:
         self.virtual = virtual
         self.coercions: list[Span] = []
         self.runs_once = type is not None
+        self.outer_level = type.scope if type else state.level
 
     def check(self, written: ast.ClassExpr) -> tree.ClassExpr:
         mark, settings = self.env.mark(), self.env.warnings.apply(written.attributes)
@@ -75,11 +76,11 @@ class ClassChecker:
             case ast.CLet(recursive, bindings, body):
                 checked, _ = check_bindings(env, recursive, bindings)
                 if self.runs_once:
-                    state.level -= 1
+                    level, state.level = state.level, self.outer_level
                     for binding in checked:
                         if not is_value(binding.expr):
                             restrict(binding.pattern.type)
-                    state.level += 1
+                    state.level = level
                 inner = self.check(body)
                 return tree.ClassLet(inner.type, recursive, checked, inner, span=span)
             case ast.CConstraint(body, required):

@@ -223,13 +223,17 @@ ClassType = ClassSignature | ClassArrow
 
 @dataclass(slots=True, eq=False, repr=False)
 class ClassDecl:
-    """A class or a class type. `path` is that of its objects' type."""
+    """A class or a class type. `path` is that of its objects' type.
+
+    While its group is being checked, each `#c` is the one type `shared`.
+    """
 
     params: Sequence[Type]
     type: ClassType
     path: Path
     virtual: bool
     constructor: Type | None = None
+    shared: Type | None = None
 
 
 def class_signature(type: ClassType) -> ClassSignature:

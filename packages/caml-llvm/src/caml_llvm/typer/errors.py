@@ -15,6 +15,10 @@ from caml_llvm.typer.unify import unify
 from compilerkit_core.diagnostics import Diagnostic, DiagnosticError, Label
 from compilerkit_core.source import Span
 
+_CODES = {"occurs": "infinite-type"} | dict.fromkeys(
+    ["escape", "ambiguous", "self"], "type-escapes"
+)
+
 
 class Rejected(DiagnosticError):
     """`found` and `expected` are the types at fault, where the error has such."""
@@ -69,9 +73,8 @@ def agree(span: Span, found: Type, expected: Type, subject: str = "expression") 
 def clash(span: Span, found: Type, expected: Type, mismatch: Mismatch, subject: str) -> Rejected:
     printer = TypePrinter(found, expected, *mismatch.culprits)
     has, wanted = printer.show(found), printer.show(expected)
-    codes = {"occurs": "infinite-type", "escape": "type-escapes", "ambiguous": "type-escapes"}
     rejected = error(
-        codes.get(mismatch.reason, "type-mismatch"),
+        _CODES.get(mismatch.reason, "type-mismatch"),
         f"this {subject} has type `{has}`, but `{wanted}` was expected",
         Label(span, f"expected `{wanted}`, found `{has}`"),
         note=_abbreviations(printer, found, expected) + causes(printer, mismatch),
@@ -103,6 +106,11 @@ def causes(printer: TypePrinter, mismatch: Mismatch) -> list[str]:
             ]
         case "universal":
             return [f"{shown[0]} is polymorphic, and the other type is not as general"]
+        case "self":
+            return [
+                "subclasses extend the type of self, so it cannot leave its class; "
+                "coerce it to a class type, as in `(self :> c)`"
+            ]
         case "row":
             return [f"{shown[0]} {mismatch.detail}"]
     if len(mismatch.trace) < 2:

@@ -153,8 +153,9 @@ def _problem(own: Path, wanted: Any) -> str | None:
         return "the two definitions are not equivalent"
     from caml_llvm.typer.class_inclusion import class_problem
 
-    problem = class_problem(actual, wanted)
-    return problem or (class_problem(wanted, actual) if own.kind == "class type" else None)
+    if own.kind == "class" and actual.virtual and not wanted.virtual:
+        return "it is virtual"
+    return class_problem(actual, wanted)
 
 
 def same_module_type(a: ModuleType, b: ModuleType) -> bool:

@@ -12,6 +12,7 @@ from caml_llvm.typer.types import (
     GENERIC,
     Arrow,
     Con,
+    Object,
     Package,
     Row,
     Type,
@@ -19,7 +20,7 @@ from caml_llvm.typer.types import (
     resolve,
 )
 
-Reason = Literal["differ", "occurs", "escape", "ambiguous", "universal", "row"]
+Reason = Literal["differ", "occurs", "escape", "ambiguous", "universal", "row", "self"]
 
 
 class Mismatch(Exception):
@@ -60,6 +61,8 @@ def lower_level(node: Any, level: int) -> None:
             state.set(node, "path", normalize_module_type(node.path))
             if node.path.scope > level:
                 raise Mismatch("escape", node)
+    elif kind is Object and node.self_level > level:
+        raise Mismatch("self", node)
     elif isinstance(node, Row) and node.name is not None and node.name.path.scope > level:
         state.set(node, "name", None)
     if state.trail is not None:

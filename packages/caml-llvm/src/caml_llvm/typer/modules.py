@@ -221,7 +221,7 @@ def open_module(env: Env, written: ast.ModuleExpr, place: Place = ANYWHERE) -> t
     module = check_module(env, written, Place(place.applicative))
     idents = signatures.included_items(module.type, written.span)
     env.add_all(idents)
-    return tree.Include(module, tuple(idents), span=written.span)
+    return tree.Include(module, tuple(idents), is_open=True, span=written.span)
 
 
 @rule(ast.LetOpen)

@@ -55,11 +55,13 @@ def check_recursion(bindings: Sequence[tree.Binding]) -> None:
 def check_class_recursion(classes: Sequence[tree.Class]) -> None:
     """The `let`s that open a class run at once, before any class of its group exists."""
     for each in classes:
-        uses, expr = Uses(), each.expr
+        uses, expr, lets = Uses(), each.expr, []
         while isinstance(expr, tree.ClassLet | tree.ClassConstraint):
-            bindings = expr.bindings if isinstance(expr, tree.ClassLet) else ()
-            uses.each([binding.expr for binding in bindings], Use.RETURNED)
+            if isinstance(expr, tree.ClassLet):
+                lets.append(tree.Values(expr.recursive, expr.bindings))
             expr = expr.body
+        for let in reversed(lets):
+            uses.item(let, Use.RETURNED)
         if any([uses.found.get(other.ident, Use.NONE) > Use.STORED for other in classes]):
             message = "this makes an object of a class that is not defined yet"
             raise error("bad-recursion", message, each.expr.span)

@@ -31,7 +31,7 @@ def merge_objects(a: Object, b: Object, pairs: Pairs) -> Changes:
         if not other.is_flexible:
             for name in sorted(one.methods.keys() - other.methods.keys()):
                 raise Mismatch("row", other, detail=f"has no method `{name}`")
-        if one.is_self and other.rest is None:
+        if one.self_level and other.rest is None:
             raise Mismatch("row", one, detail="is the type of self, which subclasses may extend")
     pairs += [(a.methods[name], b.methods[name]) for name in sorted(a.methods) if name in b.methods]
     methods = a.methods | b.methods
@@ -39,7 +39,7 @@ def merge_objects(a: Object, b: Object, pairs: Pairs) -> Changes:
     return {
         "methods": methods,
         "name": names[0] if names else None,
-        "is_self": a.is_self or b.is_self,
+        "self_level": max(a.self_level, b.self_level),
         **_rest(a, b, pairs),
     }
 

@@ -571,11 +571,12 @@ class RecursiveModules(Node):
 class Include(Node):
     """Binds each identifier to the component of `module` that has its kind and name.
 
-    Also stands for an `open` of something other than a path.
+    With `is_open`, it stands for an `open` of something other than a path.
     """
 
     module: ModuleExpr
     idents: tuple[Ident, ...]
+    is_open: bool = False
 
 
 @node

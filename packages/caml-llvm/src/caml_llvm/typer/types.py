@@ -145,9 +145,9 @@ class Row(Type):
 
 
 class Object(Row):
-    """`is_self` marks the type of self inside its class, which nothing may close."""
+    """The type of self has its class's level as `self_level`: it may not be closed, or leave."""
 
-    __slots__ = ("is_self", "methods")
+    __slots__ = ("methods", "self_level")
 
     def __init__(
         self, level: int, methods: dict[str, Type], rest: Type | None, name: RowName | None = None
@@ -158,7 +158,8 @@ class Object(Row):
         self.methods = methods
         self.rest = rest
         self.name = name
-        self.fixed = self.is_self = False
+        self.fixed = False
+        self.self_level = 0
 
     def parts(self) -> Sequence[Type]:
         return [*self.methods.values(), *self._tail()]
