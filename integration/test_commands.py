@@ -86,6 +86,14 @@ def test_a_file_as_windows_saves_it(job, attempt):
 
 
 @each_job
+def test_a_file_in_utf16_is_refused_by_name(job, attempt, tmp_path):
+    (tmp_path / ("main" + job.suffix)).write_text(job.right, encoding="utf-16")
+    done = attempt(None, "--error-format", "short")
+    assert done.returncode == 1
+    assert re.fullmatch(rf"main\{job.suffix}:1:1: error.*UTF-8.*\n", done.stderr)
+
+
+@each_job
 def test_a_missing_file(job, attempt):
     done = attempt(None, "--error-format", "short")
     assert done.returncode == 1
@@ -93,12 +101,19 @@ def test_a_missing_file(job, attempt):
 
 
 @each_job
-def test_a_closed_pipe(job, attempt):
+def test_a_closed_pipe(job, attempt, tool):
     reading, writing = os.pipe()
     os.close(reading)
     done = attempt(job.right, stdout=writing)
+    helped = tool(job.command[0], "--help", stdout=writing, check=False)
     os.close(writing)
-    assert done.stderr == ""
+    assert (done.stderr, helped.stderr) == ("", "")
+
+
+@each_job
+def test_closed_streams(job, attempt):
+    done = attempt(job.right, preexec_fn=lambda: os.closerange(0, 2))
+    assert (done.returncode, done.stderr) == (0, "")
 
 
 @each_job

@@ -115,17 +115,15 @@ def _build(arguments: argparse.Namespace) -> int:
 
 def _check(arguments: argparse.Namespace) -> int:
     """Also shows the stage that `--emit` names, whatever the subcommand."""
-    from compilerkit_core.files import write_atomic
+    from compilerkit_core.files import write_atomic, write_output
 
     compilation = _start(arguments)
     if arguments.emit is None:
         compilation.result("types")
     elif arguments.emit == "obj":
         write_atomic(_output(arguments, _stem(arguments) + ".o"), compilation.single_object())
-    elif arguments.output:
-        write_atomic(_output(arguments, ""), compilation.text(arguments.emit))
     else:
-        sys.stdout.write(compilation.text(arguments.emit))
+        write_output(_output(arguments, "-"), compilation.text(arguments.emit))
     _finish(compilation, arguments)
     return 0
 
@@ -151,15 +149,12 @@ def _compile(arguments: argparse.Namespace) -> int:
 def _stubs(arguments: argparse.Namespace) -> int:
     from caml_llvm.embed.loader import compilation_of
     from caml_llvm.embed.stubs import write_stub
-    from compilerkit_core.files import write_atomic
+    from compilerkit_core.files import write_output
 
     compilation = compilation_of(arguments.paths[0])
     compilation.result("lower")
     text = write_stub(compilation.schema)
-    if arguments.output == "-":
-        sys.stdout.write(text)
-    else:
-        write_atomic(_output(arguments, _stem(arguments) + ".pyi"), text)
+    write_output(_output(arguments, _stem(arguments) + ".pyi"), text)
     _finish(compilation, arguments)
     return 0
 
@@ -209,7 +204,7 @@ def _output(arguments: argparse.Namespace, default: str) -> str:
     from compilerkit_core.files import file_error
 
     path: str = arguments.output or default
-    is_input = os.path.realpath(path) in map(os.path.realpath, arguments.paths)
+    is_input = path != "-" and os.path.realpath(path) in map(os.path.realpath, arguments.paths)
     if is_input or (path.endswith((".ml", ".mli")) and arguments.emit != "types"):
         raise file_error("output-is-source", path, "the output would overwrite a source file")
     return path

@@ -7,8 +7,10 @@ import io
 import os
 import sys
 from collections.abc import Callable, Iterable, Sequence
+from importlib import import_module
 
 from compilerkit_core.diagnostics import Diagnostic, DiagnosticError
+from compilerkit_core.garbage import lasting_imports
 
 ERROR_FORMATS = ("human", "short", "json", "github")
 
@@ -38,11 +40,13 @@ class Command:
 
     def main(self, argv: Sequence[str] | None = None) -> int:
         """Run the chosen subcommand, and return the process's exit status."""
-        arguments = self.parser.parse_args(argv)
-        for stream, errors in (sys.stdout, "surrogateescape"), (sys.stderr, "backslashreplace"):
-            if isinstance(stream, io.TextIOWrapper):
-                stream.reconfigure(encoding="utf-8", errors=errors)
+        _prepare_streams()
+        arguments = argparse.Namespace(error_format="human")
         try:
+            try:
+                self.parser.parse_args(argv, arguments)
+            finally:
+                sys.stdout.flush()  # `--help` prints, and then exits.
             status: int = arguments.handler(arguments) or 0
             sys.stdout.flush()
         except DiagnosticError as error:
@@ -63,6 +67,17 @@ class Command:
         return status
 
 
+def lazy_handler(module: str, name: str) -> Handler:
+    """The handler of that name in a module that is imported only when the subcommand runs."""
+
+    def handle(arguments: argparse.Namespace) -> int | None:
+        with lasting_imports():
+            handler: Handler = getattr(import_module(module), name)
+        return handler(arguments)
+
+    return handle
+
+
 def report(diagnostics: Iterable[Diagnostic], error_format: str = "human") -> None:
     """Print diagnostics on standard error, in colour only on a terminal."""
     from compilerkit_core.render import render
@@ -79,6 +94,16 @@ def _add_error_format(parser: argparse.ArgumentParser, default: str) -> None:
         default=default,
         help="how to print errors and warnings (default: human)",
     )
+
+
+def _prepare_streams() -> None:
+    """Output is UTF-8 in any locale. A stream that was closed, as by `>&-`, is the null device."""
+    for name, mode in ("stdin", "r"), ("stdout", "w"), ("stderr", "w"):
+        if getattr(sys, name) is None:
+            setattr(sys, name, open(os.devnull, mode))  # noqa: SIM115
+    for stream, errors in (sys.stdout, "surrogateescape"), (sys.stderr, "backslashreplace"):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors=errors)
 
 
 def _discard_stdout() -> None:

@@ -12,7 +12,7 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-_lock = threading.Lock()
+_lock = threading.RLock()
 _limits: list[int] = []
 
 
@@ -29,3 +29,23 @@ def deep_recursion(frames: int = 1_000_000) -> Iterator[None]:
             previous = _limits.pop()
             if not _limits:
                 sys.setrecursionlimit(previous)
+
+
+@contextmanager
+def room_on_the_c_stack(frames: int = 4000) -> Iterator[None]:
+    """For a call that recurses in C, such as `ast.parse`, whatever the limit is around it.
+
+    Python 3.11 bounds such recursion only by the recursion limit, and crashes under a high one.
+    """
+    if sys.version_info >= (3, 12):
+        yield
+        return
+    from traceback import walk_stack
+
+    with _lock:
+        previous = sys.getrecursionlimit()
+        sys.setrecursionlimit(len(list(walk_stack(sys._getframe()))) + frames)
+        try:
+            yield
+        finally:
+            sys.setrecursionlimit(previous)

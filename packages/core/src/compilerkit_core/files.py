@@ -7,7 +7,7 @@ import os
 import stat
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, nullcontext, suppress
 
 from compilerkit_core.diagnostics import Diagnostic, DiagnosticError
 from compilerkit_core.source import Source
@@ -45,18 +45,24 @@ def read_source(
     limit: int = MAX_SOURCE_BYTES,
 ) -> Source:
     """Read a file, or standard input for `-`. Any failure is a `DiagnosticError`."""
-    name = os.fspath(path)
+    return decode_source(input_name(path), read_bytes(path, limit), errors=errors, newline=newline)
+
+
+def read_bytes(path: StrPath, limit: int = MAX_SOURCE_BYTES) -> bytes:
+    """Like `read_source`, for a file that says itself how it is encoded."""
+    name = input_name(path)
     try:
-        if name == "-":
-            name, data = "<stdin>", sys.stdin.buffer.read(limit + 1)
-        else:
-            with open(name, "rb") as file:
-                data = file.read(limit + 1)
+        with nullcontext(sys.stdin.buffer) if path == "-" else open(path, "rb") as file:
+            data = file.read(limit + 1)
     except OSError as error:
         raise file_error("cannot-read", name, f"cannot read the file: {error.strerror}") from None
     if len(data) > limit:
         raise file_error("too-large", name, f"the file is over the limit of {limit:,} bytes")
-    return decode_source(name, data, errors=errors, newline=newline)
+    return data
+
+
+def input_name(path: StrPath) -> str:
+    return "<stdin>" if path == "-" else os.fspath(path)
 
 
 def file_error(code: str, path: StrPath, message: str) -> DiagnosticError:
@@ -94,3 +100,11 @@ def write_atomic(path: StrPath, data: str | bytes) -> None:
         if os.path.isfile(path):
             os.chmod(temporary, stat.S_IMODE(os.stat(path).st_mode))
         file.write(data.encode("utf-8", "surrogateescape") if isinstance(data, str) else data)
+
+
+def write_output(path: StrPath | None, text: str) -> None:
+    """A command's result: to the file that `-o` names, or for None or `-` to standard output."""
+    if path is None or path == "-":
+        sys.stdout.write(text)
+    else:
+        write_atomic(path, text)

@@ -3,25 +3,11 @@
 from __future__ import annotations
 
 import argparse
-import sys
 from collections.abc import Sequence
-from importlib import import_module
 
-from compilerkit_core.cli import Command, Handler
-from compilerkit_core.garbage import lasting_imports
+from compilerkit_core.cli import Command, lazy_handler
 from lua_embed import __version__
 from lua_embed.site import SOUPAULT_VERSION
-
-
-def _handler(module: str, name: str) -> Handler:
-    """Imports its module only when it runs, which keeps `--help` quick."""
-
-    def handle(options: argparse.Namespace) -> int | None:
-        with lasting_imports():
-            handler: Handler = getattr(import_module(f"lua_embed.{module}"), name)
-        return handler(options)
-
-    return handle
 
 
 def _amount(text: str) -> float:
@@ -86,7 +72,9 @@ def _add_site(parser: argparse.ArgumentParser) -> None:
 
 def _add_site_commands(command: Command) -> None:
     build = command.add(
-        "build", _handler("site.commands", "build"), "build the soupault site in this folder"
+        "build",
+        lazy_handler("lua_embed.site.commands", "build"),
+        "build the soupault site in this folder",
     )
     _add_site(build)
     build.add_argument("--list-inputs", metavar="FILE", help=argparse.SUPPRESS)
@@ -108,38 +96,43 @@ def _add_site_commands(command: Command) -> None:
         )
 
     serve = command.add(
-        "serve", _handler("site.serve", "serve"), "serve the site, and rebuild it on a change"
+        "serve",
+        lazy_handler("lua_embed.site.serve", "serve"),
+        "serve the site, and rebuild it on a change",
     )
     _add_site(serve)
     serve.add_argument("--port", type=int, default=8000, help="default: 8000; 0 takes a free one")
 
-    init = command.add("init", _handler("site.commands", "init"), "start a small site")
+    init = command.add(
+        "init", lazy_handler("lua_embed.site.commands", "init"), "start a small site"
+    )
     init.add_argument("folder", nargs="?", default=".", help="default: this folder")
     init.add_argument("--site-dir", metavar="DIR", help="the folder of the sources")
     init.add_argument("--build-dir", metavar="DIR", help="the folder of the output")
 
 
 def _stubs(options: argparse.Namespace) -> None:
-    from compilerkit_core.files import write_atomic
+    from compilerkit_core.files import write_output
     from lua_embed import Library, stubs
 
     library = Library.load(options.library or "lua_embed.site.api:documented")
     title = "Lua API" if options.library else "Plugin API"
     text = stubs.markdown(library, title) if options.markdown else stubs.luals(library)
-    if options.output:
-        write_atomic(options.output, text)
-    else:
-        sys.stdout.write(text)
+    write_output(options.output, text)
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     command = Command("lua-embed", "Sandboxed Lua, and a site generator on it.", __version__)
 
-    run = command.add("run", _handler("scripts", "run"), "run a Lua 5.4 script in the sandbox")
+    run = command.add(
+        "run", lazy_handler("lua_embed.scripts", "run"), "run a Lua 5.4 script in the sandbox"
+    )
     _add_sandbox(run)
     run.add_argument("script", help="the script, or - for standard input")
     run.add_argument("args", nargs=argparse.REMAINDER, help="its arguments, as `...` and `arg`")
-    _add_sandbox(command.add("repl", _handler("scripts", "interact"), "type Lua at a prompt"))
+    _add_sandbox(
+        command.add("repl", lazy_handler("lua_embed.scripts", "interact"), "type Lua at a prompt")
+    )
 
     stubs = command.add("stubs", _stubs, "print LuaLS stubs or a Markdown page for a library")
     stubs.add_argument(

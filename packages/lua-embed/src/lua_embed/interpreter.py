@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import codecs
 import os
 import re
 import threading
@@ -149,7 +150,9 @@ class Interpreter:
 
         maker = runtime.run(load)
         if isinstance(maker, tuple):
-            raise runtime.sources.error(LuaSyntaxError, text(maker[1]))
+            is_utf16 = code.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+            hint = "the file is UTF-16; save it as UTF-8" if is_utf16 else None
+            raise runtime.sources.error(LuaSyntaxError, text(maker[1]), help=hint)
         return Chunk(self, source, tag, maker)
 
     def compile_file(self, path: StrPath) -> Chunk:

@@ -84,7 +84,8 @@ def reread(original: Any, replacement: Any) -> None:
 
 
 def _items(buffer: Any) -> list[object]:
-    return buffer.tolist() if hasattr(buffer, "tolist") else list(buffer)  # type: ignore[no-any-return]
+    items: list[object] = buffer.tolist() if hasattr(buffer, "tolist") else list(buffer)
+    return items
 
 
 def write_back(original: Any, replacement: object) -> None:

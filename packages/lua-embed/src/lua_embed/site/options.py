@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import datetime
 import re
-import tomllib
 from collections.abc import Callable, Collection, Iterator
 from functools import cached_property
 from typing import Any, TypeVar, overload
 
 from compilerkit_core.diagnostics import Diagnostic, DiagnosticError, did_you_mean
 from compilerkit_core.source import Source, Span
+from compilerkit_core.toml import parse_toml
 from lua_embed.site.problems import blaming, problem
 
 T = TypeVar("T")
@@ -45,12 +45,9 @@ class ConfigFile:
         self.source = source
         self.warnings: list[Diagnostic] = []
         try:
-            self.data: dict[str, Any] = plain(tomllib.loads(source.text))
-        except (tomllib.TOMLDecodeError, RecursionError) as error:
-            message, _, where = str(error).partition(" (at ")
-            position = [int(number) for number in re.findall(r"\d+", where)]
-            at = source.offset(*position) if position else len(source.text)
-            raise problem("bad-toml", message, source.span(at, at + 1)) from None
+            self.data: dict[str, Any] = plain(parse_toml(source))
+        except RecursionError:
+            raise problem("bad-toml", "tables are nested too deeply", source.span(0, 0)) from None
 
     @cached_property
     def _places(self) -> dict[tuple[str, ...], tuple[Span, int]]:

@@ -89,11 +89,6 @@ class Glue:
         self.emit(f"{name} = {expression}")
         return name
 
-    def lua_let(self, expression: str) -> str:
-        [name] = self.names(1)
-        self.lua.append(f"local {name} = {expression}")
-        return name
-
     def python_namespace(self) -> dict[str, Any]:
         namespace = dict(self._constants)
         exec(_compile("\n".join(self.python)), namespace)

@@ -28,7 +28,6 @@ MISFIT = 4
 VIEW_DATA = 0
 VIEW_LENGTH = 16
 VIEW_IS_READ_ONLY = 32
-VIEW_SIZE = 80
 
 
 def convert(source: int, node: int, place: int) -> int:
