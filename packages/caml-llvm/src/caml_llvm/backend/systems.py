@@ -157,7 +157,7 @@ class _Function:
             case ast.For(target, ast.Call(ast.Name("range"), [first, last, step]), statements):
                 start, stop = self.value(first), self.value(last)
                 self.assign(target, start)
-                towards = "sgt" if _evaluate(step, self.scope) < 0 else "slt"
+                towards = "sgt" if isinstance(step, ast.UnaryOp) else "slt"
                 self.loop(
                     lambda: body.let(f"icmp {towards} i64 {self.value(target)}, {stop}"),
                     statements,

@@ -10,6 +10,7 @@ from caml_llvm.runtime import (
     nursery,
     old_space,
     pages,
+    stacks,
     state,
 )
 from caml_llvm.runtime.machine import (
@@ -71,7 +72,7 @@ def collect(fully: bool) -> None:
     if paused != 0:
         return
     spill_registers()
-    store(fibers.current + fibers.POINTER, stack_pointer())
+    store(fibers.current + stacks.POINTER, stack_pointer())
     _collect(fully)
     spill_registers()
 

@@ -1,7 +1,7 @@
 """A major collection: marks every reachable block, young or old, between a minor one's steps."""
 
 from caml_llvm.ir.layout import ABSTRACT_TAG, CONTINUATION_TAG, WEAK_TAG
-from caml_llvm.runtime import bitmap, fibers, memory, nursery, old_space, process, state
+from caml_llvm.runtime import bitmap, fibers, memory, nursery, old_space, process, stacks, state
 from caml_llvm.runtime.machine import (
     address_of,
     below,
@@ -52,7 +52,7 @@ def collect() -> None:
         _push(load(load(root)))
         root += 8
     _push_stack(fibers.main)
-    _push(load(fibers.current + fibers.HANDLE))
+    _push(load(fibers.current + stacks.HANDLE))
     _mark()
     _mark_watched()
     _empty_weak_cells()
@@ -80,8 +80,8 @@ def _push(value: int) -> None:
 
 
 def _push_stack(fiber: int) -> None:
-    store(fiber + fibers.MARKED, 1)
-    for slot in range(load(fiber + fibers.POINTER), fiber, 8):
+    store(fiber + stacks.MARKED, 1)
+    for slot in range(stacks.frames_start(fiber), stacks.frames_stop(fiber), 8):
         word = load(slot)
         if state.young_start <= word < nursery.frontier:
             at = bitmap.find_back(memory.starts, word, state.young_start)

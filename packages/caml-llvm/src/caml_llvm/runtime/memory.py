@@ -30,6 +30,8 @@ work_stop: int = 0
 remembered: int = 0
 segments: int = 0
 cursors: int = 0
+records: int = 0
+records_stop: int = 0
 stack: int = 0
 stack_stop: int = 0
 
@@ -50,6 +52,7 @@ def initialise() -> bool:
     """Under a cap on address space, every region shrinks in proportion."""
     global unclaimed, young_stop, heap_stop, used, starts
     global work, work_stop, remembered, segments, cursors, stack, stack_stop
+    global records, records_stop
     total = LARGEST_RESERVATION
     unclaimed = reserve(total)
     while unclaimed == 0:
@@ -72,6 +75,8 @@ def initialise() -> bool:
     remembered = _claim(4 * part)
     segments = _claim(2 * part)
     cursors = _claim(4096)
+    records = _claim(part)
+    records_stop = unclaimed
     used = _claim(part)
     starts = _claim(part)
     state.young_start = _claim(4 * part)

@@ -5,7 +5,7 @@ Shahriyar, Blackburn and McKinley, "Fast Conservative Garbage Collection" (2014)
 """
 
 from caml_llvm.ir.layout import ABSTRACT_TAG, FORWARDED_BIT, OLD_BIT, SIZE_SHIFT
-from caml_llvm.runtime import bitmap, fibers, major, memory, nursery, old_space, state
+from caml_llvm.runtime import bitmap, fibers, major, memory, nursery, old_space, stacks, state
 from caml_llvm.runtime.machine import (
     address_of,
     below,
@@ -47,7 +47,7 @@ def pin() -> None:
     nursery.seal()
     fiber = fibers.next_dirty()
     while fiber != 0:
-        _pin_from(load(fiber + fibers.POINTER), fiber)
+        _pin_from(stacks.frames_start(fiber), stacks.frames_stop(fiber))
         fiber = fibers.next_dirty()
     nursery.forget_starts()
 
@@ -68,7 +68,7 @@ def copy_survivors() -> None:
     while load(root) != 0:
         note(load(root))
         root += 8
-    note(fibers.current + fibers.HANDLE)
+    note(fibers.current + stacks.HANDLE)
     note(address_of(major.watched))
     _evacuate()
     remembered_next = memory.remembered

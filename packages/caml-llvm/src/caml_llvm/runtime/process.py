@@ -1,6 +1,6 @@
 """Starting and ending a program, and what it asks of the process that it runs in."""
 
-from caml_llvm.runtime import collector, fibers, libc, memory, state
+from caml_llvm.runtime import collector, fibers, libc, memory, stacks, state
 from caml_llvm.runtime.machine import (
     address_of,
     load,
@@ -28,12 +28,12 @@ def caml_run(code: int, argc: int, argv: int) -> int:
     collector.initialise()
     fibers.initialise()
     fibers.prepare(fibers.main, code)
-    return switch_stack(0, address_of(host_stack), load(fibers.main + fibers.POINTER))
+    return switch_stack(0, address_of(host_stack), load(fibers.main + stacks.POINTER))
 
 
 @never_inline
 def caml_exit(status: int) -> None:
-    switch_stack(status & 255, fibers.current + fibers.POINTER, load(address_of(host_stack)))
+    switch_stack(status & 255, fibers.current + stacks.POINTER, load(address_of(host_stack)))
 
 
 @never_inline
@@ -44,7 +44,7 @@ def out_of_memory() -> None:
 
 def make_room_to_report() -> None:
     """The exception that ends the program may be `Stack_overflow`."""
-    state.stack_limit = load(fibers.current + fibers.LIMIT) - (fibers.SLACK >> 1)
+    state.stack_limit = load(fibers.current + stacks.LIMIT) - (stacks.SLACK >> 1)
 
 
 def caml_argc() -> int:

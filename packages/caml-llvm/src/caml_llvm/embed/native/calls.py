@@ -13,7 +13,7 @@ from caml_llvm.embed.native import (
     to_python,
     write_back,
 )
-from caml_llvm.runtime import arrays, fibers, libc, memory
+from caml_llvm.runtime import arrays, fibers, libc, memory, stacks
 from caml_llvm.runtime.machine import address_of, call, inline, load, unlikely
 from caml_llvm.runtime.values import UNIT, size_of, tagged
 
@@ -137,7 +137,7 @@ def _fail(message: int, value: int) -> None:
         python.tell(address_of(b"exited"), 0, 0, value)
         return
     if value == requests.stack_overflow and fibers.current == fibers.main:
-        unused = load(fibers.main + fibers.POINTER) - memory.HUGE_PAGE - memory.stack
+        unused = load(fibers.main + stacks.POINTER) - memory.HUGE_PAGE - memory.stack
         libc.madvise(memory.stack, max(unused, 0) & -4096, DISCARD_PAGES)
     error = to_python.convert(value, exception_node)
     if error != 0:

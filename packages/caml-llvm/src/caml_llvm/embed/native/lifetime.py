@@ -11,7 +11,7 @@ from caml_llvm.embed.native import (
     threads,
     to_python,
 )
-from caml_llvm.runtime import fibers, host, libc, memory
+from caml_llvm.runtime import fibers, host, libc, memory, stacks
 from caml_llvm.runtime.machine import address_of, load
 
 OLDEST_GENERATION = 2
@@ -22,7 +22,7 @@ main_pointer: int = 0
 def caml_host_initialise() -> int:
     """Follows `main`, which has stopped at `caml_host_ready`. Gives the code that goes on."""
     global main_pointer
-    main_pointer = load(fibers.main + fibers.POINTER)
+    main_pointer = load(fibers.main + stacks.POINTER)
     host.on_limit = address_of(requests.on_limit)
     host.on_order = address_of(requests.on_order)
     host.on_hash = address_of(requests.on_hash)
@@ -78,10 +78,5 @@ def caml_host_unload() -> None:
     roots.release_foreign(True, 0)
     libc.munmap(frames.start, frames.stop - frames.start)
     libc.munmap(roots.foreign_start, roots.foreign_stop - roots.foreign_start)
-    fiber = fibers.first
-    while fiber != 0:
-        start = load(fiber + fibers.LIMIT) - fibers.SLACK
-        size = fiber + fibers.RECORD - start
-        fiber = load(fiber + fibers.NEXT)
-        libc.munmap(start, size)
+    stacks.free_all()
     libc.munmap(memory.stack, memory.heap_stop - memory.stack)

@@ -2,7 +2,7 @@
 
 from caml_llvm.embed import abi
 from caml_llvm.embed.native import threads
-from caml_llvm.runtime import fibers, libc, process, state
+from caml_llvm.runtime import fibers, libc, process, stacks, state
 from caml_llvm.runtime.machine import address_of, load, never_inline, stack_pointer, switch_stack
 
 # Messages below these are the statuses with which the runtime itself gives up.
@@ -30,7 +30,7 @@ def send(message: int, one: int, two: int) -> int:
     first = one
     second = two
     host_stack = load(address_of(process.host_stack))
-    return switch_stack(message, fibers.current + fibers.POINTER, host_stack)
+    return switch_stack(message, fibers.current + stacks.POINTER, host_stack)
 
 
 def caml_host_ready() -> None:
@@ -64,7 +64,7 @@ def caml_host_has_failed() -> int:
 
 
 def on_limit(unused: int, also_unused: int) -> int:
-    limit = load(fibers.current + fibers.LIMIT)
+    limit = load(fibers.current + stacks.LIMIT)
     is_ticked = state.stack_limit == threads.TICKED
     state.stack_limit = limit
     raised = send(POLL, 0, 0) if is_ticked else 0

@@ -14,7 +14,7 @@ from caml_llvm.embed.native import (
     threads,
     to_python,
 )
-from caml_llvm.runtime import collector, compare, fibers, process, state
+from caml_llvm.runtime import collector, compare, fibers, process, stacks, state
 from caml_llvm.runtime.machine import (
     address_of,
     call,
@@ -48,8 +48,8 @@ def run(function: int, argument: int, other: int, pinned: int) -> int:
     """Gives the last message, whose value is in `requests.first`. `pinned` stays in place."""
     global code, operand
     fiber = fibers.current
-    pointer = load(fiber + fibers.POINTER)
-    handle = load(fiber + fibers.HANDLE)
+    pointer = load(fiber + stacks.POINTER)
+    handle = load(fiber + stacks.HANDLE)
     scope = UNIT if swap_scope == 0 else _swap_scope(UNIT)
     start = pointer - 64 & -16
     store(start, address_of(_start))
@@ -62,17 +62,18 @@ def run(function: int, argument: int, other: int, pinned: int) -> int:
     message = switch_stack(argument, address_of(process.host_stack), start)
     while message > abi.EXITED:
         reply = _answer(message)
-        target = load(fibers.current + fibers.POINTER)
+        target = load(fibers.current + stacks.POINTER)
         message = switch_stack(reply, address_of(process.host_stack), target)
 
     threads.take_gil()
     if unlikely(message != requests.RETURNED):
-        state.stack_limit = load(fiber + fibers.LIMIT)
+        stacks.put_back(fiber)
+        state.stack_limit = load(fiber + stacks.LIMIT)
         if message < requests.RETURNED:
             threads.refusal = abi.DEAD
     fibers.current = fiber
-    store(fiber + fibers.POINTER, pointer)
-    store(fiber + fibers.HANDLE, handle)
+    store(fiber + stacks.POINTER, pointer)
+    store(fiber + stacks.HANDLE, handle)
     if swap_scope != 0:
         _swap_scope(scope)
     return message
