@@ -14,12 +14,14 @@ from benchmarks.harness.model import Call, Case, Contender, Context, Missing, Pr
 from transpile_hooks import build, compile_source, find_node
 
 PROGRAMS = Path(__file__).parent / "programs"
+# Nothing in the compiler is tuned to these. One that prompts a change moves up to the others.
+HELD_OUT = PROGRAMS / "held_out"
 TYPICAL = Path(__file__).parents[2] / "packages/transpile-hooks/examples/library_loans.py"
 
 NUMERIC = ("mandelbrot", "orbits", "matrices", "integers", "tables")
 QUICK = ("mandelbrot", "trees", "text")
 # Pyodide takes seconds to start, so it runs a sample.
-WITH_PYODIDE = ("mandelbrot", "orders")
+WITH_PYODIDE = ("orders",)
 # With this set, Node reads certificates as it starts.
 NODE_ENV = {"NODE_EXTRA_CA_CERTS": ""}
 
@@ -34,6 +36,9 @@ def cases(context: Context) -> Iterator[Case]:
     for path in sorted(PROGRAMS.glob("*.py")):
         if context.wanted(path.stem) and (not context.quick or path.stem in QUICK):
             yield _program(context, path)
+    for path in () if context.quick else sorted(HELD_OUT.glob("*.py")):
+        if context.wanted(path.stem):
+            yield Case(path.stem, _ours(context, path), [_cpython(path)], "run time, held out", 0.8)
     yield from _sizes(context)
     yield from _compile_times(context)
 

@@ -78,7 +78,15 @@ def sorting():
     print(items, sorted(range(40), key=lambda n: (n % 3 == 0, -n))[::7])
 
 
+class Word(str):
+    pass
+
+
 def texts():
+    for first, second in ("a", "a"), ("a", Word("a")), (Word("a"), "a"):
+        words = {1, first}
+        words.add(second)
+        print(len(words), [type(word).__name__ for word in words if word == "a"])
     print(len("naïve"), "it's a-b c3d".title(), "aXbX".replace("X", "$&"), "a\n\nb\n".splitlines())
     print(iter("ab").__next__(), list(iter(iter("ab"))))
     text = json.loads('"a\\ud83d\\ude00b"')

@@ -56,11 +56,7 @@ function $same(a, b) {
 function $sameTuples(a, b) {
   if (a.$size !== b.$size) return false;
   if (a.$all !== null) return $sameItems(a.$all, b.$all);
-  return (
-    (a.$x === b.$x || $same(a.$x, b.$x)) &&
-    (a.$y === b.$y || $same(a.$y, b.$y)) &&
-    (a.$z === b.$z || $same(a.$z, b.$z))
-  );
+  return $same(a.$x, b.$x) && $same(a.$y, b.$y) && (a.$size < 3 || $same(a.$z, b.$z));
 }
 
 function $sameItems(a, b) {

@@ -110,7 +110,13 @@ class $Property {
     const direct = (f, count) =>
       f?.$onThis?.$sig && $signature(f.$sig).count === count && f.$onThis;
     if (isSpecial || hasFallback) return general;
-    return { get: direct(this.$fget, 1) || general.get, set: direct(this.$fset, 2) || general.set };
+    const fget = this.$fget;
+    if (typeof fget === "function") {
+      general.get = function () {
+        return fget(this);
+      };
+    }
+    return { get: direct(fget, 1) || general.get, set: direct(this.$fset, 2) || general.set };
   }
 }
 

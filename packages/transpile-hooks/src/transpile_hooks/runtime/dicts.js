@@ -135,10 +135,11 @@ function $findHashed(d, key) {
 }
 
 // A number that, with the hash, proves two keys equal without a visit to the stored one, or 0.
-// Small ints have one, and pairs of them.
+// Small ints have one, and pairs and triples of them. Only that of a pair is positive.
 function $markOf(key) {
   if (typeof key === "number") return key >= 0 && (key | 0) === key ? -1 : 0;
-  if (!(key instanceof $Tuple) || key.$size !== 2) return 0;
+  if (!(key instanceof $Tuple)) return 0;
+  if (key.$size !== 2) return key.$size === 3 ? $tripleMark(key.$x, key.$y, key.$z) : 0;
   const x = key.$x;
   const y = key.$y;
   const fits =
@@ -147,6 +148,12 @@ function $markOf(key) {
     (x << 17) >> 17 === x &&
     (y << 17) >> 17 === y;
   return fits ? (1 << 30) | ((x & 0x7fff) << 15) | (y & 0x7fff) : 0;
+}
+
+function $tripleMark(x, y, z) {
+  if (typeof x !== "number" || typeof y !== "number" || typeof z !== "number") return 0;
+  const fits = (x & 1023) === x && (y & 1023) === y && (z & 1023) === z;
+  return fits ? (1 << 31) | (x << 20) | (y << 10) | z : 0;
 }
 
 // The first probe keeps neighbouring ints together in memory. The rest scatter.

@@ -25,7 +25,11 @@ function $defFlat(code, signature, defaults = undefined) {
       least = parsed.least;
       most = parsed.star < 0 && !parsed.needsKeyword ? Math.min(parsed.count, 3) : -1;
     }
-    if (parsed.star === 0 && !parsed.needsKeyword) return code(args);
+    if (args.length >= least && !parsed.needsKeyword) {
+      if (parsed.star < 0 && args.length <= parsed.count) return code(...args);
+      if (parsed.star === 0) return code(args);
+      if (parsed.star === 1) return code(args[0], args.length > 1 ? args.slice(1) : []);
+    }
     return code(...$arrange(parsed, args, $noNames));
   };
   const f = function (a, b, c) {

@@ -148,8 +148,18 @@ function $addHashed(s, key, low, high) {
 function $set$add(s, key) {
   const text = typeof key === "object" ? $textKey(key) : key;
   if (typeof text !== "string") $addHashed(s, key, $hash(key), $high);
-  else if (!(s.$texts ??= new Map()).has(text)) (s.$texts.set(text, key), s.$size++);
+  else $addText(s, text, key);
   return null;
+}
+
+// Whether any set has held an instance of a subclass of str, which an equal key must not replace.
+let $hasTextStandIns = false;
+
+function $addText(s, text, key) {
+  const texts = (s.$texts ??= new Map());
+  $hasTextStandIns ||= typeof key !== "string";
+  if ($hasTextStandIns && texts.has(text)) return;
+  s.$size = s.$used + texts.set(text, key).size;
 }
 
 // A set can be looked for, as the frozenset that equals it.
