@@ -3,6 +3,8 @@
 import json
 import os
 import re
+import signal
+import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
@@ -135,3 +137,18 @@ def test_help_imports_nothing_heavy(job, tool):
     assert not re.search(
         r"\| +(lark|llvmlite|libcst|lupa|bytecode|jinja2|yaml)$", imports, re.MULTILINE
     )
+
+
+@each_job
+def test_ctrl_c(job, tmp_path):
+    os.mkfifo(source := tmp_path / ("main" + job.suffix))
+    command = [sys.executable, "-m", job.command[0].replace("-", "_"), *job.command[1:], source]
+    process = subprocess.Popen(
+        command,
+        stderr=subprocess.PIPE,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    )
+    # Opening the pipe waits until the command does.
+    with source.open("w"):
+        process.send_signal(signal.SIGINT)
+    assert (process.communicate()[1], process.returncode) == (b"", 130)
