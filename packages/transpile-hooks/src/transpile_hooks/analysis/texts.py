@@ -15,9 +15,9 @@ _WIDE = re.compile("[\ud800-\udfff\U00010000-\U0010ffff]")
 _FROM_OUTSIDE = re.compile(r"\b(?:argv|env|fromCharCode|fromCodePoint|normalize)\b")
 # The library's modules that make text only from the program's own.
 _SELF_CONTAINED = """
-    _calendar _shared abc bisect collections contextlib copy dataclasses datetime decimal enum
-    fractions functools heapq itertools json keyword math numbers operator random re statistics
-    string sys textwrap time types typing
+    _calendar _shared abc base64 binascii bisect collections contextlib copy dataclasses datetime
+    decimal enum fractions functools heapq io itertools json keyword math numbers operator random
+    re statistics string sys textwrap time types typing
 """
 
 

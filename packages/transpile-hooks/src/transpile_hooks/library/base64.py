@@ -12,7 +12,10 @@ _BASE85 = b"0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz!#$%&(
 
 
 def _swapped(text: bytes, old: bytes, new: bytes) -> bytes:
-    return bytes([new[old.index(code)] if code in old else code for code in text])
+    """The text with each of the two bytes of `old` changed for its like in `new`."""
+    assert len(old) == len(new) == 2, repr(old if len(new) == 2 else new)
+    parts = text.split(old[:1])
+    return bytes(new[:1]).join([part.replace(old[1:], new[1:]) for part in parts])
 
 
 def b64encode(s: Any, altchars: Any = None) -> bytes:

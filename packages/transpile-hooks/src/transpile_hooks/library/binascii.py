@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import Any
 
+from transpile_hooks import js
+
 _BASE64 = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/"
 
 
@@ -46,14 +48,22 @@ def _spell(data: Any, alphabet: bytes, bits: int, block: int) -> bytes:
 
 
 def b2a_base64(data: Any, *, newline: bool = True) -> bytes:
-    return _spell(data, _BASE64, 6, 4) + (b"\n" if newline else b"")
+    return js("$bytesOf(btoa($asBytes($0)) + $1)", _binary(data), "\n" if newline else "")
 
 
 def a2b_base64(string: Any, /, *, strict_mode: bool = False) -> bytes:
+    text = js("$asBytes($0)", _encoded(string))
+    if js(r"$0.length % 4 === 0 && /^[A-Za-z\d+/]*={0,2}$/.test($0)", text):
+        return js("$bytesOf(atob($0))", text)
+    return _read_untidy(_encoded(string), strict_mode)
+
+
+def _read_untidy(text: bytes, strict_mode: bool) -> bytes:
+    """Base64 with other characters in it, or with padding that is missing or out of place."""
     values = {code: value for value, code in enumerate(_BASE64)}
     groups: list[int] = []
     padding = 0
-    for code in _encoded(string):
+    for code in text:
         if code == 61:
             if strict_mode and not groups:
                 raise Error("Leading padding not allowed")

@@ -5,7 +5,9 @@ from __future__ import annotations
 from types import BuiltinFunctionType, FunctionType, MethodType
 from typing import Any
 
-from transpile_hooks import js
+from transpile_hooks import emit, js
+
+from ._shared import blank
 
 
 class Error(Exception):
@@ -15,16 +17,26 @@ class Error(Exception):
 def _is_atom(x: Any) -> bool:
     if js("Object($0) !== $0 || $0.$f !== undefined", x):
         return True
-    if js("Array.isArray($0) || $0 instanceof $Dict", x):
+    if js("Array.isArray($0) || $0 instanceof $Dict || $isOrdinaryInstance($0)", x):
         return False
     kinds = type, FunctionType, BuiltinFunctionType, bytes, range, complex, property
     return x is ... or x is NotImplemented or isinstance(x, kinds)
+
+
+@emit("$isOrdinaryInstance($0)")
+def _is_ordinary(x: Any) -> bool: ...
+
+
+@emit("$copyAttributes($0, $1, $2)")
+def _filled(x: Any, twin: Any, convert: Any) -> Any: ...
 
 
 def copy(x: Any) -> Any:
     cls = type(x)
     if cls is list or cls is dict or cls is set or cls is bytearray:
         return x.copy()
+    if _is_ordinary(x):
+        return _filled(x, blank(cls), lambda part: part)
     if _is_atom(x) or cls in (tuple, frozenset, slice, MethodType):
         return x
     if hasattr(cls, "__copy__"):
@@ -53,6 +65,9 @@ def deepcopy(x: Any, memo: Any = None) -> Any:
         items = [deepcopy(item, memo) for item in x]
         is_same = all(item is x[place] for place, item in enumerate(items))
         twin = memo.setdefault(identity, x if is_same else tuple(items))
+    elif _is_ordinary(x):
+        twin = memo[identity] = blank(cls)
+        _filled(x, twin, lambda part: deepcopy(part, memo))
     elif cls is MethodType:
         twin = MethodType(x.__func__, deepcopy(x.__self__, memo))
     elif hasattr(cls, "__deepcopy__"):
@@ -69,6 +84,8 @@ def _recipe(x: Any) -> Any:
         return x.__reduce_ex__(4)
     if hasattr(cls, "__reduce__"):
         return x.__reduce__()
+    if cls is slice:
+        return cls, (x.start, x.stop, x.step)
     if hasattr(cls, "__next__") and not hasattr(x, "__dict__"):
         raise TypeError(f"cannot pickle '{cls.__name__}' object")
     state = x.__getstate__() if hasattr(cls, "__getstate__") else _attributes(x)

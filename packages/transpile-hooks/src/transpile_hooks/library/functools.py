@@ -56,6 +56,8 @@ class partial:
         self.func = func
         self.args = args
         self.keywords = keywords
+        quick = js("$partialCall($0, $1, $2)", func, list(args), keywords)
+        js("$callsQuickly($0, $1, $2)", self, partial, quick)
 
     def __call__(self, /, *args: Any, **keywords: Any) -> Any:
         if keywords or self.keywords:

@@ -70,7 +70,8 @@ def _cycled(source: Iterator[Any]) -> Iterator[Any]:
         seen.append(item)
         yield item
     while seen:
-        yield from seen
+        for item in seen:
+            yield item
 
 
 @qualified
@@ -200,37 +201,8 @@ class _grouper(_Tool):
 
 @qualified
 class groupby(_Tool):
-    def __init__(self, iterable: Iterable[Any], key: Any = None) -> None:
-        self._source = iter(iterable)
-        self._function = key
-        self._item = self._item_key = self._group_key = MISSING
-        self._group = 0
-
-    def _peek(self) -> bool:
-        """Have an item at hand, unless the source has ended."""
-        if self._item is MISSING:
-            item = self._item = next(self._source, MISSING)
-            if item is MISSING:
-                return False
-            self._item_key = item if self._function is None else self._function(item)
-        return True
-
-    def _in_group(self) -> bool:
-        return self._group_key is self._item_key or bool(self._group_key == self._item_key)
-
-    def __next__(self) -> tuple[Any, Iterator[Any]]:
-        self._group += 1
-        while self._peek():
-            if self._group_key is MISSING or not self._in_group():
-                self._group_key = self._item_key
-                return self._group_key, _made(_grouper, self._members(self._group))
-            self._item = MISSING
-        raise StopIteration
-
-    def _members(self, group: int) -> Iterator[Any]:
-        while group == self._group and self._peek() and self._in_group():
-            item, self._item = self._item, MISSING
-            yield item
+    def __new__(cls, iterable: Iterable[Any], key: Any = None) -> Any:
+        return _made(cls, js("$grouped($0, $1, $2)", iterable, key, _grouper))
 
 
 def _is_index(value: Any) -> bool:
@@ -308,21 +280,7 @@ def tee(iterable: Iterable[Any], n: int = 2, /) -> tuple[Iterator[Any], ...]:
 @qualified
 class zip_longest(_Tool):
     def __new__(cls, *iterables: Iterable[Any], fillvalue: Any = None) -> Any:
-        return _made(cls, _padded_rows([iter(each) for each in iterables], fillvalue))
-
-
-def _padded_rows(sources: list[Any], filler: Any) -> Iterator[Any]:
-    live = len(sources)
-    while live:
-        row = []
-        for place, source in enumerate(sources):
-            item = filler if source is None else next(source, MISSING)
-            if item is MISSING:
-                item, sources[place], live = filler, None, live - 1
-                if not live:
-                    return
-            row.append(item)
-        yield tuple(row)
+        return _made(cls, js("$paddedRows($0, $1)", list(iterables), fillvalue))
 
 
 @qualified

@@ -238,53 +238,61 @@ def call(obj: Any, /, *args: Any, **kwargs: Any) -> Any:
     return obj(*args, **kwargs)
 
 
-class itemgetter:
+class _Getter:
+    """What the three getters share: `_get` is the call."""
+
+    def _define(self, cls: Any, get: Any, arguments: Any) -> None:
+        self._get = get
+        self._arguments = arguments
+        js("$getsQuickly($0, $1, $2)", self, cls, get)
+
+    def __call__(self, obj: Any, /) -> Any:
+        return self._get(obj)
+
+    def __repr__(self) -> str:
+        return f"operator.{type(self).__name__}({spell_arguments(*self._arguments)})"
+
+
+def _together(getters: list[Any]) -> Any:
+    """One getter as it is, or else a getter of the tuple of their results."""
+    if len(getters) == 2:
+        first, second = getters
+        return lambda obj: (first(obj), second(obj))
+    return getters[0] if len(getters) == 1 else lambda obj: tuple([get(obj) for get in getters])
+
+
+def _item_at(key: Any) -> Any:
+    return lambda obj: obj[key]
+
+
+def _attribute_at(path: str) -> Any:
+    if not isinstance(path, str):
+        raise TypeError("attribute name must be a string")
+    if "." not in path:
+        return lambda obj: getattr(obj, path)
+    owner, _, name = path.rpartition(".")
+    get_owner = _attribute_at(owner)
+    return lambda obj: getattr(get_owner(obj), name)
+
+
+class itemgetter(_Getter):
     def __init__(self, item: Any, /, *items: Any) -> None:
-        self._first = item
-        self._keys = [item, *items] if items else None
-
-    def __call__(self, obj: Any) -> Any:
-        keys = self._keys
-        return obj[self._first] if keys is None else tuple([obj[key] for key in keys])
-
-    def __repr__(self) -> str:
-        return f"operator.itemgetter({repr(self._keys or [self._first])[1:-1]})"
+        keys = [item, *items]
+        self._define(itemgetter, _together([_item_at(key) for key in keys]), (keys, {}))
 
 
-class attrgetter:
+class attrgetter(_Getter):
     def __init__(self, attr: str, /, *attrs: str) -> None:
-        self._names = [attr, *attrs]
-        if not all(isinstance(name, str) for name in self._names):
-            raise TypeError("attribute name must be a string")
-        self._paths = [name.split(".") for name in self._names]
-
-    def __call__(self, obj: Any) -> Any:
-        paths = self._paths
-        if len(paths) == 1:
-            return _follow(obj, paths[0])
-        return tuple([_follow(obj, path) for path in paths])
-
-    def __repr__(self) -> str:
-        return f"operator.attrgetter({repr(self._names)[1:-1]})"
+        paths = [attr, *attrs]
+        self._define(attrgetter, _together([_attribute_at(path) for path in paths]), (paths, {}))
 
 
-def _follow(obj: Any, path: list[str]) -> Any:
-    for name in path:
-        obj = getattr(obj, name)
-    return obj
-
-
-class methodcaller:
+class methodcaller(_Getter):
     def __init__(self, name: str, /, *args: Any, **kwargs: Any) -> None:
-        self._name = name
-        self._args = args
-        self._kwargs = kwargs
+        def call(obj: Any) -> Any:
+            return getattr(obj, name)(*args, **kwargs)
 
-    def __call__(self, obj: Any) -> Any:
-        return getattr(obj, self._name)(*self._args, **self._kwargs)
-
-    def __repr__(self) -> str:
-        return f"operator.methodcaller({spell_arguments((self._name, *self._args), self._kwargs)})"
+        self._define(methodcaller, call, ((name, *args), kwargs))
 
 
 __lt__ = lt

@@ -8,6 +8,8 @@ from math import erf, exp, fsum, gcd, hypot, isfinite, isqrt, lcm, log, sqrt, ta
 from random import Random, gauss
 from typing import Any
 
+from transpile_hooks import js
+
 
 class StatisticsError(ValueError):
     pass
@@ -22,6 +24,8 @@ def _listed(data: Iterable[Any], least: int, complaint: str) -> list[Any]:
 
 def _scaled(values: list[Any]) -> tuple[list[int], int]:
     """The values as whole numbers over one denominator."""
+    if quick := js("$overPowerOfTwo($0)", values):
+        return quick
     for value in values:
         if not hasattr(value, "as_integer_ratio"):
             raise TypeError(f"can't convert type '{type(value).__name__}' to numerator/denominator")

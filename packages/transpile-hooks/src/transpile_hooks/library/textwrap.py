@@ -4,13 +4,11 @@ from __future__ import annotations
 
 from typing import Any
 
-_BLANKS = "\t\n\x0b\x0c\r "
+from transpile_hooks import js
 
 
 def _shape(char: str) -> str:
-    """A space, a hyphen, `a` for a letter, `0` for a digit, `.` for what may end a word, or `?`."""
-    if char in _BLANKS:
-        return " "
+    """A hyphen, `a` for a letter, `0` for a digit, `.` for what may end a word, or `?`."""
     if char.isalnum() or char == "_":
         return "0" if char.isdecimal() else "a"
     return "-" if char == "-" else "." if char in "!\"'&.,?" else "?"
@@ -28,23 +26,33 @@ def _dash_length(shapes: str, start: int) -> int:
 
 def _pieces(text: str, at_hyphens: bool) -> list[str]:
     """Runs of white space, and the parts of words between which a line may break."""
-    margin = 4
-    shapes = " " * margin + "".join([_shape(char) for char in text]) + " " * margin
     pieces: list[str] = []
-    piece, dash_end = "", 0
-    for at, char in enumerate(text, margin):
-        breaks = (shapes[at] == " ") != (shapes[at - 1] == " ")
-        if at_hyphens and shapes[at] == "-" and _dash_length(shapes, at):
+    for run in js(r"$0.match(/[\t-\r ]+|[^\t-\r ]+/g) ?? []", str(text)):
+        if at_hyphens and "-" in run:
+            pieces += _parts(run)
+        else:
+            pieces.append(run)
+    return pieces
+
+
+def _parts(word: str) -> list[str]:
+    """A word, cut after its hyphens and around its dashes."""
+    margin = 4
+    shapes = " " * margin + "".join([_shape(char) for char in word]) + " " * margin
+    parts: list[str] = []
+    start, dash_end = 0, 0
+    for at in range(margin, margin + len(word)):
+        breaks = False
+        if shapes[at] == "-" and _dash_length(shapes, at):
             breaks, dash_end = True, at + _dash_length(shapes, at)
-        elif at_hyphens and shapes[at - 1] == "-":
+        elif shapes[at - 1] == "-":
             follows = shapes[at - 3 : at] == "aa-" or shapes[at - 4 : at] == "a-a-"
             precedes = shapes[at : at + 2] == "aa" or shapes[at : at + 3] == "a-a"
-            breaks = breaks or at == dash_end or (follows and precedes)
-        if breaks and piece:
-            pieces.append(piece)
-            piece = ""
-        piece += char
-    return [*pieces, piece] if piece else pieces
+            breaks = at == dash_end or (follows and precedes)
+        if breaks:
+            parts.append(word[start : at - margin])
+            start = at - margin
+    return [*parts, word[start:]]
 
 
 def _ends_sentence(word: str) -> bool:
@@ -83,11 +91,10 @@ class TextWrapper:
             last_indent = self.subsequent_indent if self.max_lines > 1 else self.initial_indent
             if len(last_indent + self.placeholder.lstrip()) > self.width:
                 raise ValueError("placeholder too large for max width")
-        if self.expand_tabs:
+        if self.expand_tabs and "\t" in text:
             text = text.expandtabs(self.tabsize)
         if self.replace_whitespace:
-            for blank in _BLANKS:
-                text = text.replace(blank, " ")
+            text = js(r'$0.replace(/[\t-\r]/g, " ")', str(text))
         pieces = _pieces(text, self.break_on_hyphens)
         if self.fix_sentence_endings:
             for at in range(1, len(pieces)):

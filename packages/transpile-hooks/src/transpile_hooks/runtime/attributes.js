@@ -194,7 +194,8 @@ function $attributeName(name) {
 function $py$getattr(value, name, default_ = undefined) {
   if (default_ === undefined) {
     const key = $attributeName(name);
-    const isOrdinary = value?.$plain && key.charCodeAt(0) > 95;
+    const isInstance = typeof value === "object" && value?.$plain !== undefined;
+    const isOrdinary = isInstance && key.charCodeAt(0) > 95;
     return isOrdinary ? $attr($fields.read(key, value[key]), value, key) : $getattr(value, key);
   }
   const found = $findAttr(value, $attributeName(name));

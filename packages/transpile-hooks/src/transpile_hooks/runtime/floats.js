@@ -160,9 +160,9 @@ function $floatText(x) /* str */ {
 
 // A finite number as an exact fraction of two BigInts.
 function $ratio(x) {
-  let shift = 0n;
+  let shift = 0;
   for (; !Number.isInteger(x); shift++) x *= 2;
-  return [BigInt(x), 1n << shift];
+  return [BigInt(x), 1n << BigInt(shift)];
 }
 
 // `x * 10**places`, exactly, rounded half to even.

@@ -238,7 +238,9 @@ function $fn(f) {
   return typeof f === "function" ? f : $callable(f);
 }
 
+// The library's callable objects keep their bound `__call__` ready.
 function $callable(o) {
+  if (o?.$boundCall !== undefined) return o.$boundCall;
   const cls = $typeOf(o);
   const method = $lookup(cls, "__call__");
   if (method === undefined) $fail($TypeError, `'${cls.$name}' object is not callable`);

@@ -433,10 +433,9 @@ function $str$zfill(s, width) /* str */ {
 
 function $str$expandtabs(s, tabsize = 8) /* str */ {
   const size = $size(tabsize);
-  return s.replace(
-    /([^\t\n\r]*)\t/g,
-    (_, run) => run + " ".repeat(size > 0 ? size - ($strLength(run) % size) : 0),
-  );
+  const padding = (run) => " ".repeat(size > 0 ? size - ($strLength(run) % size) : 0);
+  // The tab is optional, or a long run without one would be scanned again from each character.
+  return s.replace(/([^\t\n\r]*)(\t?)/g, (_, run, tab) => (tab ? run + padding(run) : run));
 }
 
 function $str$static$maketrans(x, y = undefined, z = "") {

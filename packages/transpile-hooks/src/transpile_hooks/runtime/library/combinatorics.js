@@ -15,8 +15,9 @@ function $rows(pools, places, hasFirst, advance) {
     isLive &&= isFirst || advance();
     isFirst = false;
     if (!isLive) return undefined;
-    // V8 makes a literal without a call.
-    if (places.length === 2) return new $Tuple([pools[0][places[0]], pools[1][places[1]]]);
+    if (places.length === 2) return $tuple2(pools[0][places[0]], pools[1][places[1]]);
+    if (places.length === 3)
+      return $tuple3(pools[0][places[0]], pools[1][places[1]], pools[2][places[2]]);
     const row = new Array(places.length);
     for (let i = 0; i < places.length; i++) row[i] = pools[i][places[i]];
     return new $Tuple(row);
@@ -91,5 +92,52 @@ function $sliced(iterable, wanted, stop, step) {
       if (place++ === wanted) return ((wanted += step), item);
     }
     stop = 0;
+  });
+}
+
+function $paddedRows(iterables, filler) {
+  const sources = iterables.map((each) => $iter(each));
+  let live = sources.length;
+  const take = (place) => {
+    if (!live || sources[place] === null) return filler;
+    const item = sources[place].$next();
+    if (item !== undefined) return item;
+    sources[place] = null;
+    live--;
+    return filler;
+  };
+  return new $Iterator($itertool, () => {
+    const row =
+      sources.length === 2 ? $tuple2(take(0), take(1)) : new $Tuple(sources.map((_, i) => take(i)));
+    return live ? row : undefined;
+  });
+}
+
+// The groups share the source, and one item that has been read but not yet handed on.
+function $grouped(iterable, keyOf, groupClass) {
+  const source = $iter(iterable);
+  let item, itemKey, groupKey;
+  let current = 0;
+  const peek = () => {
+    if (item !== undefined) return true;
+    const read = source.$next();
+    if (read === undefined) return false;
+    itemKey = keyOf === null ? read : $fn(keyOf)(read);
+    item = read;
+    return true;
+  };
+  const member = (group) => {
+    if (group !== current || !peek() || !$same(groupKey, itemKey)) return undefined;
+    const taken = item;
+    item = undefined;
+    return taken;
+  };
+  return new $Iterator($itertool, () => {
+    const group = ++current;
+    for (; peek(); item = undefined) {
+      if (groupKey !== undefined && $same(groupKey, itemKey)) continue;
+      groupKey = itemKey;
+      return $tuple2(groupKey, new $Iterator(groupClass, () => member(group)));
+    }
   });
 }

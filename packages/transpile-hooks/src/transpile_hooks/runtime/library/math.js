@@ -146,3 +146,13 @@ function $gcd(a, b) /* int */ {
   while (b !== 0) [a, b] = [b, $intMod(a, b)];
   return a < 0 ? -a : a;
 }
+
+// Floats and ints as whole numbers over one power of two. Null for other types, or on overflow.
+function $overPowerOfTwo(values) {
+  const numbers = values.map($numberIn);
+  let scale = 1;
+  for (const x of numbers) while (Math.floor(x * scale) < x * scale) scale *= 2;
+  if (!numbers.every((x) => Number.isFinite(x * scale))) return null;
+  const tops = numbers.map((x) => $truncate(x * scale));
+  return $tuple2(tops, $truncate(scale));
+}
