@@ -118,6 +118,15 @@ def test_closed_streams(job, attempt):
     assert (done.returncode, done.stderr) == (0, "")
 
 
+@pytest.mark.parametrize(
+    "command", ["transpile-hooks build", "py-astgen parse", "spec-edsl migrate"]
+)
+def test_python_too_deep_for_its_parser(command, tool, tmp_path):
+    (tmp_path / "deep.py").write_text("x = 1" + " + y" * 200_000)
+    done = tool(*command.split(), "--error-format", "short", "deep.py", check=False)
+    assert done.stderr.startswith("deep.py:1:1: error[too-deep]")
+
+
 @each_job
 def test_a_shared_cache_that_starts_empty_and_ends_corrupt(job, attempt, tmp_path):
     cache = {"COMPILERKIT_CACHE_DIR": str(tmp_path / "cache")}

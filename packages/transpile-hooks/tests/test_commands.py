@@ -49,7 +49,7 @@ def test_bad_configuration_is_located(command, write, line, message):
     write("app.py", "")
     result = command("build", "app.py")
     assert result.returncode == 1
-    assert "pyproject.toml:2:1" in result.stderr
+    assert "pyproject.toml:2:" in result.stderr
     assert message in result.stderr
 
 

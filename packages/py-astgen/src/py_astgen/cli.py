@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import argparse
-import sys
 from collections.abc import Sequence
 
 from compilerkit_core.cli import Command
@@ -76,45 +75,38 @@ def _width(text: str) -> int | None:
     return int(text) or None
 
 
-def _emit(text: str, arguments: argparse.Namespace) -> None:
-    if arguments.output in (None, "-"):
-        sys.stdout.write(text)
-    else:
-        from compilerkit_core.files import write_atomic
-
-        write_atomic(arguments.output, text)
-
-
 def _render(arguments: argparse.Namespace) -> int:
     with lasting_imports():
-        from compilerkit_core.files import read_source
+        from compilerkit_core.files import read_source, write_output
         from py_astgen.render import MAX_JSON_BYTES, Options, render, serve
 
     options = Options(arguments.rename, arguments.width, arguments.min_version)
     if arguments.lines:
         return serve(arguments.file, arguments.output, options)
     text = render(read_source(arguments.file, limit=MAX_JSON_BYTES), options)
-    _emit(text if not text or text.endswith("\n") else text + "\n", arguments)
+    write_output(arguments.output, text if not text or text.endswith("\n") else text + "\n")
     return 0
 
 
 @collector_paused()
 def _parse(arguments: argparse.Namespace) -> None:
-    from py_astgen.files import read_bytes
+    from compilerkit_core.files import input_name, read_bytes, write_output
     from py_astgen.readers.python import parse, source_of, syntax_tree
     from py_astgen.targets.json_tree import write
 
-    data, name = read_bytes(arguments.file), "<stdin>" if arguments.file == "-" else arguments.file
+    data, name = read_bytes(arguments.file), input_name(arguments.file)
     if arguments.comments:
         tree: object = parse(data, name, comments=True)
     else:
         tree = syntax_tree(source_of(data, name))
-    _emit(write(tree, arguments.style) + "\n", arguments)
+    write_output(arguments.output, write(tree, arguments.style) + "\n")
 
 
 def _schema(arguments: argparse.Namespace) -> None:
+    from compilerkit_core.files import write_output
     from py_astgen.targets.declarations import declarations
     from py_astgen.targets.json_schema import json_schema
 
     language = arguments.language
-    _emit(json_schema() if language == "json-schema" else declarations(language), arguments)
+    text = json_schema() if language == "json-schema" else declarations(language)
+    write_output(arguments.output, text)

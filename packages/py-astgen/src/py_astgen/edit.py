@@ -14,12 +14,11 @@ import tokenize
 from typing import Any, TypeVar
 
 from compilerkit_core.diagnostics import Diagnostic, DiagnosticError
-from compilerkit_core.files import StrPath, file_error, write_atomic
+from compilerkit_core.files import StrPath, file_error, read_bytes, write_atomic
 from compilerkit_core.source import Source
 from py_astgen import nodes as n
 from py_astgen.cst import outline
 from py_astgen.errors import TreeError
-from py_astgen.files import read_bytes
 from py_astgen.names import Imported
 from py_astgen.outline import Entry
 from py_astgen.printer import roots

@@ -5,20 +5,12 @@ from __future__ import annotations
 import argparse
 from collections.abc import Sequence
 
-from compilerkit_core.cli import Command, Handler
-from compilerkit_core.garbage import lasting_imports
+from compilerkit_core.cli import Command, Handler, lazy_handler
 from spec_edsl.keys import Keys, checked_keys
 
 
 def _handler(name: str) -> Handler:
-    def handle(arguments: argparse.Namespace) -> int | None:
-        with lasting_imports():
-            from spec_edsl import commands
-
-        handler: Handler = getattr(commands, name)
-        return handler(arguments)
-
-    return handle
+    return lazy_handler("spec_edsl.commands", name)
 
 
 def _keys(text: str) -> Keys:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import inspect
-import sys
 from argparse import Namespace
 from collections.abc import Iterator
 from importlib import import_module
@@ -12,7 +11,7 @@ from typing import TYPE_CHECKING
 from compilerkit_core.cli import report
 from compilerkit_core.depth import deep_recursion
 from compilerkit_core.diagnostics import Diagnostic, DiagnosticError
-from compilerkit_core.files import read_source, write_atomic
+from compilerkit_core.files import read_source, write_output
 from compilerkit_core.garbage import lasting_imports
 from compilerkit_core.source import Source
 from spec_edsl.errors import SpecError, definition_span, with_excerpts
@@ -39,7 +38,7 @@ def compile_file(arguments: Namespace) -> None:
         [tree] = _trees(source, vocabulary, arguments)
         result = as_function(tree, arguments.keys or DEFAULT_KEYS)(**dict(arguments.param))
     by_name = "yaml" if (arguments.output or "").endswith((".yaml", ".yml")) else "json"
-    _write(serialise(result, arguments.format or by_name, source), arguments)
+    write_output(arguments.output, serialise(result, arguments.format or by_name, source))
 
 
 def _run_python(source: Source, vocabulary: Vocabulary | None, arguments: Namespace) -> Operations:
@@ -88,7 +87,7 @@ def draft_stubs(arguments: Namespace) -> None:
 
     uses = [s for path in arguments.files for s in _statements(read_source(path), arguments)]
     with deep_recursion():
-        _write(draft(tuple(uses)), arguments)
+        write_output(arguments.output, draft(tuple(uses)))
 
 
 def _statements(source: Source, arguments: Namespace) -> Iterator[Statement]:
@@ -122,7 +121,7 @@ def migrate_file(arguments: Namespace) -> None:
         from spec_edsl.migrate.from_json import migrate_json
 
         text = migrate_json(source, keys)
-    _write(text, arguments)
+    write_output(arguments.output, text)
 
 
 def _trees(source: Source, vocabulary: Vocabulary | None, arguments: Namespace) -> list[Spec]:
@@ -156,10 +155,3 @@ def _recover(found: Found, vocabulary: Vocabulary | None) -> Recovered:
 
 def _is_python(source: Source) -> bool:
     return source.name.lower().endswith(".py")
-
-
-def _write(text: str, arguments: Namespace) -> None:
-    if arguments.output:
-        write_atomic(arguments.output, text)
-    else:
-        sys.stdout.write(text)

@@ -60,8 +60,9 @@ def running(source: Source, error_format: str | None = None) -> Iterator[None]:
 
 def _located(error: BaseException, source: Source) -> Diagnostic:
     if isinstance(error, SyntaxError) and error.filename in (source.name, None):
-        at = source.offset(error.lineno or 1, error.offset or 1)
-        return Diagnostic.error("syntax", error.msg, source.span(at, at + 1))
+        from compilerkit_core.python import syntax_error
+
+        return syntax_error(source, error)
     from traceback import walk_tb
 
     frames = walk_tb(error.__traceback__)

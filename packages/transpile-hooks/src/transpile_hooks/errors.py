@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from compilerkit_core.diagnostics import Diagnostic, DiagnosticError
 from compilerkit_core.source import Span
 
@@ -14,3 +17,12 @@ def refuse(
     code: str, message: str, span: Span | None, *, help: str | None = None, note: str | None = None
 ) -> CompileError:
     return CompileError(Diagnostic.error(code, message, span, help=help, note=note))
+
+
+@contextmanager
+def as_compile_errors() -> Iterator[None]:
+    """Around the core's readers, which raise the base class."""
+    try:
+        yield
+    except DiagnosticError as error:
+        raise CompileError(*error.diagnostics) from None

@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 import os
-import re
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
 from compilerkit_core.diagnostics import did_you_mean
 from compilerkit_core.files import read_source
-from transpile_hooks.errors import CompileError, refuse
+from transpile_hooks.errors import CompileError, as_compile_errors, refuse
 
 
 class Options(NamedTuple):
@@ -34,18 +33,13 @@ def read_options(entry: str | os.PathLike[str]) -> Options:
 
 
 def _read_table(path: Path) -> Options | None:
-    source = read_source(path)
-    if "transpile-hooks" not in source.text:
-        return None
-    import tomllib
+    with as_compile_errors():
+        source = read_source(path)
+        if "transpile-hooks" not in source.text:
+            return None
+        from compilerkit_core.toml import parse_toml
 
-    try:
-        tools = tomllib.loads(source.text).get("tool")
-    except tomllib.TOMLDecodeError as error:
-        line = re.search(r"line (\d+)", str(error))
-        raise refuse(
-            "bad-config", str(error), source.line_span(int(line[1]) if line else 1)
-        ) from None
+        tools = parse_toml(source, "bad-config").get("tool")
     table = tools.get("transpile-hooks") if isinstance(tools, dict) else None
     if not isinstance(table, dict):
         return None

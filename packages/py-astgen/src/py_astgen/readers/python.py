@@ -6,22 +6,16 @@ import ast
 import io
 import re
 import tokenize
-import warnings
 from bisect import bisect_right
-from importlib.util import decode_source
 from typing import Any
 
-from compilerkit_core.depth import deep_recursion
-from compilerkit_core.diagnostics import Diagnostic, DiagnosticError
-from compilerkit_core.files import file_error
 from compilerkit_core.garbage import collector_paused
 from compilerkit_core.nodes import walk
+from compilerkit_core.python import decode_python, parse_python
 from compilerkit_core.source import Source, Span
 from py_astgen import nodes as n
 from py_astgen.readers.bridge import Bridge
 
-# Enough for the deepest tree that the parser builds, and little enough for the C stack.
-_PARSER_FRAMES = 4000
 _CODING = re.compile(r"#.*?coding[:=]")
 
 
@@ -35,26 +29,12 @@ def parse(text: str | bytes, filename: str = "<string>", *, comments: bool = Fal
 def source_of(text: str | bytes, filename: str) -> Source:
     if isinstance(text, str):
         return Source(filename, io.StringIO(text.removeprefix("\ufeff"), newline=None).read())
-    try:
-        return Source(filename, decode_source(text))
-    except (SyntaxError, ValueError, LookupError) as error:
-        message = f"the file is not UTF-8, nor in an encoding that it declares: {error}"
-        raise file_error("bad-encoding", filename, message) from None
+    return decode_python(filename, text)
 
 
+@collector_paused()
 def syntax_tree(source: Source, mode: str = "exec") -> ast.AST:
-    try:
-        with warnings.catch_warnings(), collector_paused(), deep_recursion(_PARSER_FRAMES):
-            warnings.simplefilter("ignore")
-            return ast.parse(source.text, "<unknown>", mode)
-    except SyntaxError as error:
-        at = source.offset(error.lineno or 1, error.offset or 1)
-        span = source.span(at, min(at + 1, len(source.text)))
-        raise DiagnosticError(Diagnostic.error("syntax", error.msg, span)) from None
-    except ValueError as error:
-        raise file_error("syntax", source.name, str(error)) from None
-    except (RecursionError, MemoryError):
-        raise file_error("too-deep", source.name, "too deeply nested for Python's parser") from None
+    return parse_python(source, mode)
 
 
 def with_spans(tree: ast.AST, source: Source) -> Any:

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import ast
-import warnings
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator
@@ -13,6 +11,7 @@ import libcst as cst
 from libcst.metadata import MetadataWrapper, PositionProvider
 
 from compilerkit_core.depth import deep_recursion
+from compilerkit_core.python import parse_python
 from compilerkit_core.source import Source, Span
 from spec_edsl.errors import SpecError
 from spec_edsl.migrate.printer import Comment
@@ -117,13 +116,10 @@ class _Indexer(cst.CSTVisitor):
 
 
 def _parse(source: Source) -> cst.Module:
+    # CPython places errors exactly, and refuses nesting that would overflow libcst's stack.
+    parse_python(source)
     try:
-        # CPython places errors exactly, and refuses nesting that would overflow libcst's stack.
-        with warnings.catch_warnings(action="ignore"):
-            ast.parse(source.text)
         return cst.parse_module(source.text)
-    except SyntaxError as error:
-        at, message = source.offset(error.lineno or 1, error.offset or 1), error.msg
     except cst.ParserSyntaxError as error:
         at, message = source.offset(error.editor_line, error.editor_column), error.message
     except (ValueError, RecursionError, MemoryError) as error:
