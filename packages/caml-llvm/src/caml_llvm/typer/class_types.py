@@ -25,7 +25,10 @@ from compilerkit_core.source import Span
 
 
 class SignatureBuilder:
-    def __init__(self, *, extensible: bool = True) -> None:
+    """A class type has no code, so it may give an inherited variable another type."""
+
+    def __init__(self, *, has_code: bool, extensible: bool = True) -> None:
+        self.has_code = has_code
         self_type = Object(state.level, {}, Var(state.level))
         self_type.self_level = state.level if extensible else 0
         self.signature = ClassSignature(self_type, {}, {})
@@ -38,6 +41,8 @@ class SignatureBuilder:
 
     def variable(self, name: str, new: VariableDecl, span: Span) -> None:
         old = self.signature.variables.get(name, new)
+        if not self.has_code:
+            old = new._replace(virtual=old.virtual)
         if old.mutable != new.mutable:
             message = f"`{name}` is mutable in one declaration and not in another"
             raise error("bad-instance-variable", message, span)
@@ -123,7 +128,7 @@ def check_class_type(env: Env, written: ast.ClassType, virtual: bool) -> ClassTy
 
 
 def _signature(env: Env, written: ast.CTSignature, virtual: bool) -> ClassSignature:
-    builder = SignatureBuilder()
+    builder = SignatureBuilder(has_code=False)
     if written.self is not None:
         self_type = Translator(env).type(written.self)
         agree(written.self.span, self_type, builder.signature.self_type, "type of self")

@@ -139,7 +139,7 @@ class _Body:
         self.checker = checker
         self.env = checker.env
         self.is_class = is_class
-        self.builder = SignatureBuilder(extensible=is_class)
+        self.builder = SignatureBuilder(has_code=True, extensible=is_class)
         signature = self.builder.signature
         self.scope = ClassScope(
             Ident("value", "self"), signature, {}, checker.virtual, checker.type, checker.coercions

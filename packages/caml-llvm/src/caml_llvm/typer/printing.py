@@ -328,7 +328,7 @@ class _Printer:
             label = f"method {'private ' * private}{'virtual ' * virtual}{name} :"
             method = resolve(content)
             doc = (
-                types.poly(method, quantified=False)
+                types.poly(method, quantified=private)
                 if isinstance(method, Poly)
                 else types.doc(method)
             )

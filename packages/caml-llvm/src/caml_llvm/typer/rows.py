@@ -88,7 +88,7 @@ def _require_droppable(name: str, own: Variant, other: Variant) -> None:
 
 def _merge_tags(name: str, a: Variant, b: Variant, pairs: Pairs) -> Tag:
     x, y = a.tags[name], b.tags[name]
-    args = tuple(dict.fromkeys([resolve(arg) for arg in x.args + y.args]))
+    args = tuple(dict.fromkeys([resolve(arg) for arg in y.args + x.args]))
     constant = x.constant or y.constant
     rigid = [row.tags[name] for row in (a, b) if not row.is_flexible]
     if x.present or y.present:
@@ -103,11 +103,11 @@ def _merge_tags(name: str, a: Variant, b: Variant, pairs: Pairs) -> Tag:
     if constant and args:
         detail = f"disagrees with the other type on whether `` `{name} `` has an argument"
         raise Mismatch("row", a, detail=detail)
-    pairs += [(args[0], arg) for arg in args[1:]]
+    pairs += [(arg, args[0]) for arg in args[1:]]
     if rigid:
         return rigid[0]
     is_present = x.present or y.present
-    return Tag(is_present, constant, args[-1:], not is_present and (x.matched or y.matched))
+    return Tag(is_present, constant, args[:1], not is_present and (x.matched or y.matched))
 
 
 def may_collide(name: str) -> bool:

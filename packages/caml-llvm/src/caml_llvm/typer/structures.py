@@ -9,6 +9,7 @@ from typing import Any
 from caml_llvm.syntax import ast
 from caml_llvm.typer import inclusion, items, modules, signatures, tree
 from caml_llvm.typer.bindings import check_bindings
+from caml_llvm.typer.copying import copy_generic
 from caml_llvm.typer.cycles import type_paths
 from caml_llvm.typer.declarations import ModuleType, Signature, TypeDecl
 from caml_llvm.typer.definitions import (
@@ -26,7 +27,7 @@ from caml_llvm.typer.rules import infer
 from caml_llvm.typer.state import state
 from caml_llvm.typer.substitution import Substitution
 from caml_llvm.typer.type_declarations import check_reexport, declare_types
-from caml_llvm.typer.types import GENERIC, Con, free_variables
+from caml_llvm.typer.types import GENERIC, Con, Object, Row, RowName, Type, Var, Variant, reachable
 from compilerkit_core.source import Span
 
 
@@ -54,14 +55,38 @@ def bind_module(
     inside = place.anchor and members(place.anchor)
     place = place._replace(anchor=inside.find("module", name) if inside else None)
     module = modules.check_module(env, written, place, alias=True)
-    # Later code may not fill in a weak variable with one of the module's own types: in a
-    # functor's result, they differ from one application to the next.
+    ident = Ident("module", name, module.type, scope, span)
     if isinstance(module, tree.Structure | tree.Functor):
-        for _, type, _ in modules.weak_types(module.type):
-            for var in free_variables(type):
-                if var.level != GENERIC:
-                    lower_level(var, scope - 1)
-    return tree.Module(Ident("module", name, module.type, scope, span), module, span=span)
+        _export_weak_types(ident)
+    return tree.Module(ident, module, span=span)
+
+
+def _export_weak_types(module: Ident) -> None:
+    """Ready for the code outside a module the parts of its types that are never copied."""
+    for node in reachable(*[type for _, type, _ in modules.weak_types(module.info)]):
+        if node.level == GENERIC:
+            continue
+        if isinstance(node, Var):
+            # It may not become one of the module's own types: in a functor's result, they
+            # differ from one application to the next.
+            lower_level(node, module.scope - 1)
+        elif isinstance(node, Row) and node.has_variable and (inside := members(module)):
+            _rename_inside(node, inside.prefixed)
+
+
+def _rename_inside(row: Row, substitution: Substitution) -> None:
+    copier = substitution.copier()
+
+    def renamed(part: Type) -> Type:
+        return copy_generic(copier.copy(part), row.level, {})
+
+    if row.name is not None:
+        row.name = RowName(substitution.path(row.name.path), [renamed(a) for a in row.name.args])
+    if isinstance(row, Object):
+        row.methods = {name: renamed(method) for name, method in row.methods.items()}
+    elif isinstance(row, Variant):
+        for name, tag in row.tags.items():
+            row.tags[name] = tag._replace(args=tuple([renamed(arg) for arg in tag.args]))
 
 
 class _StructureChecker:

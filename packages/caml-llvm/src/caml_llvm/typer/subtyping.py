@@ -7,12 +7,13 @@ from caml_llvm.typer import packages, tree
 from caml_llvm.typer.annotations import annotation
 from caml_llvm.typer.calls import check_argument
 from caml_llvm.typer.copying import instance, open_poly
-from caml_llvm.typer.declarations import NEGATIVE, POSITIVE
-from caml_llvm.typer.definitions import type_decl, value_decl
+from caml_llvm.typer.declarations import NEGATIVE, POSITIVE, class_signature
+from caml_llvm.typer.definitions import class_decl, members, type_decl, value_decl
 from caml_llvm.typer.env import Env
 from caml_llvm.typer.errors import agree, causes, error
-from caml_llvm.typer.expand import expand_once
+from caml_llvm.typer.expand import apply_params, expand_once
 from caml_llvm.typer.levels import Mismatch
+from caml_llvm.typer.paths import Dot, Path
 from caml_llvm.typer.refine import new_local_type
 from caml_llvm.typer.rows import is_exact
 from caml_llvm.typer.rules import infer, rule
@@ -24,11 +25,14 @@ from caml_llvm.typer.types import (
     Object,
     Package,
     Poly,
+    Row,
+    RowName,
     Tuple,
     Type,
     Var,
     Variant,
     free_variables,
+    reachable,
     resolve,
 )
 from caml_llvm.typer.unify import Unifier
@@ -45,15 +49,15 @@ def coerce(env: Env, expr: ast.Coerce, expected: Type) -> tree.Expr:
         target = annotation(env, expr.target)
         inner = infer(env, expr.expr)
         if not _is_self_to_own_class(inner, resolve(target)):
-            _coerce_inferred(inner, instance(target), expr.span)
+            _coerce_inferred(env, inner, instance(target), expr.span)
     type = instance(target)
     agree(expr.span, type, expected)
     return tree.Let(type, False, (), inner, span=expr.span)
 
 
-def _coerce_inferred(expr: tree.Expr, target: Type, span: Span) -> None:
+def _coerce_inferred(env: Env, expr: tree.Expr, target: Type, span: Span) -> None:
     if free_variables(expr.type, target):
-        agree(expr.span, expr.type, _Enlarger().enlarge(target, True, 2))
+        agree(expr.span, expr.type, _Enlarger(env).enlarge(target, True, 2))
     else:
         _require_subtype(expr.type, target, span)
 
@@ -161,16 +165,17 @@ class _Subtyping:
 class _Enlarger:
     """Builds a type whose instances are subtypes of the given one, by opening its rows."""
 
-    def __init__(self) -> None:
+    def __init__(self, env: Env) -> None:
+        self.env = env
         self.above: set[Type] = set()
-        self.selves: dict[object, Type] = {}
+        self.expanding: set[Path] = set()
+        self.selves: dict[Type, Type] = {}
 
     def enlarge(self, type: Type, positive: bool, depth: int) -> Type:
         """`depth` is how many more abbreviations to look into."""
         type = resolve(type)
-        key = type.path if isinstance(type, Con) else type
-        if key in self.selves or type in self.above:
-            return self.selves.get(key, type) if positive else type
+        if type in self.selves or type in self.above:
+            return self.selves.get(type, type) if positive else type
         self.above.add(type)
         enlarged = self.by_parts(type, positive, depth)
         self.above.remove(type)
@@ -221,16 +226,38 @@ class _Enlarger:
                 for arg, sign in zip(con.args, signs, strict=True)
             ]
             return con if _same(args, con) else Con(state.level, con.path, args)
-        if depth == 0:
+        if depth == 0 or con.path in self.expanding:
             return con
-        if isinstance(expanded, Object) and expanded.rest is None and positive:
-            new = Object(state.level, {}, Var(state.level))
-            self.selves[con.path] = self.selves[expanded] = new
-            self.object(expanded, new, depth - 1)
-            del self.selves[con.path], self.selves[expanded]
+        if isinstance(expanded, Object) and positive and (own := self.self_type(con)):
+            # Where the class gives self, a subclass gives its own. Elsewhere, self is the class.
+            new = self.selves[own] = Object(state.level, {}, Var(state.level))
+            self.object(own, new, depth - 1)
+            own.link = con
             return new
+        outer = self.expanding
+        if isinstance(expanded, Row):
+            self.expanding = outer | {con.path}
         enlarged = self.enlarge(expanded, positive, depth - (not isinstance(expanded, Con)))
+        self.expanding = outer
         return con if enlarged is expanded else enlarged
+
+    def self_type(self, con: Con) -> Object | None:
+        """A new instance of the type of self, if `con` is the type of a class's objects."""
+        path = con.path
+        if isinstance(path, Dot):
+            inside = members(path.parent)
+            found = inside.find("class type", path.name) if inside else None
+        else:
+            found = self.env.tables["class type"].get(path.name)
+        if found is None or (decl := class_decl(found)).path is not path or decl.shared:
+            return None
+        generic = resolve(class_signature(decl.type).self_type)
+        if generic in reachable(*decl.params):
+            return None
+        own = apply_params(decl.params, con.args, generic, state.level)
+        assert isinstance(own, Object)
+        own.name = RowName(path, con.args)
+        return own
 
 
 def _same(parts: list[Type], type: Type) -> bool:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from caml_llvm.typer.compare import equal
 from caml_llvm.typer.declarations import (
     INJECTIVE,
     INVARIANT,
@@ -181,19 +182,33 @@ def check_variance(
             raise error("bad-variance", message, span)
         if is_own and stated & INJECTIVE and not injective and not actual & INJECTIVE:
             raise error("bad-variance", f"parameter {index} is not injective", span)
-    through = occurrences(
-        [(p, _stated(m) | INJECTIVE) for p, m in zip(params, written, strict=True)]
-    )
-    for var in free_variables(*params):
-        actual, allowed = found.get(var, 0), through.get(var, 0)
-        if var in params or not actual:
+    if set(free_variables(*params)) - set(params):
+        stated_uses = [(p, _stated(m) | INJECTIVE) for p, m in zip(params, written, strict=True)]
+        _check_deducible(uses, stated_uses, span)
+
+
+def _check_deducible(uses: Uses, params: Uses, span: Span) -> None:
+    """The parameters must fix each variable that is inside them, or a type around each use."""
+    found, through = occurrences(uses), occurrences(params)
+    variables = free_variables(*[param for param, _ in params])
+    pending, seen = [type for type, _ in uses], set()
+    while pending:
+        node = resolve(pending.pop())
+        actual, allowed = found.get(node, 0), through.get(node, 0)
+        if node in seen or not actual:
             continue
-        if not allowed & INJECTIVE:
-            message = f"the variable `{var}` cannot be deduced from the type's parameters"
-            raise error("bad-variance", message, span)
-        if actual & _SIGNS & ~allowed:
-            message = f"the variable `{var}` is {_describe(actual)}, unlike the type's parameters"
-            raise error("bad-variance", message, span)
+        seen.add(node)
+        for part, way in through.items():
+            if isinstance(part, Con) and equal([*variables, node], [*variables, part]):
+                allowed |= way
+        if allowed & INJECTIVE and not actual & _SIGNS & ~allowed:
+            continue
+        if node in variables:
+            problem = f"is {_describe(actual)}, unlike the type's parameters"
+            if not allowed & INJECTIVE:
+                problem = "cannot be deduced from the type's parameters"
+            raise error("bad-variance", f"the variable `{node}` {problem}", span)
+        pending += node.parts()
 
 
 def _describe(variance: int) -> str:

@@ -23,3 +23,20 @@ let () = (new source)#watch (new watcher)
 
 class shape = object method area = 0. end
 and ['a] frame = object constraint 'a = #shape method fits (s : #shape) = s#area < 1. end
+
+class type chain = object method rest : chain end
+let to_chain x = (x :> chain)
+
+class ['item] menu = object constraint 'item = < id : int; .. > method add (_ : 'item) = () end
+class item = object method id = 0 method within (_ : item menu) = () end
+class checked = object inherit item method on = true end
+let shown x = ignore (x :> item); x
+let on = (shown (new checked))#on
+
+type -'a handle
+class type ['a] holder = object
+  constraint 'a = < handle : [> `Widget ] handle; .. >
+  method add : 'a -> unit
+end
+class type pane = object val raw : int end
+class type border = object inherit pane val raw : string end
