@@ -41,15 +41,19 @@ def test_options_come_from_pyproject_relative_to_it(command, write, node, tmp_pa
 
 
 @pytest.mark.parametrize(
-    "line, message",
-    [('modul = "esm"', "did you mean `module`?"), ("plugins = 3", "a list"), ("x =", "Invalid")],
+    "line, column, message",
+    [
+        ('modul = "esm"', 1, "did you mean `module`?"),
+        ("plugins = 3", 1, "a list"),
+        ("x =", 4, "Invalid"),
+    ],
 )
-def test_bad_configuration_is_located(command, write, line, message):
+def test_bad_configuration_is_located(command, write, line, column, message):
     write("pyproject.toml", f"[tool.transpile-hooks]\n{line}\n")
     write("app.py", "")
     result = command("build", "app.py")
     assert result.returncode == 1
-    assert "pyproject.toml:2:" in result.stderr
+    assert f"pyproject.toml:2:{column}" in result.stderr
     assert message in result.stderr
 
 
@@ -187,3 +191,8 @@ def test_a_raised_recursion_limit_gives_room(command, write):
     result = command("run", "app.py", "x", input="300000\n")
     assert (result.returncode, result.stdout) == (1, "300000 ['x'] __main__\n")
     assert 'app.py", line 5' in result.stderr
+
+
+def test_a_literal_too_long_for_decimal(command, write):
+    write("app.py", f"print((0x{'f' * 10_000}).bit_length(), -0.0)")
+    assert command("run", "app.py").stdout == "40000 -0.0\n"

@@ -23,7 +23,7 @@ def literal(value: str | float | bool | None) -> Js:
     if isinstance(value, float) and not math.isfinite(value):
         word = name("NaN" if math.isnan(value) else "Infinity")
         return unary("-", word) | {"stable": True} if value < 0 else word
-    if isinstance(value, int | float) and (value < 0 or str(value) == "-0.0"):
+    if isinstance(value, int | float) and (value or math.copysign(1, value)) < 0:
         return unary("-", literal(-value)) | {"stable": True}
     if type(value) is int and value > MAX_SAFE_INTEGER:
         return {
