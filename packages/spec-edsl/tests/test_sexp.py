@@ -132,3 +132,8 @@ def test_random_text_compiles_or_is_refused():
         except SpecError as error:
             assert error.line >= 1
     assert compiled > 50
+
+
+def test_too_many_words_are_refused():
+    with pytest.raises(SpecError, match="2,000,000 words and brackets"):
+        compile_sexp('(a "")' * 500_001)

@@ -7,6 +7,7 @@ import math
 import re
 import threading
 from collections.abc import Sequence
+from itertools import islice
 from typing import Any
 
 from lark import Token, UnexpectedCharacters, UnexpectedToken
@@ -28,7 +29,7 @@ from spec_edsl.tree import (
 )
 
 MAX_DEPTH = 200
-MAX_TOKENS = 2_000_000
+MAX_WORDS = 2_000_000
 
 _GRAMMAR = r"""
 start: (operation | definition)*
@@ -55,6 +56,7 @@ ATOM: /[^\s()\[\]{}";,=:][^\s()\[\]{}";,=]*/
 """
 _WORDS = {"true": True, "false": False, "nil": None, "null": None, "#t": True, "#f": False}
 _LIKE_CONSTANTS = {*_WORDS, "none", "nan", "inf", "infinity"}
+_WORD = re.compile(r"""[^\s()\[\]{}",]+|[()\[\]{}]|"(?:[^"\\]++|\\.)*+"?""", re.DOTALL)
 _SYMBOL = re.compile(r"[^\W\d][\w./-]*")
 _INTEGER = re.compile(r"[+-]?[0-9]+")
 _FLOAT = re.compile(r"[+-]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][+-]?[0-9]+)?")
@@ -184,21 +186,27 @@ _BUILDER = _Builder()
 _PARSER = load_parser(_GRAMMAR, transformer=_BUILDER, lexer="basic")
 
 
+def _check_size(source: Source) -> None:
+    """Counts before parsing, which takes twenty times as long."""
+    if len(source.text) > MAX_WORDS:
+        for word in islice(_WORD.finditer(source.text), MAX_WORDS, None):
+            message = f"the text is over the limit of {MAX_WORDS:,} words and brackets"
+            raise SpecError.at(source.span(*word.span()), "too-large", message)
+
+
 def parse(source: Source) -> list[Operation | Definition]:
+    _check_size(source)
     _BUILDER.source = source
     parser: Any = _PARSER.parse_interactive(source.text)
     unclosed: list[Token] = []
     try:
-        for count, token in enumerate(parser.iter_parse()):
+        for token in parser.iter_parse():
             if token.type in ("LPAR", "LSQB", "LBRACE"):
                 unclosed.append(token)
                 if len(unclosed) > MAX_DEPTH:
                     raise too_deep(_BUILDER.span(token))
             elif token.type in ("RPAR", "RSQB", "RBRACE") and unclosed:
                 unclosed.pop()
-            if count == MAX_TOKENS:
-                message = f"the text is over the limit of {MAX_TOKENS:,} tokens"
-                raise SpecError.at(_BUILDER.span(token), "too-large", message)
         if unclosed:
             message = f"this `{unclosed[-1]}` is never closed"
             raise SpecError.at(_BUILDER.span(unclosed[-1]), "syntax", message)
