@@ -10,7 +10,7 @@ from compilerkit_core.graphs import strong_components
 from compilerkit_core.nodes import Node, children, equal, node, replace, walk
 from compilerkit_core.passes import BrokenPassError, Pass, PassRunner
 from compilerkit_core.source import Source
-from compilerkit_core.visit import Transformer, Visitor, map_children
+from compilerkit_core.visit import Transformer, Visitor
 
 
 @node
@@ -120,7 +120,9 @@ def test_very_deep_trees():
 
 def test_recursive_pass_with_room():
     def double(tree):
-        return Number(2 * tree.value) if isinstance(tree, Number) else map_children(tree, double)
+        if isinstance(tree, Number):
+            return Number(2 * tree.value)
+        return Add(double(tree.left), double(tree.right))
 
     with deep_recursion():
         assert Fold().transform(double(chain(20_000))) == Number(40_002)

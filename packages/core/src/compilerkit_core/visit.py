@@ -72,12 +72,6 @@ def rewrite(root: Node, step: Callable[[Node], Node]) -> Node:
     return done[0]
 
 
-def map_children(parent: N, function: Callable[[Any], Node]) -> N:
-    """`parent` with `function` applied to each child: the default case of a recursive pass."""
-    old = children(parent)
-    return _with_children(parent, old, [function(child) for child in old])
-
-
 def _with_children(parent: N, old: list[Node], new: list[Node]) -> N:
     if all([a is b for a, b in zip(old, new, strict=True)]):
         return parent
