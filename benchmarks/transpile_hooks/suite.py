@@ -21,7 +21,7 @@ TYPICAL = Path(__file__).parents[2] / "packages/transpile-hooks/examples/library
 NUMERIC = ("mandelbrot", "orbits", "matrices", "integers", "tables")
 QUICK = ("mandelbrot", "trees", "text")
 # Pyodide takes seconds to start, so it runs a sample.
-WITH_PYODIDE = ("orders",)
+WITH_PYODIDE = ("trees",)
 # With this set, Node reads certificates as it starts.
 NODE_ENV = {"NODE_EXTRA_CA_CERTS": ""}
 

@@ -32,9 +32,10 @@ function $defFlat(code, signature, defaults = undefined) {
     }
     return code(...$arrange(parsed, args, $noNames));
   };
+  // Spreading `arguments` would take V8's slow path.
   const f = function (a, b, c) {
     const given = arguments.length;
-    return given >= least && given <= most ? code(a, b, c) : general(...arguments);
+    return given >= least && given <= most ? code(a, b, c) : general.apply(undefined, arguments);
   };
   f.$flat = $def(code, signature, defaults);
   return $def(f, signature, defaults);
@@ -98,10 +99,13 @@ function $define(owner, code, signature) {
     };
     const f = $builtin(checked, `${cls.$name}.${signature.replace(/\(\w+/, "$&,/")}`);
     f.$owner = cls;
+    const general = function (...args) {
+      return takesAny ? code(takesSelf ? this : $raw(this), args) : f(this, ...args);
+    };
     f.$onThis = function (a, b, c) {
       const given = arguments.length;
       if (given >= least && given <= most) return code(takesSelf ? this : $raw(this), a, b, c);
-      return takesAny ? code(takesSelf ? this : $raw(this), [...arguments]) : f(this, ...arguments);
+      return general.apply(this, arguments);
     };
     f.$onThis.$unbound = f;
     $setMember(cls, name, f);

@@ -82,6 +82,7 @@ function $matchKind(value) {
 }
 
 function $matchSequence(value, count, star) {
+  if (value instanceof $Tuple && star < 0) return value.$size === count ? value : null;
   let items = value instanceof $Tuple ? value.$a : value;
   if (!Array.isArray(items)) {
     if (typeof value !== "object" || $matchKind(value) !== "sequence") return null;
