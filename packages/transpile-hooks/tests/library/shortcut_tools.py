@@ -6,10 +6,14 @@ import copy
 import random
 import statistics
 import textwrap
-from dataclasses import dataclass, field
-from functools import cached_property, partial
+from collections import OrderedDict
+from dataclasses import asdict, dataclass, field, is_dataclass, replace
+from datetime import date, datetime, timedelta
+from decimal import Decimal
+from fractions import Fraction
+from functools import cached_property, lru_cache, partial
 from itertools import cycle, groupby, islice, zip_longest
-from operator import attrgetter, itemgetter, methodcaller
+from operator import add, attrgetter, itemgetter, methodcaller, sub, truediv
 
 rng = random.Random(7)
 
@@ -96,3 +100,34 @@ for _ in range(60):
     print(statistics.mean(numbers), statistics.pvariance(numbers))
 
 print(len(("word " * 200_000).expandtabs()))
+
+
+@lru_cache(maxsize=5)
+def remembered(*args):
+    return len(args)
+
+
+order = OrderedDict.fromkeys([1, "a", (1, 2), 2.5, None])
+for _ in range(400):
+    key = rng.choice([1, 2, 3, "a", "b", (1, 2), 2.5, None])
+    remembered(*[key] * rng.choice([1, 1, 2]))
+    outcome(order.move_to_end, key)
+print(remembered.cache_info(), order)
+
+for _ in range(200):
+    digits = rng.choice([10 ** rng.randrange(400) - rng.randrange(2), rng.randrange(10**40), 1250])
+    a = Decimal(f"{rng.choice('+-')}{digits}e{rng.randrange(-9, 3)}")
+    b = rng.choice([0, 8, -3, 625, True, Decimal("0.16"), Decimal("-7e3"), Decimal("inf")])
+    print(a.adjusted(), a + b, a < b, outcome(truediv, a, b), f"{a:.2f}"[-30:], (+a).normalize())
+for text in "1.", ".5", ".", "1e", "1_0.5E+2", "٣.٤", "--1", "1.2.3", "-0.00", "0.000001":
+    print(outcome(Decimal, text), outcome(Fraction, text))
+print(Fraction(True), Fraction(3, True), Fraction(1, 2) + True, Fraction(2**70, 6) - 1)
+
+for _ in range(100):
+    day = date.fromordinal(rng.randrange(1, 3652060))
+    step = timedelta(rng.randrange(-900, 900), rng.choice([5, -(2**40) // 999, 0.5, True]), 7)
+    moment = datetime(day.year, day.month, day.day, 23, 59)
+    print(day, day.toordinal(), outcome(add, day, step), outcome(sub, moment, step), moment.date())
+
+print(replace(Node("n"), weight=3), outcome(replace, node, size=1), outcome(replace, Node))
+print(asdict(Node("n", links=[Node("m"), (1, Node)])), is_dataclass(Node), is_dataclass(None))

@@ -37,19 +37,11 @@ COMPOUNDS = {
 
 
 def ordinal(year: int, month: int, day: int) -> int:
-    """Counting years from March puts the leap day last."""
-    year, month = (year - 1, month + 9) if month < 3 else (year, month - 3)
-    return year * 365 + year // 4 - year // 100 + year // 400 + (153 * month + 2) // 5 + day - 306
+    return js("$ordinalOf(Number($0), Number($1), Number($2))", year, month, day)
 
 
 def civil(number: int) -> tuple[int, int, int]:
-    year = (number + 307) * 400 // 146097
-    days = number - ordinal(year, 3, 1)
-    if days < 0:
-        year -= 1
-        days = number - ordinal(year, 3, 1)
-    month = (5 * days + 2) // 153
-    return year + month // 10, (month + 2) % 12 + 1, days - (153 * month + 2) // 5 + 1
+    return js("$civilOf(Number($0))", number)
 
 
 def month_length(year: int, month: int) -> int:

@@ -21,7 +21,7 @@ def class_of(value: Any) -> Any:
     """`type(value)`, without bringing the constructors of all the builtin types into the output."""
 
 
-@emit('new RegExp($0, "su").exec($1)?.map((group) => group ?? "")')
+@emit("$groupsOf($0, $1)")
 def groups_of(pattern: str, text: str) -> Any:
     """The match of a JavaScript pattern and its groups, as a list of texts, or None."""
 
@@ -117,12 +117,9 @@ def hash_ratio(numerator: int, denominator: int) -> int:
 
 def read_decimal(text: str) -> tuple[int, int, int] | None:
     """The sign bit, the digits and the exponent of a numeral like `-1.5e3`."""
-    mantissa, mark, exponent = text.replace("_", "").lower().partition("e")
-    whole, _, fraction = _unsigned(mantissa).partition(".")
-    if not (whole + fraction).isdecimal() or (mark and not _unsigned(exponent).isdecimal()):
+    numeral = r"^([-+]?)(?=\.?\p{Nd})(\p{Nd}*)(?:\.(\p{Nd}*))?(?:[eE]([-+]?\p{Nd}+))?$"
+    found = groups_of(numeral, text.replace("_", "") if "_" in text else text)
+    if found is None:
         return None
-    return int(mantissa[0] == "-"), int(whole + fraction), int(exponent or "0") - len(fraction)
-
-
-def _unsigned(text: str) -> str:
-    return text[1:] if text[:1] in ("+", "-") else text
+    _, sign, whole, fraction, exponent = found
+    return 1 if sign == "-" else 0, int(whole + fraction), int(exponent or "0") - len(fraction)

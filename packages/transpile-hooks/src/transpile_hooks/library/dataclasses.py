@@ -6,9 +6,9 @@ that are compared. The general forms here serve the rest.
 
 from typing import Any
 
-from transpile_hooks import js
+from transpile_hooks import emit, js
 
-from ._shared import is_mentioned, show_once
+from ._shared import class_of, is_mentioned, show_once
 
 
 class _MISSING_TYPE:
@@ -311,15 +311,23 @@ def _settle(cls: Any) -> None:
 def fields(class_or_instance: Any) -> tuple[Any, ...]:
     if not is_dataclass(class_or_instance):
         raise TypeError("must be called with a dataclass type or instance")
-    return tuple([f for f in class_or_instance.__dataclass_fields__.values() if f.is_stored])
+    return tuple([f for f in _declared(class_or_instance).values() if f.is_stored])
+
+
+@emit("$0.__dataclass_fields__ ?? $0.prototype.__dataclass_fields__")
+def _declared(class_or_instance: Any) -> Any: ...
 
 
 def is_dataclass(obj: Any) -> bool:
-    return hasattr(obj if isinstance(obj, type) else obj.__class__, "__dataclass_fields__")
+    return _is_instance(obj) or (isinstance(obj, type) and hasattr(obj, "__dataclass_fields__"))
+
+
+@emit("$0?.$cls?.prototype.__dataclass_fields__ !== undefined")
+def _is_instance(obj: Any) -> bool: ...
 
 
 def _instance(obj: Any, caller: str) -> Any:
-    if isinstance(obj, type) or not is_dataclass(obj):
+    if not _is_instance(obj):
         raise TypeError(f"{caller}() should be called on dataclass instances")
     return obj
 
@@ -327,11 +335,13 @@ def _instance(obj: Any, caller: str) -> Any:
 def _convert(value: Any, assemble: Any) -> Any:
     from copy import deepcopy
 
-    if is_dataclass(value) and not isinstance(value, type):
+    if js("Object($0) !== $0", value):
+        return value
+    if _is_instance(value):
         return assemble(
             [(f.name, _convert(getattr(value, f.name), assemble)) for f in fields(value)]
         )
-    if isinstance(value, list | tuple):
+    if isinstance(value, (list, tuple)):
         items = [_convert(item, assemble) for item in value]
         return type(value)(*items) if hasattr(value, "_fields") else type(value)(items)
     if isinstance(value, dict):
@@ -348,16 +358,22 @@ def astuple(obj: Any, *, tuple_factory: Any = tuple) -> Any:
 
 
 def replace(obj: Any, /, **changes: Any) -> Any:
-    for each in _instance(obj, "replace").__dataclass_fields__.values():
-        if each.name in changes:
-            if not each.init:
-                problem = f"field {each.name} is declared with init=False"
-                raise ValueError(problem + ", it cannot be specified with replace()")
-        elif not each.is_stored and each.default is MISSING:
+    # Keywords in the order of the fields are the quickest to pass.
+    names, values = [], []
+    for each in _declared(_instance(obj, "replace")).values():
+        value = changes.pop(each.name, changes)
+        if value is not changes and not each.init:
+            problem = f"field {each.name} is declared with init=False"
+            raise ValueError(problem + ", it cannot be specified with replace()")
+        if value is changes and not each.is_stored and each.default is MISSING:
             raise ValueError(f"InitVar {each.name!r} must be specified with replace()")
-        elif each.init:
-            changes[each.name] = getattr(obj, each.name)
-    return obj.__class__(**changes)
+        if each.init:
+            names.append(each.name)
+            values.append(getattr(obj, each.name) if value is changes else value)
+    for name, value in changes.items():
+        names.append(name)
+        values.append(value)
+    return js("$callNamed($0, $1, $2)", class_of(obj), values, names)
 
 
 def make_dataclass(

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import Any
 
+from transpile_hooks import emit
+
 from ._shared import Ordered, blank, class_of, divide_to_even, hash_ratio, read_decimal
 from .math import _gcd, isfinite
 
@@ -21,6 +23,14 @@ def _read(text: str) -> tuple[int, int]:
 
 def _is_rational(value: Any) -> bool:
     return isinstance(value, Fraction) or isinstance(value, int)  # noqa: SIM101 - quicker apart
+
+
+@emit("$isInt($0) ? $0 : $0._numerator ?? $intIn($0)")
+def _top(rational: Any) -> int: ...
+
+
+@emit("$isInt($0) ? 1 : $0._denominator ?? 1")
+def _bottom(rational: Any) -> int: ...
 
 
 def _reduced(cls: Any, top: int, bottom: int) -> Any:
@@ -42,7 +52,7 @@ def _operators(exact: Any, inexact: Any) -> tuple[Any, Any]:
 
     def apply(a: Any, b: Any) -> Any:
         if _is_rational(a) and _is_rational(b):
-            return exact(a.numerator, a.denominator, b.numerator, b.denominator)
+            return exact(_top(a), _bottom(a), _top(b), _bottom(b))
         if isinstance(a, (float, complex)):
             return inexact(a, float(b))
         return inexact(float(a), b) if isinstance(b, (float, complex)) else NotImplemented
@@ -88,8 +98,10 @@ class Fraction(Ordered):
         if denominator is not None:
             if not (_is_rational(numerator) and _is_rational(denominator)):
                 raise TypeError("both arguments should be Rational instances")
-            top = numerator.numerator * denominator.denominator
-            return _reduced(cls, top, numerator.denominator * denominator.numerator)
+            top = _top(numerator) * _bottom(denominator)
+            return _reduced(cls, top, _bottom(numerator) * _top(denominator))
+        if _is_rational(numerator):
+            return _made(cls, _top(numerator), _bottom(numerator))
         if isinstance(numerator, str):
             return _reduced(cls, *_read(numerator))
         if not hasattr(numerator, "as_integer_ratio"):
@@ -201,7 +213,7 @@ class Fraction(Ordered):
             other = Fraction(other)
         if not _is_rational(other):
             return None
-        return self._numerator * other.denominator - other.numerator * self._denominator
+        return _top(self) * _bottom(other) - _top(other) * _bottom(self)
 
     def __hash__(self) -> int:
         return hash_ratio(self._numerator, self._denominator)

@@ -101,8 +101,8 @@ class _Memory(IOBase):
                 old[self._at + len(data) :],
             ]
         self._at += len(data)
-        if data:
-            self._size = max(self._size, self._at)
+        if self._at > self._size and data:
+            self._size = self._at
 
     def read(self, size: int | None = -1, /) -> Any:
         data = self.getvalue()[self._at : None if size is None or size < 0 else self._at + size]
@@ -149,7 +149,9 @@ class StringIO(_Memory, TextIOBase):
     def write(self, s: str, /) -> int:
         if not isinstance(s, str):
             raise TypeError(f"string argument expected, got '{type(s).__name__}'")
-        if self._newline is None:
+        if self._newline == "\n":
+            self._put(s)
+        elif self._newline is None:
             self._put(s.replace("\r\n", "\n").replace("\r", "\n"))
         else:
             self._put(s.replace("\n", self._newline) if self._newline[:1] == "\r" else s)

@@ -20,6 +20,17 @@ def capwords(s: str, sep: str | None = None) -> str:
     return (" " if sep is None else sep).join([word.capitalize() for word in s.split(sep)])
 
 
+_patterns: dict[type, Any] = {}
+
+
+def _placeholders(cls: Any) -> Any:
+    if hasattr(cls, "pattern"):
+        return re.compile(getattr(cls.pattern, "pattern", cls.pattern), cls.flags | 64)
+    mark, braced = re.escape(cls.delimiter), cls.braceidpattern or cls.idpattern
+    choices = f"(?P<escaped>{mark})|(?P<named>{cls.idpattern})|{{(?P<braced>{braced})}}|"
+    return re.compile(f"{mark}(?:{choices})", cls.flags | 64)
+
+
 class Template:
     delimiter = "$"
     idpattern = "(?a:[_a-z][_a-z0-9]*)"
@@ -31,11 +42,11 @@ class Template:
         self.template = template
 
     def _pattern(self) -> Any:
-        if hasattr(self, "pattern"):
-            return re.compile(getattr(self.pattern, "pattern", self.pattern), self.flags | 64)
-        mark, braced = re.escape(self.delimiter), self.braceidpattern or self.idpattern
-        choices = f"(?P<escaped>{mark})|(?P<named>{self.idpattern})|{{(?P<braced>{braced})}}|"
-        return re.compile(f"{mark}(?:{choices})", self.flags | 64)
+        """The class's, made when first wanted."""
+        cls = type(self)
+        if cls not in _patterns:
+            _patterns[cls] = _placeholders(cls)
+        return _patterns[cls]
 
     def _fill(self, mapping: Any, extra: dict[str, Any], is_strict: bool) -> str:
         def value(match: Any) -> str:

@@ -25,7 +25,7 @@ _IsoDate = namedtuple("_IsoDate", "year week weekday")
 _IsoDate.__name__ = _IsoDate.__qualname__ = "datetime.IsoCalendarDate"
 
 
-def read_date(text: str) -> tuple[list[int], str]:
+def read_date(text: str) -> tuple[tuple[int, int, int], str]:
     """The date that starts an ISO 8601 text, and the rest."""
     if not isinstance(text, str):
         raise TypeError("fromisoformat: argument must be str")
@@ -33,12 +33,9 @@ def read_date(text: str) -> tuple[list[int], str]:
     if found is None:
         raise ValueError(f"Invalid isoformat string: {text!r}")
     whole, year, _, month, day, week, weekday = found
-    fields = (
-        (year, month, day)
-        if month
-        else civil(from_iso_week(int(year), int(week), int(weekday or "1")))
-    )
-    return [int(field) for field in fields], text[len(whole) :]
+    if month:
+        return (int(year), int(month), int(day)), text[len(whole) :]
+    return civil(from_iso_week(int(year), int(week), int(weekday or "1"))), text[len(whole) :]
 
 
 def on_day(cls: Any, number: int) -> Any:
@@ -154,9 +151,10 @@ class date(Formatted):
         )
 
     def replace(self, year: Any = ..., month: Any = ..., day: Any = ...) -> Any:
-        old = self._year, self._month, self._day
         return class_of(self)(
-            *[old[at] if new is ... else new for at, new in enumerate((year, month, day))]
+            self._year if year is ... else year,
+            self._month if month is ... else month,
+            self._day if day is ... else day,
         )
 
     def isoformat(self) -> str:
@@ -177,13 +175,7 @@ class date(Formatted):
         return self.strftime("%c")
 
     def _moved(self, days: int) -> Any:
-        cls, day = class_of(self), self._day + days
-        if 1 <= day <= 28:
-            made = blank(date)
-            made._year, made._month, made._day = self._year, self._month, day
-            made._ordinal = self._ordinal + days
-        else:
-            made = on_day(date, self._ordinal + days)
+        cls, made = class_of(self), on_day(date, self._ordinal + days)
         return made if cls is date else cls(made._year, made._month, made._day)
 
     def __add__(self, other: Any) -> Any:

@@ -31,8 +31,9 @@ def _read_clock(text: str, whole: str) -> list[Any]:
     found = groups_of(_TIME, text)
     if found is None:
         raise ValueError(f"Invalid isoformat string: {whole!r}")
-    digits = found[1], found[3], found[4], found[5][:6].ljust(6, "0")
-    return [*[int(part or "0") for part in digits], read_zone(found[6])]
+    hour, minute, second = int(found[1]), int(found[3] or "0"), int(found[4] or "0")
+    micros = int(found[5][:6].ljust(6, "0")) if found[5] else 0
+    return [hour, minute, second, micros, read_zone(found[6])]
 
 
 def _checked(name: str, value: int, most: int) -> int:
@@ -192,8 +193,9 @@ time.resolution = span(1)
 
 def _at(cls: Any, number: int, micros: int, zone: Any) -> Any:
     """The moment this many microseconds after the start of the day with this ordinal."""
-    made = on_day(datetime, number + micros // DAY)
-    made._micros, made._zone, made._fold = micros % DAY, zone, 0
+    days = micros // DAY
+    made = on_day(datetime, number + days)
+    made._micros, made._zone, made._fold = micros - days * DAY, zone, 0
     if cls is datetime:
         return made
     return cls(made._year, made._month, made._day, *made._clock(), made.microsecond, zone)
@@ -267,7 +269,7 @@ class datetime(_Clock, date):  # type: ignore[misc]  # CPython alone limits slot
         return {"year": self.year, "month": self.month, "day": self.day, **super()._fields()}
 
     def date(self) -> Any:
-        return date(self.year, self.month, self.day)
+        return on_day(date, self._ordinal)
 
     def time(self) -> Any:
         return time(*self._clock(), self.microsecond, fold=self.fold)
@@ -311,7 +313,7 @@ class datetime(_Clock, date):  # type: ignore[misc]  # CPython alone limits slot
 
     def __sub__(self, other: Any) -> Any:
         if isinstance(other, timedelta):
-            return self + -other
+            return _at(class_of(self), self._ordinal, self._micros - other._micros, self._zone)
         return (
             span(self._since(other, "subtract")) if isinstance(other, datetime) else NotImplemented
         )

@@ -24,7 +24,7 @@ def pair(number: int) -> str:
 
 
 def span(micros: int, cls: Any = None) -> Any:
-    if not -1e15 < micros < 1e15 and abs(micros // DAY) > 999999999:
+    if js('typeof $0 === "bigint"', micros) and abs(micros // DAY) > 999999999:
         raise OverflowError(f"days={micros // DAY}; must have magnitude <= 999999999")
     made = blank(timedelta if cls is None else cls)
     made._micros = micros
@@ -50,10 +50,10 @@ class timedelta(Ordered):
         hours: Any = 0,
         weeks: Any = 0,
     ) -> Any:
-        parts = [microseconds, milliseconds, seconds, minutes, hours, days, weeks]
-        if js("$0.every(Number.isInteger)", parts):
-            total = (((weeks * 7 + days) * 24 + hours) * 60 + minutes) * 60 + seconds
+        total = js("$wholeSeconds($0, $1, $2, $3, $4)", weeks, days, hours, minutes, seconds)
+        if total is not None and js("$isInt($0) && $isInt($1)", milliseconds, microseconds):
             return span(total * 1000000 + milliseconds * 1000 + microseconds, cls)
+        parts = [microseconds, milliseconds, seconds, minutes, hours, days, weeks]
         whole, rest = 0, 0.0
         for place, unit in enumerate([1, 1000, 1000000, 60000000, 3600000000, DAY, 7 * DAY]):
             part = parts[place]

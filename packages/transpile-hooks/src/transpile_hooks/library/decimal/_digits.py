@@ -2,17 +2,22 @@
 
 from __future__ import annotations
 
-from transpile_hooks import js
+from transpile_hooks import emit, js
 
 _POWERS = [10**exponent for exponent in range(80)]
 
 
+@emit("$0")
+def as_int(number: int) -> int:
+    """Tells the compiler, whose arithmetic on a proved int is quicker, above all on a large one."""
+
+
 def ten(exponent: int) -> int:
-    return _POWERS[exponent] if exponent < 80 else 10**exponent
+    return as_int(_POWERS[exponent] if exponent < 80 else 10**exponent)
 
 
-def digit_count(number: int) -> int:
-    return js('("" + $0).length', number)
+@emit("$digitCount($0)")
+def digit_count(number: int) -> int: ...
 
 
 def exceeds(number: int, digits: int) -> bool:
@@ -20,23 +25,23 @@ def exceeds(number: int, digits: int) -> bool:
 
 
 def _unit(digits: int, dropped: int) -> int:
-    return _POWERS[dropped] if dropped < 80 else 10 ** min(dropped, digit_count(digits) + 1)
+    return ten(dropped if dropped < 80 else min(dropped, digit_count(digits) + 1))
 
 
 def loses(digits: int, dropped: int) -> bool:
     """Whether any of the last `dropped` digits counts."""
-    return digits % _unit(digits, dropped) != 0
+    return as_int(digits) % _unit(digits, dropped) != 0
 
 
 def shorten(digits: int, dropped: int, sign: int, mode: str) -> int:
     """`digits` rounded to lose its last `dropped`."""
     unit = _unit(digits, dropped)
-    kept = digits // unit
-    rest = digits - kept * unit
+    kept = as_int(digits) // unit
+    rest = as_int(digits) - kept * unit
     if rest == 0:
         return kept
     if mode == "ROUND_HALF_EVEN":
-        grows = 2 * rest + kept % 2 > unit
+        grows = 2 * rest > unit or (2 * rest == unit and kept % 2 == 1)
     elif mode == "ROUND_HALF_UP":
         grows = 2 * rest >= unit
     elif mode == "ROUND_HALF_DOWN":
@@ -52,11 +57,10 @@ def shorten(digits: int, dropped: int, sign: int, mode: str) -> int:
 
 def spell(digits: int, exponent: int, shown: int | None, mark: str) -> str:
     """`digits * 10**exponent`, with the exponent `shown` after `mark`, or with none."""
-    text, places = str(digits), (shown or 0) - exponent
+    text, places = f"{as_int(digits)}", (shown or 0) - exponent
     if places > 0:
-        text = text.zfill(places + 1)
-        text = f"{text[:-places]}.{text[-places:]}"
-    elif digits:
+        text = f"{text[:-places] or 0}.{text[-places:].rjust(places, '0')}"
+    elif places and digits:
         text += "0" * -places
     return text if shown is None else f"{text}{mark}{'-' if shown < 0 else '+'}{abs(shown)}"
 

@@ -13,13 +13,10 @@ _FORMAT = r"^((?:.?[<>=^])?)([-+ ]?)(z?)(0?)(\d*)(,?)(?:\.(\d+))?([eEfFgGn%]?)$"
 
 def _body(number: Any, kind: str, places: int | None) -> str:
     """The unsigned text for a format's type and precision."""
-    value, mode = (
-        number._shifted(2 * (kind == "%")),
-        getcontext().rounding,
-    )
+    value, mode = number._shifted(2) if kind == "%" else number, getcontext()._rounding
     if kind in "fF%":
         value = value if places is None else value._rescaled(-places, mode)
-        return spell(value._digits, value._exponent, None, "") + "%" * (kind == "%")
+        return spell(value._digits, value._exponent, None, "") + ("%" if kind == "%" else "")
     size = None if places is None else places + 1 if kind in "eE" else max(places, 1)
     if size and kind in "eE" and not value:
         return spell(0, value._exponent, value._exponent + size - 1, kind)
@@ -42,6 +39,8 @@ def format_decimal(number: Any, spec: str) -> str:
     sign = (
         "-" if number._sign and not (unsigned_zero and not body.strip("0.%")) else plus.strip("-")
     )
+    if not width and not comma:
+        return sign + body
     rest, room = body.lstrip("0123456789"), int(width or "0") - len(sign)
     if not number._special:
         padding = f"0{max(room - len(rest), 1)}" if zero else ""

@@ -24,6 +24,7 @@ from ._context import (
     getcontext,
 )
 from ._digits import (
+    as_int,
     digit_count,
     exceeds,
     fixed_exp,
@@ -63,8 +64,9 @@ def _fitted(sign: int, digits: int, exponent: int, context: Any = None, mode: st
 
 
 def _rounded(sign: int, digits: int, exponent: int, context: Any, mode: str) -> Any:
-    extra = max(digit_count(digits) - context._prec, context.Emin - context._prec + 1 - exponent)
-    if digits and exponent + digit_count(digits) - 1 < context.Emin:
+    size = digit_count(digits)
+    extra = max(size - context._prec, context.Emin - context._prec + 1 - exponent)
+    if exponent + size - 1 < context.Emin and digits:
         is_lossy = extra > 0 and loses(digits, extra)
         context._note_all(*([Underflow, Subnormal] if is_lossy else [Subnormal]))
     if extra > 0:
@@ -74,9 +76,9 @@ def _rounded(sign: int, digits: int, exponent: int, context: Any, mode: str) -> 
             digits, extra = digits // 10, extra + 1
         exponent += extra
     if (
-        digits
-        and exponent + context._prec > context.Emax
-        and (exponent + digit_count(digits) - 1 > context.Emax)
+        exponent + context._prec > context.Emax
+        and digits
+        and exponent + digit_count(digits) - 1 > context.Emax
     ):
         context._note_all(Overflow, Inexact, Rounded)
         # A mode that never rounds away from zero stops at the largest number.
@@ -92,9 +94,12 @@ def _approximate(value: int, exponent: int, context: Any = None) -> Any:
 
 
 def _trimmed(digits: int, exponent: int, ideal: int) -> tuple[int, int]:
-    while exponent < ideal and digits % 10 == 0:
-        digits, exponent = digits // 10, exponent + 1
-    return digits, exponent
+    """The value without its last zeros, as far as the ideal exponent."""
+    left = as_int(digits)
+    for step in 16, 4, 1:
+        while exponent + step <= ideal and left % ten(step) == 0:
+            left, exponent = left // ten(step), exponent + step
+    return left, exponent
 
 
 def _operand(value: Any) -> Any:
@@ -112,8 +117,25 @@ def _is_modest(exponent: int, digits: int, precision: int, least: int, most: int
     """Whether a result needs no rounding in a context with this precision and these exponents."""
 
 
-def _are_finite(a: Any, b: Any) -> bool:
-    return js('$0?.$cls === $1.$cls && $0._special === "" && $1._special === ""', b, a)
+def _of_int(value: int, cls: Any = None) -> Any:
+    return _made(1, -value, 0, "", cls) if value < 0 else _made(0, value, 0, "", cls)
+
+
+def _of_text(value: str, cls: Any, context: Any) -> Any:
+    text = value.strip()
+    if parts := read_decimal(text):
+        return _made(parts[0], parts[1], parts[2], "", cls)
+    special = _SPECIALS.get(text.lower()[1 if text[:1] in ("+", "-") else 0 :])
+    if special is None:
+        return _invalid(ConversionSyntax, context)
+    return _made(int(text[0] == "-"), 0, 0, special, cls)
+
+
+def _usual(a: Any, b: Any) -> Any:
+    """`b` as a decimal, if it is an int or of the class of `a`, and both are finite. Or None."""
+    if js('$0._special === "" && $1?.$cls === $0.$cls && $1._special === ""', a, b):
+        return b
+    return _of_int(b) if js('$0._special === "" && Number.isInteger($1)', a, b) else None
 
 
 def _operators(operation: Any) -> tuple[Any, Any]:
@@ -128,12 +150,16 @@ def _operators(operation: Any) -> tuple[Any, Any]:
 
 
 def _aligned(a: Any, b: Any) -> tuple[int, int, int]:
-    exponent = min(a._exponent, b._exponent)
-    return (
-        a._signed() * ten(a._exponent - exponent),
-        b._signed() * ten(b._exponent - exponent),
-        exponent,
-    )
+    """The two as whole numbers with one exponent."""
+    gap = a._exponent - b._exponent
+    if gap > 0:
+        return a._signed() * ten(gap), b._signed(), b._exponent
+    return a._signed(), b._signed() * ten(-gap) if gap else b._signed(), a._exponent
+
+
+def _difference(a: Any, b: Any) -> int:
+    x, y, _ = _aligned(a, b)
+    return as_int(x) - as_int(y)
 
 
 def _sum(a: Any, b: Any) -> Any:
@@ -145,38 +171,43 @@ def _sum(a: Any, b: Any) -> Any:
             if a._special
             else b
         )
-    if a._exponent == b._exponent:
-        total, exponent = a._signed() + b._signed(), a._exponent
-    else:
-        x, y, exponent = _aligned(a, b)
-        total = x + y
+    x, y, exponent = _aligned(a, b)
+    total = as_int(x) + as_int(y)
     if total == 0:
         return _fitted(
             a._sign if a._sign == b._sign else int(getcontext().rounding == "ROUND_FLOOR"),
             0,
             exponent,
         )
-    return _fitted(1 if total < 0 else 0, abs(total), exponent)
+    return _fitted(1, -total, exponent) if total < 0 else _fitted(0, total, exponent)
 
 
 def _product(a: Any, b: Any) -> Any:
     if _has_special(a, b):
         return _made(a._sign ^ b._sign, 0, 0, "Infinity") if a and b else _invalid()
-    return _fitted(0 if a._sign is b._sign else 1, a._digits * b._digits, a._exponent + b._exponent)
+    digits = as_int(a._digits) * as_int(b._digits)
+    return _fitted(0 if a._sign is b._sign else 1, digits, a._exponent + b._exponent)
 
 
 def _quotient(a: Any, b: Any) -> Any:
     sign, ideal, context = a._sign ^ b._sign, a._exponent - b._exponent, getcontext()
     if b._special:
         return _invalid() if a._special else _made(sign, 0, context.Emin - context.prec + 1)
-    if not a and not b:
-        return _invalid(DivisionUndefined)
-    if a._special or not b:
-        if not a._special:
-            context._raise(DivisionByZero)
+    top, bottom = as_int(a._digits), as_int(b._digits)
+    if a._special:
         return _made(sign, 0, 0, "Infinity")
-    shift = max(context.prec + digit_count(b._digits) - digit_count(a._digits) + 1, 0)
-    digits, rest = divmod(a._digits * ten(shift), b._digits)
+    if bottom == 0:
+        if top == 0:
+            return _invalid(DivisionUndefined)
+        context._raise(DivisionByZero)
+        return _made(sign, 0, 0, "Infinity")
+    shift = max(context._prec + digit_count(bottom) - digit_count(top) + 1, 0)
+    # Most divisions that come out even do so within a few places, where the numbers are small.
+    if shift > 4 and top * 10000 % bottom == 0:
+        shift = 4
+    scaled = top * ten(shift)
+    digits = scaled // bottom
+    rest = scaled - digits * bottom
     if rest:
         return _fitted(sign, digits * 10 + 1, ideal - shift - 1)
     return _fitted(sign, *_trimmed(digits, ideal - shift, ideal))
@@ -230,7 +261,9 @@ class Decimal(Ordered, Representation):
 
     def __new__(cls, value: Any = "0", context: Any = None) -> Any:
         if js("Number.isInteger($0)", value):
-            return _made(1, -value, 0, "", cls) if value < 0 else _made(0, value, 0, "", cls)
+            return _of_int(value, cls)
+        if js('typeof $0 === "string"', value):
+            return _of_text(value, cls, context)
         if isinstance(value, float):
             (context or getcontext())._raise(FloatOperation)
         return cls._converted(value, context)
@@ -258,15 +291,7 @@ class Decimal(Ordered, Representation):
             )
         if not isinstance(value, str):
             raise TypeError(f"conversion from {type(value).__name__} to Decimal is not supported")
-        text = value.strip()
-        if parts := read_decimal(text):
-            return _made(parts[0], parts[1], parts[2], "", cls)
-        special = _SPECIALS.get(text.lower()[1 if text[:1] in ("+", "-") else 0 :])
-        return (
-            _made(int(text[0] == "-"), 0, 0, special, cls)
-            if special
-            else _invalid(ConversionSyntax, context)
-        )
+        return _of_text(value, cls, context)
 
     def _set(self, sign: int, digits: int, exponent: int, special: str) -> None:
         self._sign = sign
@@ -284,21 +309,27 @@ class Decimal(Ordered, Representation):
     def _signed(self) -> int:
         return -self._digits if self._sign else self._digits
 
-    # The commonest three are methods of their own, which V8 can specialise.
+    # The commonest four are methods of their own, which V8 can specialise.
     def __add__(self, other: Any) -> Any:
-        return _sum(self, other) if _are_finite(self, other) else self._add(other)
+        usual = _usual(self, other)
+        return self._add(other) if usual is None else _sum(self, usual)
 
     def __sub__(self, other: Any) -> Any:
-        is_plain = _are_finite(self, other)
-        return _sum(self, other.copy_negate()) if is_plain else self._subtract(other)
+        usual = _usual(self, other)
+        return self._subtract(other) if usual is None else _sum(self, usual.copy_negate())
 
     def __mul__(self, other: Any) -> Any:
-        return _product(self, other) if _are_finite(self, other) else self._multiply(other)
+        usual = _usual(self, other)
+        return self._multiply(other) if usual is None else _product(self, usual)
+
+    def __truediv__(self, other: Any) -> Any:
+        usual = _usual(self, other)
+        return self._divide(other) if usual is None else _quotient(self, usual)
 
     _add, __radd__ = _operators(_sum)
     _subtract, __rsub__ = _operators(lambda a, b: _sum(a, b.copy_negate()))
     _multiply, __rmul__ = _operators(_product)
-    __truediv__, __rtruediv__ = _operators(_quotient)
+    _divide, __rtruediv__ = _operators(_quotient)
     __floordiv__, __rfloordiv__ = _operators(_whole_quotient)
     __mod__, __rmod__ = _operators(_rest)
     __divmod__, __rdivmod__ = _operators(lambda a, b: (_whole_quotient(a, b), _rest(a, b)))
@@ -432,6 +463,9 @@ class Decimal(Ordered, Representation):
         return self._logarithm(True, context)
 
     def _compare(self, other: Any, is_equality: bool) -> Any:
+        usual = _usual(self, other)
+        if usual is not None:
+            return _difference(self, usual)
         if not isinstance(other, Decimal):
             if isinstance(other, float):
                 getcontext().flags[FloatOperation] = True
@@ -445,10 +479,7 @@ class Decimal(Ordered, Representation):
             )
             return scaled._compare(other.numerator, is_equality)
         if not (self._special or other._special):
-            if self._exponent == other._exponent:
-                return self._signed() - other._signed()
-            x, y, _ = _aligned(self, other)
-            return x - y
+            return _difference(self, other)
         if self.is_nan() or other.is_nan():
             return float("nan" if is_equality else _invalid())
         return bool(self._special) * (1 - 2 * self._sign) - bool(other._special) * (
@@ -571,9 +602,8 @@ class Decimal(Ordered, Representation):
     def __str__(self) -> str:
         shown = natural_exponent(self._digits, self._exponent)
         mark = "E" if shown is None or getcontext().capitals else "e"
-        return "-" * self._sign + (
-            self._special or spell(self._digits, self._exponent, shown, mark)
-        )
+        text = self._special or spell(self._digits, self._exponent, shown, mark)
+        return "-" + text if self._sign else text
 
     def to_eng_string(self) -> str:
         shown = natural_exponent(self._digits, self._exponent)

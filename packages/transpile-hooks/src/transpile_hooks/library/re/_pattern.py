@@ -211,10 +211,10 @@ class Match:
     def __getitem__(self, group: Any) -> Any:
         return self._get(group, None)
 
-    def group(self, first: Any = 0, /, *others: Any) -> Any:
-        if len(others):
-            return tuple([self._get(group, None) for group in (first, *others)])
-        return self._get(first, None)
+    def group(self, *groups: Any) -> Any:
+        if len(groups) > 1:
+            return tuple([self._get(group, None) for group in groups])
+        return self._get(groups[0] if len(groups) else 0, None)
 
     def groups(self, default: Any = None) -> tuple[Any, ...]:
         return tuple([self._get(number, default) for number in range(1, self.re.groups + 1)])
@@ -256,11 +256,7 @@ class Match:
 
     @property
     def lastgroup(self) -> str | None:
-        last = self.lastindex
-        for name, number in self.re.groupindex.items():
-            if number == last:
-                return name
-        return None
+        return js("$1.$keys[$1.$values.indexOf($0)]", self.lastindex, self.re.groupindex)
 
     def __reduce__(self) -> str:
         return "Match"

@@ -1,4 +1,4 @@
-// The loops on dicts of `functools.lru_cache` and `collections.Counter`.
+// The wrapper of `functools.lru_cache`.
 
 // The order of `results` is the order of use.
 // `counts` is [hits, misses], and `mark` sets the keywords of a key apart.
@@ -15,7 +15,7 @@ function $memoized(callable, results, counts, maxsize, isTyped, mark) {
     if (place >= 0) {
       const known = results.$values[place];
       counts[0]++;
-      if (maxsize !== null) $dictSet(results, key, $dictRemove(results, place));
+      if (maxsize !== null) $moveFound(results, place);
       return known;
     }
     counts[1]++;

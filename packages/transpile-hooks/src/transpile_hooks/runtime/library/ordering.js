@@ -1,10 +1,14 @@
-// The hot paths of `OrderedDict`, which a cache takes on every look-up.
+// Making an entry a dict's latest, which `OrderedDict` and `lru_cache` do on every look-up.
 
-// The key keeps its slot in the table, which only learns the new place.
 function $moveToEnd(d, key) {
-  if (d.$keys.length > 2 * d.$size + 6) $compact(d);
   const place = $find(d, key);
   if (place < 0) $fail($KeyError, key);
+  $moveFound(d, place);
+}
+
+// Moves the entry that `$find` has just found. It keeps its slot in the table, which only learns
+// the new place.
+function $moveFound(d, place) {
   const { $keys: keys, $values: values } = d;
   const name = $textKey(keys[place]);
   if (typeof name === "string" && d.$names !== null) d.$names.set(name, keys.length);
@@ -13,4 +17,5 @@ function $moveToEnd(d, key) {
   values.push(values[place]);
   keys[place] = values[place] = undefined;
   while (keys[d.$first] === undefined) d.$first++;
+  if (keys.length > 4 * d.$size + 32) $compact(d);
 }

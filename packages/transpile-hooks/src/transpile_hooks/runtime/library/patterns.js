@@ -68,7 +68,8 @@ class $NativeEngine {
     ).indices);
   }
   $lastGroup(found) {
-    return this.closingOrder.findLast((group) => found[group] !== undefined);
+    const order = this.closingOrder;
+    for (let i = order.length - 1; i >= 0; i--) if (found[order[i]] !== undefined) return order[i];
   }
 }
 
