@@ -35,7 +35,7 @@ from caml_llvm.typer.types import (
     reachable,
     resolve,
 )
-from caml_llvm.typer.unify import Unifier
+from caml_llvm.typer.unify import Unifier, is_unfinished_class
 from compilerkit_core.source import Span
 
 
@@ -226,7 +226,7 @@ class _Enlarger:
                 for arg, sign in zip(con.args, signs, strict=True)
             ]
             return con if _same(args, con) else Con(state.level, con.path, args)
-        if depth == 0 or con.path in self.expanding:
+        if depth == 0 or con.path in self.expanding or is_unfinished_class(con):
             return con
         if isinstance(expanded, Object) and positive and (own := self.self_type(con)):
             # Where the class gives self, a subclass gives its own. Elsewhere, self is the class.

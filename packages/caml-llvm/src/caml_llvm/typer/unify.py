@@ -216,7 +216,7 @@ class Unifier:
         node, name, expansion = resolve(node), resolve(name), resolve(expansion)
         if name is not expansion and (
             (isinstance(node, Row) and node.has_variable)
-            or _is_unfinished(name)
+            or is_unfinished_class(name)
             or (name.parts() and node in reachable(name))
         ):
             name = expansion
@@ -340,7 +340,7 @@ def _is_injective(con: Con) -> bool:
     return all([variance & INJECTIVE for variance in type_decl(con.path).variance])
 
 
-def _is_unfinished(name: Type) -> bool:
+def is_unfinished_class(name: Type) -> bool:
     """The abbreviation of a class being defined shares its expansion, which must stay."""
     manifest = type_decl(name.path).manifest if isinstance(name, Con) else None
     return manifest is not None and resolve(manifest).level != GENERIC
