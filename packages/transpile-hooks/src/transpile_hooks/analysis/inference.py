@@ -15,6 +15,7 @@ from transpile_hooks import ir, signatures
 from transpile_hooks.analysis import kinds
 from transpile_hooks.analysis.fields import float_fields
 from transpile_hooks.analysis.kinds import ANY, BOOL, INT, NEVER, NUMBERS, SMALL, STR
+from transpile_hooks.analysis.loops import cleaning_methods
 from transpile_hooks.analysis.overloads import plain_operators
 from transpile_hooks.analysis.survey import CountFrom, ItemOf, Source, Survey, Usage, always_leaves
 from transpile_hooks.linker.index import runtime_index
@@ -36,6 +37,7 @@ class Facts:
         self.bound_calls: dict[int, list[ir.Expr | None]] = {}
         self.survey = Survey(program)
         self.plain_operators = plain_operators(self.survey)
+        self.cleaning_methods = cleaning_methods(program, self.survey.functions)
         spoken = self.survey.attributes | self.survey.defined_names
         self.only_iterates = spoken.isdisjoint(["send", "throw", "close", "__await__"])
         """Whether `yield from` has nothing to pass on but items."""

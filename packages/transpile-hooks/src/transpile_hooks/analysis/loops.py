@@ -1,9 +1,10 @@
-"""Recognising the loops that can run without making a tuple for each step."""
+"""Recognising the loops that need no tuple for each step, or must close a generator."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 
+from compilerkit_core.nodes import walk
 from transpile_hooks import ir
 
 _ZERO = ir.Const(0)
@@ -31,3 +32,17 @@ def loop_parts(
 
 def _has_star(items: Sequence[ir.Expr]) -> bool:
     return any([isinstance(item, ir.Star) for item in items])
+
+
+def cleans_up(function: ir.Function) -> bool:
+    """Whether it is a generator that may do something on being closed."""
+    return function.kind == "generator" and any(
+        [isinstance(n, ir.Finally | ir.Try) for n in walk(function)]
+    )
+
+
+def cleaning_methods(program: ir.Program, functions: Sequence[ir.Function]) -> set[str]:
+    """The names of the generators in the program's own classes that clean up."""
+    library = {module.name for module in program.modules if module.is_library}
+    own = [each for each in functions if "." in each.qualname and each.module not in library]
+    return {each.qualname.rpartition(".")[2] for each in own if cleans_up(each)}

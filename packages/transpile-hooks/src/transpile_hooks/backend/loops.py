@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from compilerkit_core.nodes import walk
 from transpile_hooks import ir
 from transpile_hooks.analysis import kinds
 from transpile_hooks.analysis.loops import loop_parts
 from transpile_hooks.backend import estree as js
 from transpile_hooks.backend.access import store
+from transpile_hooks.backend.closing import hold_generator
 from transpile_hooks.backend.copies import is_tight
 from transpile_hooks.backend.emitter import Emitter, emits
 from transpile_hooks.backend.estree import Js
@@ -131,23 +131,16 @@ class _Head:
 
 @emits(ir.For)
 def _for(em: Emitter, node: ir.For) -> None:
-    callee = em.facts.callee(node.iterable) if isinstance(node.iterable, ir.Call) else None
-    if callee is None or not _cleans_up(callee.function):
-        _loop(em, node, node.iterable)
+    iterable, closing = hold_generator(em, node.iterable)
+    if closing is None:
+        _loop(em, node, iterable)
         return
-    # CPython closes a generator as soon as nothing holds it, which is when this loop is left.
-    held = ir.Name(ir.Variable("$generator"))
-    em.statements([ir.Assign(held, node.iterable)])
     with em.apart() as body:
-        _loop(em, node, held)
+        _loop(em, node, iterable)
     body[-1]["span"] = node.span
-    em.out.append(js.try_(body, None, [js.statement(em.call("$resumable$close", em.value(held)))]))
-
-
-def _cleans_up(function: ir.Function) -> bool:
-    return function.kind == "generator" and any(
-        [isinstance(n, ir.Finally | ir.Try) for n in walk(function)]
-    )
+    with em.apart() as last:
+        em.statements([closing])
+    em.out.append(js.try_(body, None, last))
 
 
 def _loop(em: Emitter, node: ir.For, iterable: ir.Expr) -> None:

@@ -164,6 +164,12 @@ function $resumable$close(g) {
   return item === undefined ? null : $fail($RuntimeError, `${$typeName(g)} ignored GeneratorExit`);
 }
 
+// Whether `o.name(...)` makes a generator, which nothing but its caller can then hold.
+function $isGeneratorMethod(o, name) /* bool */ {
+  const member = $lookup($isClass(o) ? o : $typeOf(o), name);
+  return (member?.$func ?? member)?.$flat?.$makes === $Generator && !$storedAttr(o, name);
+}
+
 function $resumable$get$__qualname__(g) {
   return g.$name;
 }
