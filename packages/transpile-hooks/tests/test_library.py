@@ -3,12 +3,14 @@
 import hashlib
 import json
 import os
+import pydoc
 import sys
 from pathlib import Path
 
 import pytest
 
 from transpile_hooks import CompileError, compile_source
+from transpile_hooks.frontend.absences import ABSENT
 
 FOLDER = Path(__file__).parent / "library"
 PROGRAMS = sorted(FOLDER.glob("*_tools.py"))
@@ -35,11 +37,40 @@ def test_same_as_cpython(program, compiled, cpython):
 
 @pytest.mark.parametrize(
     ("source", "name"),
-    [("import socket", "socket"), ("import math\nmath.sqroot(2)", "math.sqroot")],
+    [
+        ("import socket", "socket"),
+        ("import math\nmath.sqroot(2)", "math.sqroot"),
+        ("import io\nf = io.BytesIO()\nf.getbuffer()", "io.BytesIO.getbuffer"),
+        ("import sys\nsys.stdout.buffer.write(b'')", "sys.stdout.buffer"),
+    ],
 )
 def test_what_is_missing_is_refused_by_name(source, name):
     with pytest.raises(CompileError, match=f"`{name}` is not available"):
         compile_source(source)
+
+
+def test_the_methods_that_are_refused_are_cpythons_and_not_ours(write, compiled):
+    pairs = [(owner, name) for owner, names in ABSENT.items() for name in names.split()]
+    for owner, name in pairs:
+        assert hasattr(pydoc.locate(owner), name)
+    lines = ["import array, asyncio, io, logging, pprint, uuid"]
+    for owner, name in pairs:
+        value = "asyncio.get_event_loop()" if owner.endswith("Loop") else owner
+        lines.append(f"print(hasattr({value}, {name!r}))")
+    assert compiled(write("app.py", "\n".join(lines))).stdout == "False\n" * len(pairs)
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "class Book:\n    urn = 1\nprint(Book().urn)",
+        "class Book: pass\nbook = Book()\nbook.urn = 1\nprint(book.urn)",
+        "class Book: pass\nbook = Book()\nbook.urn, n = 1, 2\nprint(book.urn)",
+        "x = uuid.uuid4()\nprint(x.urn if hasattr(x, 'urn') and x is None else 1)",
+    ],
+)
+def test_the_programs_own_use_of_such_a_name_compiles(source, write, compiled):
+    assert compiled(write("app.py", f"import uuid\n{source}")).stdout == "1\n"
 
 
 def test_a_package_from_the_environment(tmp_path, write, monkeypatch, compiled):

@@ -10,6 +10,7 @@ from compilerkit_core.diagnostics import did_you_mean
 from transpile_hooks import ir
 from transpile_hooks.errors import CompileError, refuse
 from transpile_hooks.frontend import applications, prepared
+from transpile_hooks.frontend.absences import check_attribute
 from transpile_hooks.frontend.context import NONE, Lowering, lowers, runtime
 from transpile_hooks.frontend.foreign import foreign_value
 from transpile_hooks.frontend.forms import class_cell
@@ -161,6 +162,7 @@ def _attribute(cx: Lowering, node: ast.Attribute) -> ir.Expr:
         raise cx.unsupported(f"`{node.attr}`", node, _NO_INTERPRETER)
     if replaced := applications.read(cx, node):
         return replaced
+    check_attribute(cx, node)
     owner = cx.expr(node.value)
     return applications.read(cx, node, owner) or ir.Attribute(owner, cx.scope.mangle(node.attr))
 

@@ -52,6 +52,12 @@ class _Speaker:
     def critical(self, msg: Any, *args: Any, **options: Any) -> None:
         self.log(CRITICAL, msg, *args, **options)
 
+    def fatal(self, msg: Any, *args: Any, **options: Any) -> None:
+        self.log(CRITICAL, msg, *args, **options)
+
+    def warn(self, msg: Any, *args: Any, **options: Any) -> None:
+        self.log(WARNING, msg, *args, **options)
+
     def exception(self, msg: Any, *args: Any, exc_info: Any = True, **options: Any) -> None:
         self.log(ERROR, msg, *args, exc_info=exc_info, **options)
 
