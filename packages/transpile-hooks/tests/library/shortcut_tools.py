@@ -3,8 +3,11 @@
 import base64
 import binascii
 import copy
+import csv
+import io
 import random
 import statistics
+import struct
 import textwrap
 from collections import OrderedDict
 from dataclasses import asdict, dataclass, field, is_dataclass, replace
@@ -12,7 +15,9 @@ from datetime import date, datetime, timedelta
 from decimal import Decimal
 from fractions import Fraction
 from functools import cached_property, lru_cache, partial
+from hashlib import sha256
 from itertools import cycle, groupby, islice, zip_longest
+from math import comb
 from operator import add, attrgetter, itemgetter, methodcaller, sub, truediv
 
 rng = random.Random(7)
@@ -131,3 +136,27 @@ for _ in range(100):
 
 print(replace(Node("n"), weight=3), outcome(replace, node, size=1), outcome(replace, Node))
 print(asdict(Node("n", links=[Node("m"), (1, Node)])), is_dataclass(Node), is_dataclass(None))
+
+for _ in range(60):
+    data = rng.randbytes(rng.randrange(70))
+    text = data[:6].hex(" ", rng.choice([1, 2, -2]))
+    print(
+        text, bytes.fromhex(text.upper()), outcome(binascii.unhexlify, text), sha256(data).digest()
+    )
+    n = rng.choice([5, 60, 70, 2**70])
+    print(comb(n, rng.randrange(40)), struct.unpack("<hQ", struct.pack("<hQ", -len(data), 2**63)))
+
+    file = io.StringIO("ab\n", rng.choice(["\n", "", None, "\r\n"]))
+    for _ in range(5):
+        file.seek(rng.choice([file.tell(), file.tell(), rng.randrange(9)]))
+        file.write(rng.choice(["", "x", "😀\n", "y\r\nz"]))
+    print(repr(file.getvalue()), file.tell(), file.seek(0), list(file))
+
+    file, row = io.StringIO(), rng.choices(["a", "", " b", 'c"', "d,e", "f\ng", 1.5, None], k=3)
+    style = rng.choice([{}, {"skipinitialspace": True}, {"quoting": csv.QUOTE_NONNUMERIC}])
+    csv.writer(file, **style).writerow(row)
+    print(repr(file.getvalue()), list(csv.reader(io.StringIO(file.getvalue()), **style)))
+
+moment = datetime(2020, 2, 29, 1, fold=1)
+print(repr(moment.replace(2024, minute=5)), repr(moment.time().replace(3, fold=0)))
+print(outcome(moment.replace, year=2021), outcome(moment.replace, *[1] * 9), timedelta(0.5) * True)

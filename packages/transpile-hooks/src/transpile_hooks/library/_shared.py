@@ -109,6 +109,8 @@ class Ordered:
 
 def hash_ratio(numerator: int, denominator: int) -> int:
     """The hash that every number of this value has, as "Hashing of numeric types" defines it."""
+    if denominator == 1:
+        return hash(numerator)
     prime = 2**61 - 1
     if denominator % prime == 0:
         return 314159 if numerator > 0 else -314159

@@ -36,7 +36,7 @@ def update_abstractmethods(cls: Any) -> Any:
 
 
 # The answers of `issubclass`, by the abstract class and then by the other.
-_answers: dict[Any, dict[Any, bool]] = {}
+_answers = js("new Map()")
 
 
 class ABCMeta(type):
@@ -51,7 +51,7 @@ class ABCMeta(type):
         if not isinstance(subclass, type):
             raise TypeError("Can only register classes")
         cls.__abc_registry__.append(subclass)
-        _answers.clear()
+        js("$0.clear()", _answers)
         if hasattr(cls, "__match_kind__") and js("!!$0.$isUsers", subclass):
             js("$setMember($0, `__match_kind__`, $1)", subclass, cls.__match_kind__)
         return subclass
@@ -60,12 +60,12 @@ class ABCMeta(type):
         return issubclass(js("$typeOf($0)", instance), cls)
 
     def __subclasscheck__(cls, subclass: Any) -> bool:
-        known = _answers.get(cls)
-        if known is None:
-            known = _answers[cls] = {}
-        if subclass not in known:
-            known[subclass] = _covers(cls, subclass)
-        return known[subclass]
+        known = js("$0.get($1) ?? $0.set($1, new Map()).get($1)", _answers, cls)
+        answer = js("$0.get($1)", known, subclass)
+        if answer is None:
+            answer = _covers(cls, subclass)
+            js("$0.set($1, $2)", known, subclass, answer)
+        return answer
 
 
 def _covers(cls: Any, subclass: Any) -> bool:

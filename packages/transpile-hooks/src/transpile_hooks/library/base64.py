@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import Any
 
+from transpile_hooks import js
+
 from .binascii import Error, _binary, _encoded, _regroup, _spell, a2b_base64, b2a_base64, unhexlify
 
 _BASE32 = b"ABCDEFGHIJKLMNOPQRSTUVWXYZ234567"
@@ -14,8 +16,7 @@ _BASE85 = b"0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz!#$%&(
 def _swapped(text: bytes, old: bytes, new: bytes) -> bytes:
     """The text with each of the two bytes of `old` changed for its like in `new`."""
     assert len(old) == len(new) == 2, repr(old if len(new) == 2 else new)
-    parts = text.split(old[:1])
-    return bytes(new[:1]).join([part.replace(old[1:], new[1:]) for part in parts])
+    return js("$swappedBytes($asBytes($0), $asBytes($1), $asBytes($2))", text, old, new)
 
 
 def b64encode(s: Any, altchars: Any = None) -> bytes:

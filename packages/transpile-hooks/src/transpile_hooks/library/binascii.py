@@ -93,12 +93,12 @@ def hexlify(data: Any, *separator: Any) -> bytes:
 
 
 def unhexlify(hexstr: Any, /) -> bytes:
-    digits = [b"0123456789abcdef".find(code) for code in _encoded(hexstr).lower()]
+    digits = js("$asBytes($0)", _encoded(hexstr))
     if len(digits) % 2:
         raise Error("Odd-length string")
-    if -1 in digits:
+    if js(r"/[^\da-f]/i.test($0)", digits):
         raise Error("Non-hexadecimal digit found")
-    return bytes(_regroup(digits, 4, 8, False))
+    return bytes.fromhex(digits)
 
 
 b2a_hex = hexlify
@@ -106,9 +106,4 @@ a2b_hex = unhexlify
 
 
 def crc32(data: Any, value: int = 0, /) -> int:
-    value ^= 0xFFFFFFFF
-    for byte in _binary(data):
-        value ^= byte
-        for _ in range(8):
-            value = value >> 1 ^ (0xEDB88320 if value & 1 else 0)
-    return value ^ 0xFFFFFFFF
+    return js("$checksum($asBytes($0), $1)", _binary(data), value & 0xFFFFFFFF)

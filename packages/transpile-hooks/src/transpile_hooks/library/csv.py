@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import Any
 
+from transpile_hooks import js
+
 QUOTE_MINIMAL, QUOTE_ALL, QUOTE_NONNUMERIC, QUOTE_NONE = range(4)
 _DIALECTS: dict[str, Any] = {
     "excel": {},
@@ -42,11 +44,18 @@ def _style(dialect: str, options: Any) -> _Style:
     return _Style(**{**_DIALECTS[dialect], **options})
 
 
+def _holds_any(text: str, marks: list[str]) -> bool:
+    return js("$1.some((mark) => $0.includes(mark))", str(text), marks)
+
+
 class reader:
     def __init__(self, lines: Any, /, dialect: str = "excel", **options: Any) -> None:
         self.dialect, self.line_num = _style(dialect, options), 0
         self._lines = iter(lines)
         self._quote: Any = None if self.dialect.quoting == QUOTE_NONE else self.dialect.quotechar
+        style = self.dialect
+        self._splits = not style.skipinitialspace and style.quoting != QUOTE_NONNUMERIC
+        self._marks = [mark for mark in (self._quote, style.escapechar, "\r", "\n") if mark]
 
     def __iter__(self) -> reader:
         return self
@@ -64,8 +73,11 @@ class reader:
         self._text, self._at = self._line(), 0
         if self._text is None:
             raise StopIteration
-        if not self._text.rstrip("\r\n"):
+        bare = self._text.rstrip("\r\n")
+        if not bare:
             return []
+        if self._splits and not _holds_any(bare, self._marks):
+            return bare.split(self.dialect.delimiter)
         row = [self._field()]
         while self._accept(self.dialect.delimiter):
             row.append(self._field())
@@ -125,16 +137,20 @@ class reader:
 class writer:
     def __init__(self, file: Any, /, dialect: str = "excel", **options: Any) -> None:
         self.dialect, self._file = _style(dialect, options), file
+        style = self.dialect
+        marks = (style.delimiter, style.quotechar, style.escapechar, *style.lineterminator)
+        self._marks = [mark for mark in marks if mark]
 
     def _cell(self, value: Any) -> str:
-        style, text = self.dialect, ""
-        is_number = hasattr(value, "__float__") or isinstance(value, (int, float))
+        style, text, given = self.dialect, "", "" if value is None else str(value)
         is_quoted = style.quoting == QUOTE_ALL or (
-            style.quoting == QUOTE_NONNUMERIC and not is_number
+            style.quoting == QUOTE_NONNUMERIC
+            and not (hasattr(value, "__float__") or isinstance(value, (int, float)))
         )
-        marks = (style.delimiter, style.quotechar, style.escapechar, *style.lineterminator)
-        for char in "" if value is None else str(value):
-            if char not in marks:
+        if not is_quoted and not _holds_any(given, self._marks):
+            return given
+        for char in given:
+            if char not in self._marks:
                 text += char
             elif (
                 style.quoting == QUOTE_NONE

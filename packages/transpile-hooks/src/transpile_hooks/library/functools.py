@@ -157,12 +157,13 @@ class cached_property:
             raise TypeError(
                 "Cannot use cached_property instance without calling __set_name__ on it."
             )
-        if not hasattr(instance, "__dict__"):
+        if js("!$hasDict($0)", instance):
             owner = f"{type(instance).__name__!r} instance"
             raise TypeError(
                 f"No '__dict__' attribute on {owner} to cache {self.attrname!r} property."
             )
-        value = instance.__dict__[self.attrname] = self.func(instance)
+        value = self.func(instance)
+        js("$storeOwn($0, $1, $2)", instance, self.attrname, value)
         return value
 
 

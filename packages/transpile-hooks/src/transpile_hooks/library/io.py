@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import Any
 
+from transpile_hooks import js
+
 SEEK_SET = 0
 SEEK_CUR = 1
 SEEK_END = 2
@@ -75,34 +77,29 @@ class TextIOBase(IOBase):
 
 
 class _Memory(IOBase):
-    """The content is `_parts` joined, so that appending takes constant time."""
+    """Appending takes constant time, since JavaScript joins strings only when they are read."""
 
     def __init__(self, content: Any, zero: Any) -> None:
-        self._parts = [content]
+        self._content = content
         self._zero = zero
         self._size = len(content)
         self._at = 0
 
     def getvalue(self) -> Any:
         self._check()
-        if len(self._parts) > 1:
-            self._parts = [self._zero[:0].join(self._parts)]
-        return self._parts[0]
+        return self._content
 
-    def _put(self, data: Any) -> None:
+    def _put(self, data: Any) -> int:
         self._check()
-        if self._at == self._size:
-            self._parts.append(data)
-        elif data:
-            old = self.getvalue()
-            self._parts = [
-                old[: self._at].ljust(self._at, self._zero),
-                data,
-                old[self._at + len(data) :],
-            ]
-        self._at += len(data)
-        if self._at > self._size and data:
+        old, start, count = self._content, self._at, len(data)
+        if start == self._size:
+            self._content = old + data
+        elif count:
+            self._content = old[:start].ljust(start, self._zero) + data + old[start + count :]
+        self._at = start + count
+        if count and self._at > self._size:
             self._size = self._at
+        return count
 
     def read(self, size: int | None = -1, /) -> Any:
         data = self.getvalue()[self._at : None if size is None or size < 0 else self._at + size]
@@ -129,7 +126,7 @@ class _Memory(IOBase):
 
     def truncate(self, size: int | None = None, /) -> int:
         end = self._at if size is None else size
-        self._parts = [self.getvalue()[:end]]
+        self._content = self.getvalue()[:end]
         self._size = min(end, self._size)
         return end
 
@@ -150,8 +147,8 @@ class StringIO(_Memory, TextIOBase):
         if not isinstance(s, str):
             raise TypeError(f"string argument expected, got '{type(s).__name__}'")
         if self._newline == "\n":
-            self._put(s)
-        elif self._newline is None:
+            return self._put(js("$raw($0)", s))
+        if self._newline is None:
             self._put(s.replace("\r\n", "\n").replace("\r", "\n"))
         else:
             self._put(s.replace("\n", self._newline) if self._newline[:1] == "\r" else s)

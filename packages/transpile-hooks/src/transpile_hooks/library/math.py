@@ -302,6 +302,12 @@ def comb(n: int, k: int, /) -> int:
     n, k = index(n), index(k)
     if 0 <= k <= n:
         k = min(k, n - k)
+        if k < 32:
+            # Each step is a smaller binomial, so small results need no large number on the way.
+            ways = 1
+            for taken in range(k):
+                ways = ways * (n - taken) // (taken + 1)
+            return ways
     ordered = perm(n, k)
     return ordered and ordered // factorial(k)
 

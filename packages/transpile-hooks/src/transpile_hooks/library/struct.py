@@ -124,25 +124,38 @@ class Struct:
         return (self.unpack_from(data, start) for start in range(0, len(data), self.size))
 
 
+_compiled: dict[str, Struct] = {}
+
+
+def _struct(format: Any) -> Struct:
+    if not isinstance(format, str):
+        return Struct(format)
+    if format not in _compiled:
+        if len(_compiled) > 100:
+            _compiled.clear()
+        _compiled[format] = Struct(format)
+    return _compiled[format]
+
+
 def calcsize(format: Any, /) -> int:
-    return Struct(format).size
+    return _struct(format).size
 
 
 def pack(format: Any, /, *values: Any) -> bytes:
-    return Struct(format).pack(*values)
+    return _struct(format).pack(*values)
 
 
 def pack_into(format: Any, buffer: Any, offset: int, /, *values: Any) -> None:
-    Struct(format).pack_into(buffer, offset, *values)
+    _struct(format).pack_into(buffer, offset, *values)
 
 
 def unpack(format: Any, buffer: Any, /) -> tuple[Any, ...]:
-    return Struct(format).unpack(buffer)
+    return _struct(format).unpack(buffer)
 
 
 def unpack_from(format: Any, /, buffer: Any, offset: int = 0) -> tuple[Any, ...]:
-    return Struct(format).unpack_from(buffer, offset)
+    return _struct(format).unpack_from(buffer, offset)
 
 
 def iter_unpack(format: Any, buffer: Any, /) -> Iterator[tuple[Any, ...]]:
-    return Struct(format).iter_unpack(buffer)
+    return _struct(format).iter_unpack(buffer)

@@ -113,9 +113,13 @@ function $bytes$__mod__(b, values) {
 }
 
 function $bytes$hex(b, sep = "", bytes_per_sep = 1) {
-  const pairs = $toCodes(b.$s).map((code) => code.toString(16).padStart(2, "0"));
-  const breaksAt = (i) => i && (bytes_per_sep > 0 ? pairs.length - i : i) % bytes_per_sep === 0;
-  return pairs.map((pair, i) => (breaksAt(i) ? (sep.$s ?? sep) : "") + pair).join("");
+  const [codes, mark, digits] = [b.$s, sep.$s ?? sep, "0123456789abcdef"];
+  let text = "";
+  for (let i = 0; i < codes.length; i++) {
+    if (mark && i && (bytes_per_sep > 0 ? codes.length - i : i) % bytes_per_sep === 0) text += mark;
+    text += digits[codes.charCodeAt(i) >> 4] + digits[codes.charCodeAt(i) & 15];
+  }
+  return text;
 }
 
 function $bytes$class$fromhex(cls, text) {
@@ -124,8 +128,11 @@ function $bytes$class$fromhex(cls, text) {
     const at = valid.length + /[\da-f]/i.test(text[valid.length]);
     $fail($ValueError, `non-hexadecimal number found in fromhex() arg at position ${at}`);
   }
-  const codes = (text.match(/\S\S/g) ?? []).map((pair) => parseInt(pair, 16));
-  return cls === $bytes ? $py$bytes(codes) : cls(codes);
+  const digits = text.replace(/\s/g, "");
+  const valueAt = (i) => (digits.charCodeAt(i) & 15) + 9 * (digits.charCodeAt(i) >> 6);
+  const codes = [];
+  for (let i = 0; i < digits.length; i += 2) codes.push(16 * valueAt(i) + valueAt(i + 1));
+  return cls === $bytes ? new $Bytes($fromCodes(codes)) : cls(codes);
 }
 
 function $bytes$join(b, iterable) {

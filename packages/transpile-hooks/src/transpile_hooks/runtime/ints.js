@@ -482,6 +482,7 @@ function $py$bool(x = false) /* bool */ {
 function $py$int(x = 0, base = undefined) /* int */ {
   if (typeof x === "number" && base === undefined) return $truncate(x);
   if (typeof x === "string" && base === undefined) return $parseInt(x, 10, x);
+  if (x instanceof $Float && base === undefined) return $truncate(x.$f);
   const text = typeof $raw(x) === "string" ? $raw(x) : $raw(x)?.$s;
   const convert = typeof x === "string" ? undefined : $special(x, "__int__");
   if (text !== undefined && !convert)

@@ -69,11 +69,18 @@ function $ownEntries(o) {
 
 // `obj.__dict__`. It passes for an instance of a subclass of dict, whose `$v` is a fresh copy of
 // the attributes, and whose changes are written back.
+const $viewOfAttributes = Object.create($object.prototype, {
+  $cls: { value: $dict },
+  $v: {
+    get() {
+      return $dictOf($ownEntries(this.$viewed).flat());
+    },
+  },
+});
+
 function $attributeView(o) {
-  const view = Object.create($object.prototype, {
-    $cls: { value: $dict },
-    $v: { get: () => $dictOf($ownEntries(o).flat()) },
-  });
+  const view = Object.create($viewOfAttributes);
+  view.$viewed = o;
   view.$edit = (change) => {
     const before = view.$v;
     const after = $dict$copy(before);

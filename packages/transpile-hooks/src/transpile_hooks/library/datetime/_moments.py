@@ -43,6 +43,7 @@ def _checked(name: str, value: int, most: int) -> int:
     return number
 
 
+_FIELDS = ["year", "month", "day", "hour", "minute", "second", "microsecond", "tzinfo", "fold"]
 _field = read_only("datetime.datetime")
 
 
@@ -93,16 +94,22 @@ class _Clock(Formatted):
     def _clock(self) -> tuple[int, int, int]:
         return self.hour, self.minute, self.second
 
-    def _fields(self) -> dict[str, Any]:
-        clock = {"hour": self.hour, "minute": self.minute, "second": self.second}
-        return {**clock, "microsecond": self.microsecond, "tzinfo": self._zone, "fold": self.fold}
+    def _fields(self) -> list[Any]:
+        return [self.hour, self.minute, self.second, self.microsecond, self._zone, self._fold]
 
     def replace(self, *args: Any, **changes: Any) -> Any:
         fields = self._fields()
-        for name in changes:
-            if name not in fields:
+        names = _FIELDS if self._ordinal else _FIELDS[3:]
+        if len(args) >= len(names):
+            raise TypeError(f"replace() takes at most {len(names) - 1} positional arguments")
+        for place, value in enumerate(args):
+            fields[place] = value
+        for name, value in changes.items():
+            if name not in names:
                 raise TypeError(f"'{name}' is an invalid keyword argument for replace()")
-        return class_of(self)(**{**fields, **dict(zip(fields, args, strict=False)), **changes})
+            fields[names.index(name)] = value
+        fold = fields.pop()
+        return class_of(self)(*fields, fold=fold) if fold else class_of(self)(*fields)
 
     def utcoffset(self) -> Any:
         return self._zone and self._zone.utcoffset(self if self._ordinal else None)
@@ -148,7 +155,7 @@ class _Clock(Formatted):
         return self.replace, ()
 
     def __repr__(self) -> str:
-        *numbers, zone, fold = self._fields().values()
+        *numbers, zone, fold = self._fields()
         unused = 0 if self.microsecond else 1 if self.second else 2
         named = (f", fold={fold}" if fold else "") + (f", tzinfo={zone!r}" if zone else "")
         return f"{type_name(self)}({repr(numbers[: len(numbers) - unused])[1:-1]}{named})"
@@ -265,8 +272,8 @@ class datetime(_Clock, date):  # type: ignore[misc]  # CPython alone limits slot
         fields, zone = parse_time(string, format)
         return cls(*fields).replace(tzinfo=read_zone(zone)) if zone else cls(*fields)
 
-    def _fields(self) -> dict[str, Any]:
-        return {"year": self.year, "month": self.month, "day": self.day, **super()._fields()}
+    def _fields(self) -> list[Any]:
+        return [self._year, self._month, self._day, *super()._fields()]
 
     def date(self) -> Any:
         return on_day(date, self._ordinal)

@@ -10,6 +10,7 @@ from .._shared import Ordered, blank, divide_to_even, qualified, read_only, type
 
 DAY = 86400000000
 """In microseconds, the unit of every count here."""
+_UNITS = [1, 1000, 1000000, 60000000, 3600000000, DAY, 7 * DAY]
 
 
 @emit('("" + $0).padStart($1, "0")')
@@ -21,6 +22,10 @@ _PAIRS = [padded(number, 2) for number in range(60)]
 
 def pair(number: int) -> str:
     return _PAIRS[number]
+
+
+@emit("$truncate($0)")
+def _truncated(number: float) -> int: ...
 
 
 def span(micros: int, cls: Any = None) -> Any:
@@ -55,14 +60,14 @@ class timedelta(Ordered):
             return span(total * 1000000 + milliseconds * 1000 + microseconds, cls)
         parts = [microseconds, milliseconds, seconds, minutes, hours, days, weeks]
         whole, rest = 0, 0.0
-        for place, unit in enumerate([1, 1000, 1000000, 60000000, 3600000000, DAY, 7 * DAY]):
-            part = parts[place]
+        for part, unit in zip(parts, _UNITS):  # noqa: B905
             if isinstance(part, int):
                 whole += part * unit
             elif isinstance(part, float):
-                fraction = (part - int(part)) * unit
-                whole += int(part) * unit + int(fraction)
-                rest += fraction - int(fraction)
+                units = _truncated(part)
+                fraction = (part - units) * unit
+                whole += units * unit + _truncated(fraction)
+                rest += fraction - _truncated(fraction)
             else:
                 raise TypeError(f"unsupported type for timedelta component: {type(part).__name__}")
         return span(whole - whole % 2 + round(whole % 2 + rest) if rest else whole, cls)
@@ -93,7 +98,9 @@ class timedelta(Ordered):
         )
 
     def __mul__(self, other: Any) -> Any:
-        if not isinstance(other, (int, float)):
+        if isinstance(other, int):
+            return span(self._micros * other)
+        if not isinstance(other, float):
             return NotImplemented
         top, bottom = other.as_integer_ratio()
         return span(divide_to_even(self._micros * top, bottom))

@@ -38,37 +38,53 @@ function $productRows(pools) {
   );
 }
 
+function $firstPlaces(size, gap) {
+  const places = [];
+  for (let i = 0; i < size; i++) places.push(i * gap);
+  return places;
+}
+
 // Each place is at least `gap` past the one before.
 function $risingRows(pool, size, gap) {
   const slack = pool.length - 1 - (size - 1) * gap;
-  const places = Array.from({ length: size }, (_, i) => i * gap);
-  return $rows(Array(size).fill(pool), places, !size || slack >= 0, () => {
-    let i = size - 1;
-    while (i >= 0 && places[i] === slack + i * gap) i--;
-    if (i < 0) return false;
-    for (places[i++]++; i < size; i++) places[i] = places[i - 1] + gap;
-    return true;
-  });
+  const places = $firstPlaces(size, gap);
+  return $rows(
+    places.map(() => pool),
+    places,
+    !size || slack >= 0,
+    () => {
+      let i = size - 1;
+      while (i >= 0 && places[i] === slack + i * gap) i--;
+      if (i < 0) return false;
+      for (places[i++]++; i < size; i++) places[i] = places[i - 1] + gap;
+      return true;
+    },
+  );
 }
 
 // The last place that can takes the next free one, and those after it the lowest.
 function $distinctRows(pool, size) {
-  const places = Array.from({ length: size }, (_, i) => i);
+  const places = $firstPlaces(size, 1);
   const used = new Uint8Array(pool.length + 1).fill(1, 0, size);
   const claim = (i, place) => {
     while (used[place]) place++;
     if (place < pool.length) used[(places[i] = place)] = 1;
     return place < pool.length;
   };
-  return $rows(Array(size).fill(pool), places, size <= pool.length, () => {
-    for (let i = size - 1; i >= 0; i--) {
-      used[places[i]] = 0;
-      if (!claim(i, places[i] + 1)) continue;
-      while (++i < size) claim(i, 0);
-      return true;
-    }
-    return false;
-  });
+  return $rows(
+    places.map(() => pool),
+    places,
+    size <= pool.length,
+    () => {
+      for (let i = size - 1; i >= 0; i--) {
+        used[places[i]] = 0;
+        if (!claim(i, places[i] + 1)) continue;
+        while (++i < size) claim(i, 0);
+        return true;
+      }
+      return false;
+    },
+  );
 }
 
 function $chained(iterables) {

@@ -1,4 +1,6 @@
-// MD5 (RFC 1321), SHA-1 and SHA-256 (FIPS 180-4). Bytes are one-byte strings.
+// MD5 (RFC 1321), SHA-1 and SHA-256 (FIPS 180-4), and CRC-32. Bytes are one-byte strings.
+
+const $digestWords = new Int32Array(80);
 
 // Pads the message, passes each block of 16 words to `mix`, and spells the final state.
 function $digest(message, start, isLittle, mix) {
@@ -7,11 +9,12 @@ function $digest(message, start, isLittle, mix) {
   for (let i = 0; i < message.length; i++) data.setUint8(i, message.charCodeAt(i));
   data.setUint8(message.length, 128);
   data.setBigUint64(size - 8, BigInt(message.length * 8), isLittle);
-  const state = Int32Array.from(start);
-  const words = new Int32Array(80);
+  const state = start.map((word) => word | 0);
+  const words = $digestWords;
   for (let at = 0; at < size; at += 64) {
     for (let i = 0; i < 16; i++) words[i] = data.getInt32(at + 4 * i, isLittle);
-    mix(words, ...state).forEach((word, i) => (state[i] += word));
+    const mixed = mix(words, ...state);
+    for (let i = 0; i < mixed.length; i++) state[i] = (state[i] + mixed[i]) | 0;
   }
   state.forEach((word, i) => data.setInt32(4 * i, word, isLittle));
   return new $Bytes(String.fromCharCode(...new Uint8Array(data.buffer, 0, 4 * state.length)));
@@ -94,4 +97,16 @@ function $shaTwoDigest(message) {
     }
     return [a, b, c, d, e, f, g, h];
   });
+}
+
+const $checksumSteps = Int32Array.from({ length: 256 }, (_, rest) => {
+  for (let bit = 0; bit < 8; bit++) rest = (rest >>> 1) ^ (rest & 1 ? 0xedb88320 : 0);
+  return rest;
+});
+
+function $checksum(message, start) {
+  let rest = ~start;
+  for (let i = 0; i < message.length; i++)
+    rest = (rest >>> 8) ^ $checksumSteps[(rest ^ message.charCodeAt(i)) & 255];
+  return ~rest >>> 0;
 }
