@@ -260,10 +260,12 @@ class _tee(_Tool):
         self._cell = cell
 
     def __next__(self) -> Any:
-        if not self._cell:
-            self._cell += [next(self._source), []]
-        item, self._cell = self._cell
-        return item
+        cell = self._cell
+        if not len(cell):
+            cell.append(next(self._source))
+            cell.append([])
+        self._cell = cell[1]
+        return cell[0]
 
     def __copy__(self) -> _tee:
         return _tee(self._source, self._cell)

@@ -95,12 +95,15 @@ function $opAdd(a, b) {
   return $slowAdd(a, b);
 }
 
+// Whether `a` is an instance whose `__add__` is sure to have the first turn.
+function $addsFirst(a, b) {
+  return a?.$plain !== undefined && a.__add__ && (b?.$cls === a.$cls || b?.__radd__ === undefined);
+}
+
 function $slowAdd(a, b) {
   if (typeof a === "string" && typeof b === "string") return a + b;
   if ($mixesFloats(a, b)) return $box($numberIn(a) + $numberIn(b));
-  if (a?.$plain !== undefined && a.__add__ && (b?.$cls === a.$cls || b?.__radd__ === undefined)) {
-    return $orReflected(a.__add__(b), a, b, "__radd__", "+");
-  }
+  if ($addsFirst(a, b)) return $orReflected(a.__add__(b), a, b, "__radd__", "+");
   if (typeof b === "boolean" && $isInt(a)) return $intAdd(a, Number(b));
   if (Array.isArray(a) && Array.isArray(b)) return $joined(a, b);
   if (a instanceof $Tuple && b instanceof $Tuple) return new $Tuple($joined(a.$a, b.$a));
@@ -209,8 +212,9 @@ function $opAddInPlace(a, b) {
     const r = a + b;
     if (!Number.isInteger(r) || $areSafe(a, b, r)) return r;
   }
-  return $areScalar(a, b)
-    ? $slowAdd(a, b)
+  if ($areScalar(a, b)) return $slowAdd(a, b);
+  return $addsFirst(a, b) && a.__iadd__ === undefined
+    ? $orReflected(a.__add__(b), a, b, "__radd__", "+=")
     : $inPlace(a, b, "__iadd__", "__add__", "__radd__", "+=");
 }
 
