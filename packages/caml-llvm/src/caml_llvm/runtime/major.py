@@ -47,6 +47,7 @@ def collect() -> None:
     bitmap.clear(memory.used, state.young_start, nursery.frontier)
     bitmap.clear(memory.used, memory.young_stop, old_space.frontier)
 
+    _cover_watched()
     root = state.roots
     while load(root) != 0:
         _push(load(load(root)))
@@ -192,9 +193,17 @@ def _empty_weak_cells() -> None:
         undecided = load(undecided + WEAK_LINK) - 1
 
 
+def _cover_watched() -> None:
+    """Marks the records alone, or a stale pointer to one would keep all their values alive."""
+    # A minor collection updates this root through its address.
+    record = load(address_of(watched))
+    while record != UNIT:
+        bitmap.add_range(memory.used, record - 8, record + WATCHED_NEXT + 8)
+        record = load(record + WATCHED_NEXT)
+
+
 def _mark_watched() -> None:
     """Flags the values that only their finalisers can still reach, and keeps them for those."""
-    # A minor collection updates this root through its address.
     first = load(address_of(watched))
     record = first
     while record != UNIT:
@@ -205,8 +214,8 @@ def _mark_watched() -> None:
     while record != UNIT:
         if _is_unmarked(load(record + WATCHED_VALUE)):
             store(record + WATCHED_IS_DEAD, tagged(1))
+            _push(load(record + WATCHED_VALUE))
         record = load(record + WATCHED_NEXT)
-    _push(first)
     _mark_with_weak_data()
 
 
