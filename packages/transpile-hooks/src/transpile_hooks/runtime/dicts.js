@@ -176,8 +176,9 @@ function $rebuildTable(d, moved) {
   const size = d.$size;
   const old = d.$table;
   let count = 4;
-  while (count < size * (size < 4096 ? 6 : 2)) count *= 2;
-  d.$table = new Int32Array(3 * count);
+  while (count < size * (size < 4096 ? 4 : 2)) count *= 2;
+  // A typed array is compact, but lives outside the heap, which is slow to arrange.
+  d.$table = count > 256 ? new Int32Array(3 * count) : new Array(3 * count).fill(0);
   d.$mask = count - 1;
   d.$filled = 0;
   for (let slot = 0; old !== null && slot < old.length; slot += 3) {
