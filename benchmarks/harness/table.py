@@ -42,7 +42,7 @@ def rows(run: Run, cases: list[CaseResult], earlier: Run | None) -> list[list[st
         for peer in case.peers:
             goal = ""
             if peer is case.peers[0] and case.goal_met is not None:
-                goal = f"{case.goal:g}x {'met' if case.goal_met else 'missed'}"
+                goal = f"{case.goal:.2g}x {'met' if case.goal_met else 'missed'}"
             body.append(["", *_figures(peer), times(case.ratio(peer)), goal, "", ""])
     table = [[*_HEADINGS, "earlier / now", "facts"], *body]
     used = [any(column) for column in zip(*body, strict=True)]
