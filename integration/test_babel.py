@@ -27,9 +27,9 @@ def test_babel_round_trip(tmp_path):
     def output(*argv, **options):
         return subprocess.check_output(argv, cwd=tmp_path, encoding="utf-8", **options)
 
-    for name in "control", "classes", "text":
-        tree = show(PROGRAMS / f"{name}.py", "estree")
+    for program in sorted(PROGRAMS.glob("*.py")):
+        tree = show(program, "estree")
         code = output(find_node(), "-e", GENERATE, input=tree)
         (tmp_path / "again.mjs").write_text(code, encoding="utf-8")
-        expected = (PROGRAMS / f"{name}.out").read_text(encoding="utf-8")
-        assert output(find_node(), "again.mjs") == expected
+        expected = program.with_suffix(".out").read_text(encoding="utf-8")
+        assert output(find_node(), "again.mjs") == expected, program.name

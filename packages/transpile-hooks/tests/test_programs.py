@@ -1,11 +1,12 @@
 """Each file in `programs` prints the same on Node as under CPython."""
 
+import json
 import sys
 from pathlib import Path
 
 import pytest
 
-from transpile_hooks import compile_file
+from transpile_hooks import compile_file, show
 
 PROGRAMS = sorted((Path(__file__).parent / "programs").glob("*.py"))
 
@@ -19,6 +20,14 @@ def test_program(program, compiled, cpython):
     result = compiled(program)
     assert result.stderr == ""
     assert result.stdout.splitlines() == recorded.splitlines()
+
+
+@pytest.mark.parametrize("program", PROGRAMS, ids=lambda path: path.stem)
+def test_program_and_its_runtime_become_estree(program):
+    text = show(program, "estree")
+    assert json.loads(text)["type"] == "Program"
+    assert '"ClassExpression"' in text
+    assert '"Verbatim"' not in text
 
 
 @pytest.mark.parametrize(

@@ -245,7 +245,8 @@ def _property(node: Syntax) -> Js:
 def _class(node: Syntax) -> Js:
     parent = next((_convert(part) for part in _parts(node) if part.type == "class_heritage"), None)
     name, body = _field(node, "name"), _field(node, "body")
-    return {"type": "ClassDeclaration", "id": name, "superClass": parent, "body": body}
+    kind = "ClassExpression" if node.type == "class" else "ClassDeclaration"
+    return {"type": kind, "id": name, "superClass": parent, "body": body}
 
 
 def _for(node: Syntax) -> Js:
@@ -303,10 +304,10 @@ _SPECIAL: dict[str, Callable[[Syntax], Js]] = {
         _field(node, "constructor"), *_all(node.child_by_field_name("arguments"))
     ),
     "yield_expression": lambda node: estree.yield_(_all(node)[0], _has(node, "*")),
-    "class_declaration": _class,
     "for_statement": _for,
     "for_in_statement": _for_each,
     "switch_statement": _switch,
+    **dict.fromkeys(["class", "class_declaration"], _class),
     **dict.fromkeys(["array", "array_pattern"], _array),
     **dict.fromkeys(["member_expression", "subscript_expression", "call_expression"], _access),
     **dict.fromkeys(["unary_expression", "binary_expression", "update_expression"], _operation),
