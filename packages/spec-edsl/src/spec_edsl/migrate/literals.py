@@ -52,7 +52,7 @@ class Reader:
         if set(fields) != set(self.keys):
             return None
         name, args, nested = _string(fields[self.keys.name]), *[fields[k] for k in self.keys[1:]]
-        if name is None or _is_one_of(args, _LISTS) or _is_one_of(nested, _DICTS):
+        if name is None or self.may_be(args, _LISTS) or self.may_be(nested, _DICTS):
             return None
         if isinstance(args, cst.Dict) and any([_has_other_key(e) for e in args.elements]):
             return None
@@ -63,6 +63,11 @@ class Reader:
         if order[0] == self.keys.nested and self.has_effects(args) and self.has_effects(nested):
             return None
         return _Parts(name, args, nested)
+
+    def may_be(self, part: cst.BaseExpression, kinds: tuple[type, ...]) -> bool:
+        """Whether a part is a scalar or one of `kinds`, or a variable that is given one."""
+        given = self.file.assigned.get(self.file.span(part).text, ())
+        return _is_one_of(part, kinds) or any([isinstance(v, _SCALARS + kinds) for v in given])
 
     def may_change(self, part: cst.BaseExpression) -> bool:
         """Whether later code may fill a list or dict, which a literal holds but a spec copies."""

@@ -48,6 +48,22 @@ class PythonFile:
                 places[span.text].append(span.start)
         return places
 
+    @cached_property
+    def assigned(self) -> dict[str, list[cst.BaseExpression]]:
+        """For the text of a target or a parameter, the values that the file gives it."""
+        values = defaultdict(list)
+        for node in self.parents:
+            match node:
+                case cst.Assign(targets=targets, value=value):
+                    for each in targets:
+                        values[self.span(each.target).text].append(value)
+                case (
+                    cst.AnnAssign(target=target, value=cst.BaseExpression() as value)
+                    | cst.Param(name=target, default=cst.BaseExpression() as value)
+                ):
+                    values[self.span(target).text].append(value)
+        return values
+
     def _may_change_its_operand(self, node: cst.CSTNode) -> bool:
         if isinstance(node, cst.Subscript):
             return isinstance(self.parents[node], cst.AssignTarget | cst.AugAssign | cst.Del)
