@@ -61,7 +61,7 @@ class Programs:
                 f"if {test}: {pick(exits)}",
                 pick([*exits, "pass", "y += 1", "assert x, log", "SPLICE(inner, *[x])"]),
                 pick(["SPLICE(inner, x)", "SPLICE(box.method, n=y)", "SPLICE([inner][0], y)"]),
-                pick(["log(y)", "box.items.append(x)", "inner(0) + []", "log([x])"]),
+                pick(["log(y)", "box.items.append(x)", "inner(0) == []", "log([x])"]),
             ]
             return [pick(simple)]
 

@@ -42,7 +42,7 @@ RETURNS = ("RETURN_VALUE", "RETURN_CONST")
 NO_OPS = ("NOP", "NOT_TAKEN")
 CONTAINER_ENDS = (
     *("BUILD_TUPLE", "BUILD_LIST", "END_FOR", "POP_TOP", "POP_ITER"),
-    *("STORE_FAST", "STORE_FAST_STORE_FAST"),
+    *("STORE_FAST", "STORE_FAST_STORE_FAST", "BINARY_OP", "LIST_APPEND", "LIST_EXTEND"),
 )
 """The last instruction of a display, or of a comprehension that was inlined."""
 

@@ -1,11 +1,15 @@
 """Finds calls whose results only fill a container that is thrown away.
 
-`part(),` and `[part(i) for i in x]` look like statements that splice, but lose their operations.
+`part(),`, `one() + two()` and `[part(i) for i in x]` look like statements that splice, but lose
+their operations.
 """
 
 from __future__ import annotations
 
+from collections import defaultdict
 from types import CodeType
+
+from bytecode import BinaryOp
 
 from spec_edsl import versions
 from spec_edsl.python.flow import Flow
@@ -13,14 +17,21 @@ from spec_edsl.python.flow import Flow
 
 def discarded_items(flow: Flow, *, returns_nowhere: bool) -> set[int]:
     """The steps that produce such items. With `returns_nowhere`, the caller drops the result."""
-    found: set[int] = set()
-    unused = {flow.stacks[index][-1] for index, _ in flow if _drops(flow, index, returns_nowhere)}
+    parts: defaultdict[int, list[int]] = defaultdict(list)
     for index, step in flow:
         stack = flow.stacks[index]
-        if step.name in ("BUILD_TUPLE", "BUILD_LIST") and index in unused:
-            found.update(stack[len(stack) - step.arg :])
-        elif step.name == "LIST_APPEND" and stack[-1 - step.arg] in unused:
-            found.add(stack[-1])
+        if step.name in ("BUILD_TUPLE", "BUILD_LIST"):
+            parts[index] += stack[len(stack) - step.arg :]
+        elif step.name == "BINARY_OP" and step.arg in (BinaryOp.ADD, BinaryOp.MULTIPLY):
+            parts[index] += stack[-2:]
+        elif step.name in ("LIST_APPEND", "LIST_EXTEND"):
+            parts[stack[-1 - step.arg]].append(stack[-1])
+    found: set[int] = set()
+    unused = [flow.stacks[index][-1] for index, _ in flow if _drops(flow, index, returns_nowhere)]
+    while unused:
+        items = parts.pop(unused.pop(), [])
+        found.update(items)
+        unused += items
     return found
 
 
