@@ -120,6 +120,21 @@ def test_many_generated(seed, write, same_as_cpython):
     same_as_cpython(write("generated.py", program(seed)))
 
 
+def test_a_wrong_type_is_found_before_a_zero(write, same_as_cpython):
+    forms = ["a / b", "a // b", "a % b", "a ** b", "divmod(a, b)", "pow(a, b)"]
+    source = f"""{PRELUDE}
+class Mirror:
+    def __divmod__(self, other): return "left"
+    def __rdivmod__(self, other): return "right"
+values = [0, 0.0, -0.0, 0j, False, -1, 2.0, None, "ab", [], (), Mirror()]
+for a in values:
+    for b in values:
+        for number, run in enumerate([{", ".join(f"lambda: {form}" for form in forms)}]):
+            report(number, run)
+"""
+    same_as_cpython(write("zeros.py", source))
+
+
 def test_sorting_and_sets_agree(write, same_as_cpython):
     rng = random.Random(1)
     words = [

@@ -226,11 +226,10 @@ function $onFloats(a, b, operation) {
 }
 
 function $floatDivmod(a, b) {
-  if ($realIn(b) === 0) $fail($ZeroDivisionError, "float divmod()");
-  const quotient = $onFloats(a, b, $floatFloorDiv);
-  return quotient === $py$NotImplemented
-    ? quotient
-    : new $Tuple([quotient, $onFloats(a, b, $floatMod)]);
+  const [x, y] = [$realIn(a), $realIn(b)];
+  if (x === undefined || y === undefined) return $py$NotImplemented;
+  if (y === 0) $fail($ZeroDivisionError, "float divmod()");
+  return new $Tuple([$box($floatFloorDiv(x, y)), $box($floatMod(x, y))]);
 }
 
 function $floatPower(a, b) {
