@@ -59,7 +59,7 @@ def versions(session: nox.Session) -> None:
 @nox.session
 def slow(session: nox.Session) -> None:
     """Run the packages' long tests: generated programs, and checks against other toolchains."""
-    pytest(session, "-m", "slow", "--ignore=integration")
+    pytest(session, "-m", "slow", "-o", "testpaths=packages")
 
 
 @nox.session
