@@ -151,6 +151,30 @@ def test_exploding_types_are_refused(step):
     assert rejection("\n".join(["let f0 x = (x, x)", *steps])).code == "type-too-large"
 
 
+@pytest.mark.parametrize(
+    ("first", "step"),
+    [
+        (
+            "module F0 (X : sig end) = struct type t = A end",
+            "module F{next} (X : sig end) = struct module A = F{last} (X) "
+            "module B = F{last} (X) end",
+        ),
+        (
+            "module F0 () = struct type t = A end",
+            "module F{next} () = struct module A = F{last} () module B = F{last} () end",
+        ),
+        (
+            "module type S0 = sig type t end",
+            "module type S{next} = sig module A : sig include S{last} end "
+            "module B : sig include S{last} end end",
+        ),
+    ],
+)
+def test_exploding_modules_are_refused(first, step):
+    steps = [step.format(last=n, next=n + 1) for n in range(60)]
+    assert rejection("\n".join([first, *steps])).code == "too-large"
+
+
 @pytest.mark.parametrize("name", ["Domain.spawn", "Obj.raw_field"])
 def test_a_part_that_the_library_lacks_is_refused_by_name(name):
     assert rejection(f"let f = {name}").message == f"`{name}` is not part of caml-llvm's library"

@@ -132,6 +132,7 @@ def _apply(env: Env, written: ast.MApply, place: Place, *, named: bool = True) -
     type, span = scrape(functor.type), written.span
     if not isinstance(type, FunctorType):
         raise error("not-a-functor", "this module is not a functor", span)
+    signatures.check_size(type, span)
     if type.param is None:
         if argument is not None and not (
             isinstance(argument, tree.Structure) and not argument.items

@@ -18,7 +18,7 @@ from caml_llvm.typer.declarations import (
     NamedType,
     Signature,
 )
-from caml_llvm.typer.definitions import scrape
+from caml_llvm.typer.definitions import module_type, scrape
 from caml_llvm.typer.env import Env, unsupported
 from caml_llvm.typer.errors import blamed_on, error
 from caml_llvm.typer.paths import Ident, Path, roots
@@ -26,6 +26,25 @@ from caml_llvm.typer.state import state
 from caml_llvm.typer.substitution import Substitution
 from caml_llvm.typer.type_declarations import abstract_type, declare_types
 from compilerkit_core.source import Span
+
+MAX_INNER_MODULES = 5_000
+"""A module type doubles with each definition that uses the last one twice."""
+
+
+def check_size(type: ModuleType, span: Span) -> None:
+    """Refuse a type that is about to be copied, if it holds too many modules."""
+    pending, count = [type], 0
+    while pending:
+        part = pending.pop()
+        if isinstance(part, FunctorType):
+            pending.append(part.result)
+        elif isinstance(part, Signature):
+            inner = [module_type(item) for item in part.items if item.kind == "module"]
+            count += len(inner)
+            pending += inner
+        if count > MAX_INNER_MODULES:
+            message = f"there are more than {MAX_INNER_MODULES:,} modules inside this one"
+            raise error("too-large", message, span)
 
 
 def check_module_type(env: Env, written: ast.ModuleType, *, outline: bool = False) -> ModuleType:
@@ -83,6 +102,7 @@ def included_items(type: ModuleType, span: Span) -> list[Ident]:
     signature = scrape(type)
     if not isinstance(signature, Signature):
         raise error("not-a-structure", "only a structure can be included or opened", span)
+    check_size(signature, span)
     return Substitution({}).items(signature.items, state.new_scope())
 
 
