@@ -91,7 +91,8 @@ def _floats(em: Emitter, node: ir.Binary) -> Js:
             sides = em.values([expr.left, expr.right])
             return em.call(f"$real{_WORDS[expr.op]}", *sides, place)
         value = em.value(expr)
-        if value.get("callee", {}).get("name", "").partition("_")[0] in ("$attr", "$floatField"):
+        callee = value.get("callee", {}).get("name")
+        if em.needs.copies.get(callee, callee) in ("$attr", "$floatField"):
             return em.call("$realAttr", *value["arguments"], place)
         return em.call("$real", value, place)
 

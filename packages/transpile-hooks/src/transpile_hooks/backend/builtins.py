@@ -31,6 +31,8 @@ def specialised(em: Emitter, node: ir.RuntimeCall) -> Js | None:
             return em.call("$strLength", em.value(value))
         case "$toFloat" | "$py$float", [value], [kind] if kind in NUMBERS:
             return em.double(value)
+        case "$py$float", [ir.Const("inf" | "-inf" as word)], _:
+            return js.literal(float(str(word)))
         case "$py$int", [value], [kind] if kind in (*INTEGERS, FLOAT):
             return em.value(value) if kind in INTEGERS else em.call("$truncate", em.double(value))
         case "$py$str", [value], [kind]:

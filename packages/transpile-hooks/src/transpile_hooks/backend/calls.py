@@ -132,9 +132,6 @@ def _with_keywords(em: Emitter, node: ir.Call) -> Js:
 
 @emits(ir.RuntimeCall)
 def _runtime_call(em: Emitter, node: ir.RuntimeCall) -> Js:
-    match node:
-        case ir.RuntimeCall("$py$float", [ir.Const("inf" | "-inf" as text)]):
-            return js.literal(float(str(text)))
     if result := specialised(em, node):
         return result
     return em.call(

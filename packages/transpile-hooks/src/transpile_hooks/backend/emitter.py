@@ -182,11 +182,14 @@ class Emitter:
             self.statements(body)
         return out
 
+    def is_hot(self, loop_body: Sequence[ir.Stmt]) -> bool:
+        return not self.in_library and is_tight(loop_body)
+
     @contextmanager
-    def looping(self, body: Sequence[ir.Stmt]) -> Iterator[None]:
+    def looping(self, is_hot: bool) -> Iterator[None]:
         function = self.function
         around = function.in_loop, function.in_tight_loop
-        function.in_loop, function.in_tight_loop = True, not self.in_library and is_tight(body)
+        function.in_loop, function.in_tight_loop = True, is_hot
         yield
         function.in_loop, function.in_tight_loop = around
 

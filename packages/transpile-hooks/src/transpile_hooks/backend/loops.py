@@ -11,7 +11,6 @@ from transpile_hooks.analysis.loops import loop_parts
 from transpile_hooks.backend import estree as js
 from transpile_hooks.backend.access import store
 from transpile_hooks.backend.closing import hold_generator
-from transpile_hooks.backend.copies import is_tight
 from transpile_hooks.backend.emitter import Emitter, emits
 from transpile_hooks.backend.estree import Js
 from transpile_hooks.backend.expressions import is_literal
@@ -144,12 +143,12 @@ def _for(em: Emitter, node: ir.For) -> None:
 
 
 def _loop(em: Emitter, node: ir.For, iterable: ir.Expr) -> None:
-    head = _Head(em, not em.in_library and is_tight(node.body))
+    head = _Head(em, em.is_hot(node.body))
     head.add(node.target, iterable)
     test = head.tests[0]
     for other in head.tests[1:]:
         test = js.binary("&&", test, other)
-    with em.apart() as body, em.looping(node.body):
+    with em.apart() as body, em.looping(head.is_hot):
         for target, value in head.stores:
             store(em, target, value)
         em.statements(node.body)

@@ -45,7 +45,7 @@ def _if(em: Emitter, node: ir.If) -> None:
 
 @emits(ir.While)
 def _while(em: Emitter, node: ir.While) -> None:
-    with em.looping(node.body):
+    with em.looping(em.is_hot(node.body)):
         needed, test = em.guarded(node.test, em.test)
         body = em.block(node.body)
     if needed:
