@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any, TypeAlias
 
-from transpile_hooks import emit
+from transpile_hooks import emit, js
 
 Value: TypeAlias = Any
 """`Any`, for the module that defines that name."""
@@ -38,6 +38,11 @@ def type_name(value: Any) -> str: ...
 @emit("$showOnce($0, $1, $2)")
 def show_once(value: Any, again: str, show: Any) -> str:
     """`show()`, or `again` if the value is already being shown."""
+
+
+def hint_text(hint: Any) -> str:
+    """An annotation as a signature shows it."""
+    return js("$typeText($0)", hint).replace("typing.", "")
 
 
 def is_mentioned(word: str) -> bool:

@@ -8,7 +8,7 @@ from typing import Any
 
 from transpile_hooks import emit, js
 
-from ._shared import class_of, is_mentioned, show_once
+from ._shared import class_of, hint_text, is_mentioned, show_once
 
 
 class _MISSING_TYPE:
@@ -290,7 +290,7 @@ def _call_text(cls: Any, declared: list[Any]) -> str:
     """The docstring of a class that has none: its name and its parameters."""
 
     def spell(each: Any) -> str:
-        hint = js("$typeText($0)", each.type).replace("typing.", "")
+        hint = hint_text(each.type)
         default = repr(each.default) if each.default_factory is MISSING else "<factory>"
         return f"{each.name}: {hint}" + (f" = {default}" if _has_default(each) else "")
 

@@ -17,6 +17,8 @@ from typing import Any
 
 from transpile_hooks import js
 
+from ._shared import hint_text
+
 
 def isclass(object: Any) -> bool:
     return isinstance(object, type)
@@ -132,10 +134,6 @@ class _ParameterKind(IntEnum):
 _POSITIONAL, _EITHER, _STAR, _KEYWORD, _STARS = _ParameterKind
 
 
-def _hint_text(hint: Any) -> str:
-    return js("$typeText($0)", hint).replace("typing.", "")
-
-
 class Parameter:
     empty = _empty
     POSITIONAL_ONLY, POSITIONAL_OR_KEYWORD, VAR_POSITIONAL = _POSITIONAL, _EITHER, _STAR
@@ -158,7 +156,7 @@ class Parameter:
     def __str__(self) -> str:
         text, equals = {_STAR: "*", _STARS: "**"}.get(self.kind, "") + self.name, "="
         if self.annotation is not _empty:
-            text, equals = f"{text}: {_hint_text(self.annotation)}", " = "
+            text, equals = f"{text}: {hint_text(self.annotation)}", " = "
         return text if self.default is _empty else f"{text}{equals}{self.default!r}"
 
     def __repr__(self) -> str:
@@ -224,7 +222,7 @@ class Signature:
         if _POSITIONAL in kinds:
             parts.insert(kinds.count(_POSITIONAL), "/")
         result = self.return_annotation
-        return f"({', '.join(parts)})" + ("" if result is _empty else f" -> {_hint_text(result)}")
+        return f"({', '.join(parts)})" + ("" if result is _empty else f" -> {hint_text(result)}")
 
     def __repr__(self) -> str:
         return f"<Signature {self}>"

@@ -192,7 +192,7 @@ def _product(a: Any, b: Any) -> Any:
 def _quotient(a: Any, b: Any) -> Any:
     sign, ideal, context = a._sign ^ b._sign, a._exponent - b._exponent, getcontext()
     if b._special:
-        return _invalid() if a._special else _made(sign, 0, context.Emin - context.prec + 1)
+        return _invalid() if a._special else _made(sign, 0, context.Etiny())
     top, bottom = as_int(a._digits), as_int(b._digits)
     if a._special:
         return _made(sign, 0, 0, "Infinity")

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from ._context import InvalidOperation, getcontext
+from ._context import getcontext
 from ._digits import digit_count, shorten, ten
 
 
@@ -21,8 +21,9 @@ def _number(sign: int, digits: int, exponent: int, special: str = "") -> Any:
 
 
 def _invalid() -> Any:
-    getcontext()._raise(InvalidOperation)
-    return _number(0, 0, 0, "NaN")
+    from ._number import _invalid as invalid
+
+    return invalid()
 
 
 def _bitwise(operation: Any, *operands: Any) -> Any:
