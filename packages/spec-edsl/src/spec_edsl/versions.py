@@ -44,7 +44,7 @@ CONTAINER_ENDS = (
     *("BUILD_TUPLE", "BUILD_LIST", "END_FOR", "POP_TOP", "POP_ITER"),
     *("STORE_FAST", "STORE_FAST_STORE_FAST", "BINARY_OP", "LIST_APPEND", "LIST_EXTEND"),
 )
-"""The last instruction of a display, or of a comprehension that was inlined."""
+"""The last instruction of a display, of an operation, or of a comprehension that was inlined."""
 
 _NO_RESULT = (
     *("STORE_", "DELETE_", "POP_", "JUMP", "DICT_", "RETURN_VALUE", "RETURN_CONST", "RESUME"),
