@@ -37,6 +37,22 @@ PROGRAMS = [
     "return table.move({1, 2, 3}, 1, 3, 2)[4], #('ab'):rep(2000, ','), (''):rep(1e4)",
     "return load('return x', 'n', 't', {x = 1})(), load('x ='), load('return ...')(4)",
     "return ('a.b'):find('.', 1, true), ('a1'):match(1), string.gsub(123, 2, 4)",
+    "local t, i = {}, 1 local function f() i = 2 return 'v' end t[i] = f() return t[1], t[2]",
+    "t, i = {}, 1 local function f() i = 2 return 'v' end t[i] = f() return t[1], t[2]",
+    "local t = {} ;(function(...) t[...] = 1 end)('a', 'b') return t.a, t.b",
+    "local _stored0, t, k = 5, {}, 1 t[k] = _stored0 return t[1]",
+    "local __call, __mode = 1 __call, __mode = {}, 'kk' return type(__call), __mode",
+    "local t, k = {}, '__call' t[k], t.__mode = t, 'kk' return t[k] == t, t.__mode",
+    "local t, k = {}, 1 return pcall(function() t.list[k] = 1 end)",
+    "return pcall(function(t, k)\nt[k] =\n1 end)",
+    "local t = setmetatable({}, {__newindex = function() error('no', 2) end}) return pcall(function(k)\nt[k] = 1 end)",  # noqa: E501
+    "local t = {} setmetatable(t, t) t.__mode = 'k' t[{}] = {} collectgarbage() return next(t, '__mode') == nil and next(t), t.__mode",  # noqa: E501
+    "local mt = {} local a, b = setmetatable({}, mt), setmetatable({}, mt) mt.__mode = 'k' for _ = 1, 2000 do local k = {} a[k], b[k] = {k}, {k} end collectgarbage() return next(a), next(b)",  # noqa: E501
+    "local f = setmetatable({}, {__call = function(_, _, x) return x end}) return setmetatable({}, {__call = f})(7)",  # noqa: E501
+    "return 1 .. 2 == '12', 'a' .. 1 + 2 .. 'b' < 'b' .. '', -1 .. 2 ^ 2, (function(...) return.....'x' end)('y')",  # noqa: E501
+    "return table.unpack(setmetatable({}, {__index = {1, 2}, __len = function() return 3 end}))",
+    "return table.move({1, 2}, 1, 2, 1 << 40, {})[(1 << 40) + 1], table.unpack({1, 2, 3}, '2')",
+    "return ('a-]z'):gsub('[' .. ('%]a-c'):rep(99) .. ']', '.')",
 ]
 
 
@@ -44,6 +60,47 @@ PROGRAMS = [
 def test_programs(lua, program):
     code = f"{SHOW} return show((function() {program}\nend)())"
     assert lua.dostring(code, name="t") == lua54.LuaRuntime().execute(code, name="@t")
+
+
+ASSIGNMENTS = """
+local log = {}
+local function note(x) log[#log + 1] = tostring(x) return x end
+local function spy(name)
+  return setmetatable({}, {__newindex = function(_, k, v) note(name .. show(k, v)) end})
+end
+local a, b, i, j = spy('a'), spy('b'), 1, 2
+g, box = spy('g'), {c = spy('c')}
+local function bump() i, j, n, a, b = i + 10, j + 100, (n or 0) + 1, %s return note(i), 'more' end
+local function run(p, %s) %s end
+run(spy('p'), 3)
+%s
+return table.concat(log, '|') .. show(i, j, n, box.x)"""
+
+
+def random_assignment(rng):
+    def target():
+        table = rng.choice(["a", "b", "g", "box.c", "box['c']", "(bump() and a)"])
+        key = rng.choice(
+            ["i", "j", "1", "i + j", "bump()", "'__mode'", "'k' .. i", " [[]] ", "1e9"]
+        )
+        plain = rng.choice(["i", "j", "n", "box.x", f"{table}.x", f"{table}.__call"])
+        return rng.choice([plain, f"{table}[{key}]", f"{table} --]\n[{key}]"])
+
+    targets = [target() for _ in range(rng.choice([1, 1, 2, 3]))]
+    pool = ["i", "j + 1", "(bump())", "#{bump()}", "(function() g[j] = i return 4 end)()"]
+    values = rng.choices(pool, k=len(targets) + rng.randrange(2))
+    return f";{', '.join(targets)}={', '.join(values)}"
+
+
+@pytest.mark.parametrize("spare_locals", [150, 0])
+def test_assignments_agree(lua, spare_locals):
+    rng, plain = random.Random(spare_locals), lua54.LuaRuntime()
+    parameters = ", ".join(["j"] * (199 - spare_locals))
+    tables = "b, a" if spare_locals else "a, b"  # Compact code reads a table's variable sooner.
+    for _ in range(300):
+        inner, outer = [" ".join([random_assignment(rng) for _ in range(3)]) for _ in range(2)]
+        code = "n = nil" + SHOW + ASSIGNMENTS % (tables, parameters, f"j = 5 {inner}", outer)
+        assert lua.dostring(code) == plain.execute(code), (inner, outer)
 
 
 PATTERN_CASE = f"""{SHOW}

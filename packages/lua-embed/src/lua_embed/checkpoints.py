@@ -9,22 +9,29 @@ The source has already been compiled by Lua, so it is known to be well formed.
 
 from __future__ import annotations
 
+import os
 import re
 import zlib
 from dataclasses import dataclass
 
+from lua_embed.operations import check_operations, has_operations
+from lua_embed.tokens import COMMENT, STRING, Spend, in_batches
+
 _TOKEN = re.compile(
     rb"""
-      (?P<skip> --\[(=*)\[.*?\]\2\] | --[^\n\r]* | \[(=*)\[.*?\]\3\]
-        | "(?:[^"\\]++|\\.)*+" | '(?:[^'\\]++|\\.)*+' )
+      (?P<skip> %s | %s )
     | \b (?P<word> do | repeat | function | if | end | until | goto | return ) \b
+    | (?P<comparison> [<>] )
     | \)
-    """,
+    """
+    % (COMMENT, STRING),
     re.VERBOSE | re.DOTALL,
 )
 _CALL = re.compile(rb"""\s+(?!function\b)[\w.:\[\]]+\s*[({"']|\s*\([^()]*\):""")
 _BYTES_PER_UNIT = 48
 _LONG_BLOCK = 32 * 1024
+_BYTES_PER_COMPARISON = 16
+"""Ordering strings is the slowest thing that a few bytes of source can ask for."""
 
 
 @dataclass
@@ -40,33 +47,43 @@ def chunk_tag(source: bytes) -> int:
     return zlib.crc32(source)
 
 
-def add_checkpoints(source: bytes, name: bytes | None) -> bytes:
-    """A chunk that returns a maker: `maker(env, poll)` gives the script as a function.
+def add_checkpoints(source: bytes, name: bytes | None, spend: Spend, *, compact: bool) -> bytes:
+    """A chunk that returns a maker: `maker(env, poll, sized)` gives the script's function.
 
     What looks like a tail call first notes its line and `name`, since its frame will be gone.
     The chunk's own `return` notes its line too, in case the host refuses the result.
+    Stores and concatenations get their checks as well, which may be `compact`.
     """
     tag = chunk_tag(source)
     # A function's first upvalue has this name, which is how a frame tells its chunk.
     budget = b"_budget%d" % tag
-    while budget in source:
-        budget += b"_" * len(budget)
+    if budget in source:
+        budget += b"_" + os.urandom(8).hex().encode()
     poll = budget + b"_poll"
     escaped = b"".join([b"\\%03d" % byte for byte in (name or b"")[:1024]])
 
     def checkpoint(size: int) -> bytes:
         cost = 1 + size // _BYTES_PER_UNIT
         check = b" %s=%s-%d if %s<0 then %s() end " % (budget, budget, cost, budget, poll)
-        return check + b"%s(true); " % poll if size > _LONG_BLOCK else check
+        return check + b'%s("long_block"); ' % poll if size > _LONG_BLOCK else check
 
     pieces = [b""]
     blocks = [_Block(0, in_function=False)]
     in_header, copied, seen, line, counted = False, 0, 0, 1, 0
-    for token in _TOKEN.finditer(source):
+    spent = 0
+
+    def pause() -> None:
+        nonlocal spent
+        spend(sum([len(piece) + 64 for piece in pieces[spent:]]))
+        spent = len(pieces)
+
+    for token in in_batches(_TOKEN.finditer(source), pause):
         blocks[-1].size += token.start() - seen
         seen = token.end()
         word = token["word"]
-        if word == b"function":
+        if token["comparison"]:
+            blocks[-1].size += _BYTES_PER_COMPARISON
+        elif word == b"function":
             in_header = True
         elif word == b"if":
             blocks.append(blocks[-1])
@@ -95,6 +112,10 @@ def add_checkpoints(source: bytes, name: bytes | None) -> bytes:
         budget,
         last_line,
     )
-    head = b"local %s, %s_at return function(_ENV, %s)" % (budget, budget, poll)
+    head = b"local %s, %s_at return function" % (budget, budget)
+    head += b"(_ENV, %s, %s_sized)" % (poll, budget)
     head += b" local %s_line return function(...)" % budget
-    return b"".join([head, *pieces, source[copied:], b"\nend end"])
+    chunk = b"".join([head, *pieces, source[copied:], b"\nend end"])
+    if has_operations(source):
+        return check_operations(chunk, budget, spend, compact=compact)
+    return chunk

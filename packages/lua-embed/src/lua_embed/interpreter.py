@@ -291,7 +291,7 @@ def _read(path: StrPath) -> Source:
 
 
 def _find_module(folders: list[str], name: str) -> Source:
-    if _MODULE_NAME.fullmatch(name):
+    if len(name) < 4096 and _MODULE_NAME.fullmatch(name):
         relative = os.path.join(*re.split(r"[./]", name))
         for folder in folders:
             for ending in ".lua", os.sep + "init.lua":

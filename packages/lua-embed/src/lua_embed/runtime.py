@@ -7,6 +7,7 @@ first (`make_room`), or lifts the limit (`push`, `fetch`).
 
 from __future__ import annotations
 
+import os
 import sys
 import traceback
 from collections.abc import Callable, Iterator, Sequence
@@ -33,6 +34,7 @@ from lua_embed.errors import (
 )
 from lua_embed.limits import Limits
 from lua_embed.locating import Sources
+from lua_embed.survey import survey
 
 T = TypeVar("T")
 Raw = Any
@@ -41,8 +43,14 @@ Raw = Any
 MAX_CHUNK_BYTES = 32 * 2**20
 PATTERN_STEPS = 2e8
 """The most steps that a pattern may take in C, where it cannot be interrupted."""
+LONG_STRING = 512 * 1024
+"""Longer strings make single operations slow enough to need the hook."""
 GLUE_FILE = "<lua-embed glue>"
-_FILES = ("boot", "weak", "guard", "boundary", "sandbox", "matcher", "strings", "environments")
+_FILES = (
+    *("boot", "guard", "weak", "collisions", "stores"),
+    *("boundary", "sandbox", "matcher", "strings", "environments"),
+)
+_RESIZE_STEPS_PER_SECOND = 1e7
 _MARGIN = 128 * 1024
 _BATCH = 4096
 _LONGEST_MESSAGE = 16 * 1024
@@ -191,6 +199,7 @@ class Runtime:
 
     def limit_error(self, limit: str, stack: Sequence[Raw] = ()) -> LimitExceeded:
         message = self.limits.describe(limit)
+        limit = "time" if limit == "collisions" else limit
         hint = f"if the script is right, raise the {limit} limit"
         exceeded = self.sources.error(LimitExceeded, message, stack, hint)
         exceeded.limit = limit
@@ -264,6 +273,12 @@ class Runtime:
             self._lua.gccollect()
             if self.used() + size > self.memory:
                 raise Passed("memory")
+
+    def expect_strings(self, size: int) -> None:
+        """Prepare for strings, of this many bytes in all, that a script will get."""
+        self.make_room(size)
+        if size > LONG_STRING:
+            self.push(self.core.note_string, size)
 
     def descend(self) -> None:
         """Enter a table of the value now crossing. The caller must `ascend` afterwards."""
@@ -415,10 +430,13 @@ class Runtime:
         def interrupted(error: Raw) -> bool:
             return isinstance(error, BaseException) and bool(self._halt(error))
 
-        def checked(source: bytes, name: bytes | None) -> bytes:
+        def surveyed(source: bytes, one_in: int) -> tuple[bytes, int]:
             if len(source) > MAX_CHUNK_BYTES:
                 raise ValueError(f"a chunk is over the limit of {MAX_CHUNK_BYTES:,} bytes")
-            return add_checkpoints(source, name)
+            return survey(source, one_in, self._allowance())
+
+        def rewrite(source: bytes, name: bytes | None, compact: bool) -> bytes:
+            return add_checkpoints(source, name, self._allowance(), compact=compact)
 
         def find_module(name: bytes) -> tuple[bytes, bytes]:
             source = self._find_module(text(name))
@@ -428,16 +446,34 @@ class Runtime:
             b"odd": ...,
             b"depth": min(self.limits.depth, 10**6),
             b"memory": self.memory,
+            b"long_string": LONG_STRING,
             b"pattern_steps": PATTERN_STEPS,
+            b"resize_steps": _RESIZE_STEPS_PER_SECOND * max(self.limits.time or inf, 10),
+            b"seed": int.from_bytes(os.urandom(8), signed=True),
             b"overdue": self._overdue,
             b"exceeded": self._exceeded,
             b"interrupted": interrupted,
             b"failure": guarded(failure),
-            b"add_checkpoints": guarded(checked),
+            b"survey": guarded(surveyed),
+            b"rewrite": guarded(rewrite),
             b"find_module": guarded(find_module),
             b"link": guarded(lambda number: self.unlinked[number]()),
             b"sweep": guarded(self.sweep, failed=True),
         }
+
+    def _allowance(self) -> Callable[[int], None]:
+        """Holds one job of Python's, on a script's behalf, to the limits on time and memory."""
+        left = self.memory
+
+        def spend(size: int) -> None:
+            nonlocal left
+            left -= size
+            if left < 0:
+                raise Passed("memory")
+            if self._overdue():
+                raise Passed
+
+        return spend
 
     def sweep(self) -> None:
         """Let go of the objects whose userdata Lua has collected."""

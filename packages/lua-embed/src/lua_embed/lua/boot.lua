@@ -10,6 +10,15 @@ end
 core.raw, core.ODD, host.odd = raw, host.odd, nil
 core.safe = { coroutine = {}, string = {}, table = {} }
 
+-- Our own tables with weak keys. No value in them may lead to another key (see weak.lua).
+-- `holders` are those whose values are objects, which the collector passes over again.
+core.holders = setmetatable({}, { __mode = "k" })
+function core.weak_keys(options)
+  local made = setmetatable({}, { __mode = "k" })
+  core.holders[made] = options and options.holds_objects
+  return made
+end
+
 core.as_function = python.as_function
 local python_objects = getmetatable(python.none)
 python_objects.__metatable, python_objects.__tostring = "userdata", nil

@@ -1,13 +1,13 @@
 -- What the host needs in order to move tables and userdata across in few calls.
 
 local core, host = ...
-local raw, spend = core.raw, core.spend
+local raw, spend, vet = core.raw, core.spend, core.vet
 local type, next, unpack, mathtype = type, next, table.unpack, math.type
 local setmetatable = setmetatable
 
 -- A userdata is an empty table with a locked metatable. Python objects stay in Python,
 -- under the number in `ids`, so no script can reach their attributes.
-local ids = setmetatable({}, { __mode = "k" })
+local ids = core.weak_keys()
 local proxies = setmetatable({}, { __mode = "v" })
 local has_proxies, made = false, 0
 core.ids = ids
@@ -110,7 +110,6 @@ function core.identify(value) return ids[value] end
 function core.identity(value) return value end
 function core.address(value) return raw.format("%p", value) end
 function core.get(object, key) return object[key] end
-function core.set(object, key, value) object[key] = value end
 function core.length(object) return #object end
 core.slice, core.status, core.same = unpack, coroutine.status, rawequal
 
@@ -204,13 +203,19 @@ function core.entries(object)
   local flat, count = {}, 0
   for key, value in pairs(object) do
     flat[count + 1], flat[count + 2], count = key, value, count + 2
+    if count & 31 == 0 then spend(16) end
   end
   return flat, count
 end
 
+-- The keys may be a script's, but one batch of them is too few to be slow.
 function core.update(object, _, ...)
   local flat = { ... }
-  object = object or {}
+  if object then
+    for i = 1, select("#", ...), 2 do object[flat[i]] = vet(object, flat[i], flat[i + 1]) end
+    return object
+  end
+  object = {}
   for i = 1, select("#", ...), 2 do object[flat[i]] = flat[i + 1] end
   return object
 end

@@ -7,25 +7,24 @@ local type, next = type, next
 -- Strings have one metatable for all environments. The methods that a script adds to its
 -- own `string` are found through the calling function, whose second upvalue is the `poll`
 -- of its environment.
-local polls, owners = setmetatable({}, { __mode = "k" }), setmetatable({}, { __mode = "k" })
+local polls = core.weak_keys()
 local string_metatable = getmetatable("")
 string_metatable.__metatable = "string"
 
 local function added_method(_, name)
   local _, poll = debug.getupvalue(debug.getinfo(2, "f").func, 2)
-  local env = owners[poll]
+  local env = polls[poll] and select(2, debug.getupvalue(poll, 1))
   local library = env and rawget(env, "string")
   return type(library) == "table" and rawget(library, name) or nil
 end
 
 local function poll_for(env)
   if type(env) ~= "table" then return core.poll end
-  if not polls[env] then
-    local poll = core.poll
-    polls[env] = function(long_block) return poll(long_block) end
-    owners[polls[env]] = env
+  local function poll(event, object, key, value)
+    if env then return core.poll(event, object, key, value) end -- `env` is the first upvalue.
   end
-  return polls[env]
+  polls[poll] = true
+  return poll
 end
 
 local function connect(maker)
@@ -34,9 +33,24 @@ local function connect(maker)
   return maker
 end
 
+local PIECE, SMALL_CHUNK = 4096, 96 * 1024
+
+-- Lua's compiler takes quadratic time over long chains of `or`, `elseif` or `goto`. It can be
+-- stopped whenever it asks for more to read.
+local function in_pieces(source)
+  local at = 1 - PIECE
+  return function()
+    core.check()
+    at = at + PIECE
+    return raw.sub(source, at, at + PIECE - 1)
+  end
+end
+
 -- The parser reports deep nesting through the message handler, so `pcall` removes ours.
 local function parse(source, name)
-  local ok, loaded, problem = pcall(raw.load, source, name, "t")
+  local ok, loaded, problem = pcall(raw.load, #source > PIECE and in_pieces(source) or source,
+    name, "t")
+  if not loaded and core.is_stopped() then core.check() end
   if not ok then error(loaded, 0) end
   if problem == "C stack overflow" then
     problem = raw.match(name, "^[@=]?(.*)") .. ":1: blocks or expressions nest over 190 deep"
@@ -47,11 +61,18 @@ end
 -- Returns the chunk's maker, or nil and a message. The source is compiled alone first, so
 -- that messages are about what its author wrote.
 function core.compile(source, name)
+  if #source > SMALL_CHUNK then
+    local numerals, longest_token = host.survey(source, core.KEYS_PER_SAMPLE)
+    core.audit_numerals(numerals or core.raise())
+    if longest_token > host.long_string then core.note_string(longest_token) end
+  end
+  local function rewritten(compact)
+    return parse(host.rewrite(source, name ~= "=?" and name or nil, compact) or core.raise(), name)
+  end
   local plain, problem = parse(source, name)
   if plain then
-    local checked = host.add_checkpoints(source, name ~= "=?" and name or nil)
-    if not checked then core.raise() end
-    plain, problem = parse(checked, name)
+    plain, problem = rewritten(false)
+    if not plain then plain, problem = rewritten(true) end
   end
   if not plain then
     if problem == "not enough memory" then core.stop("memory") end
@@ -61,7 +82,7 @@ function core.compile(source, name)
 end
 
 local function instantiate(maker, env)
-  local chunk = maker(env, poll_for(env))
+  local chunk = maker(env, poll_for(env), core.sized)
   core.chunks[chunk] = true
   return chunk
 end
@@ -74,7 +95,7 @@ end
 -- Library code in Lua has checkpoints too, but no lines of its own in messages.
 function core.load_library(source, env)
   local maker = assert(core.compile(source, "=?"))
-  return connect(load(string.dump(maker, true)))(env, core.poll)()
+  return connect(load(string.dump(maker, true)))(env, core.poll, core.sized)()
 end
 
 local function read_all(reader)
@@ -94,7 +115,9 @@ local function load_binary(source, name, env)
     debug.upvaluejoin(loaded, 1, core.spend, 1)
     debug.setupvalue(loaded, 2, poll_for(env))
     for i = 3, 255 do
-      if debug.getupvalue(loaded, i) == "_ENV" then debug.setupvalue(loaded, i, env) end
+      local upvalue = debug.getupvalue(loaded, i) or ""
+      if upvalue == "_ENV" then debug.setupvalue(loaded, i, env) end
+      if raw.find(upvalue, "^_budget.*_sized$") then debug.setupvalue(loaded, i, core.sized) end
     end
   end
   return loaded, problem
@@ -152,7 +175,7 @@ function safe.require(box)
     loading[name] = true
     local _ <close> = setmetatable({}, { __close = function() loading[name] = nil end })
     local module = instantiate(maker, box.env)(name, path)
-    if module ~= nil then loaded[name] = module end
+    if module ~= nil then core.assign(loaded, name, module) end
     if loaded[name] == nil then loaded[name] = true end
     return loaded[name], path
   end
@@ -243,14 +266,14 @@ function core.defer(env, name, compute)
       local pending = deferred[key]
       if not pending then return nil end
       local value = pending()
-      env[key] = value
+      core.assign(env, key, value)
       return value
     end
     function metatable.__newindex(_, key, value)
       deferred[key] = nil
-      rawset(env, key, value)
+      safe.rawset(env, key, value)
     end
-    setmetatable(env, metatable)
+    safe.setmetatable(env, metatable)
   end
   rawset(env, name, nil)
   metatable.deferred[name] = compute

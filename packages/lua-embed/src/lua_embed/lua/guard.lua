@@ -3,37 +3,40 @@
 -- A count hook would slow every instruction, so scripts carry checkpoints instead (see
 -- checkpoints.py), which draw on `budget` and call `poll` when it runs out. The hook is
 -- armed only while much work could fit between two checkpoints: on a large heap, in deep
--- recursion and in very long blocks.
+-- recursion, in very long blocks, and while there may be a very long string or a table that is
+-- slow to resize.
 --
 -- The files in this folder run without debug information. That keeps them out of messages
 -- and tracebacks; they call `raw.name(...)` where a message should name the function.
 
 local core, host = ...
 local raw = core.raw
-local getinfo, sethook, time = debug.getinfo, debug.sethook, os.time
+local getinfo, sethook, gethook, time = debug.getinfo, debug.sethook, debug.gethook, os.time
 local error, type, find, collectgarbage = error, type, string.find, collectgarbage
-local overdue, exceeded = host.overdue, host.exceeded
+local overdue, exceeded, log = host.overdue, host.exceeded, math.log
 
-local MAX_STEP, HOOK_COUNT, LARGE_HEAP_KB, DEEP, MAX_FRAMES = 256, 100, 32 * 1024, 1000, 24
+local MEAN_STEP, HOOK_COUNT, LARGE_HEAP_KB, DEEP, MAX_FRAMES = 256, 100, 32 * 1024, 1000, 24
 local STOP = "the script was stopped"
+local LONG_STRING, BYTES_BETWEEN_HOOKS = host.long_string, 1e9
 local max_depth, notable_kb = host.depth, host.memory / 8192
 local probe_depth = math.min(DEEP, max_depth)
 
 local budget, step, polls, second = 0, 1, 0, 0
 local stopped, hooked, watchful, collected, swept = false, false, false, false, true
+local longest, noted_at, hook_count = 0, 0, HOOK_COUNT -- Of strings over `LONG_STRING`.
 local current, nesting = coroutine.running(), 0
 local main = current
 local finalizable, finalizing = {}, false
 local fault, growth -- The latest error, and the frames that last made the heap grow.
-local chunks = setmetatable({}, { __mode = "k" })
-core.chunks = chunks
+local chunks, slow_tables = core.weak_keys(), core.weak_keys()
+core.chunks, core.MEAN_STEP = chunks, MEAN_STEP
 
 -- `return f(x)` drops the caller's frame when `f` is one of our wrappers, which are written
 -- in Lua. So scripts note the position of each such `return` in this upvalue.
 local last_return
 function core.last_return() return last_return end
 
-local entries = setmetatable({}, { __mode = "k" })
+local entries = core.weak_keys()
 function core.entry(wrapper)
   entries[wrapper] = true
   return wrapper
@@ -110,43 +113,30 @@ local function check()
   if overdue() then halt() end
   stopped = false
 end
+core.check = check
 
 function core.stop(limit)
   exceeded(limit)
   halt()
 end
 
+local function set_longest(size)
+  longest = size
+  hook_count = math.min(HOOK_COUNT, math.ceil(BYTES_BETWEEN_HOOKS / size))
+end
+
 local function hook()
   if collected or time() ~= second then
     local kilobytes = collectgarbage("count") or 0
     if collected and kilobytes > notable_kb then growth = trace(current, {}) end
-    collected, hooked = false, watchful or kilobytes > LARGE_HEAP_KB
-    if hooked then sethook(hook, "", HOOK_COUNT) else sethook() end
+    -- No string is larger than the heap, once those that the host announced have arrived.
+    if longest > kilobytes * 1024 and time() > noted_at + 1 then set_longest(kilobytes * 1024) end
+    collected = false
+    hooked = watchful or kilobytes > LARGE_HEAP_KB or longest > LONG_STRING or next(slow_tables)
+    if hooked then sethook(hook, "", hook_count) else sethook() end
     check()
   elseif not hooked then
     sethook()
-  end
-end
-
--- Lua follows a chain of `__call` tables without a limit, and nothing interrupts that.
-function core.is_endless_call(callee, object)
-  for _ = 1, 100 do
-    if object and rawequal(callee, object) then break end
-    local metatable = type(callee) == "table" and debug.getmetatable(callee)
-    if not metatable then return false end
-    callee = rawget(metatable, "__call")
-  end
-  return true
-end
-
-local function too_deep() core.stop("depth") end
-
--- A chain can also be closed after `setmetatable`. Each turn of it leaves a table on the stack,
--- above any frame's own slots, and the growing stack makes the collector run.
-local function cut_endless_call()
-  local _, callee = debug.getlocal(3, 300)
-  if callee ~= nil and core.is_endless_call(callee) then
-    rawset(debug.getmetatable(callee), "__call", too_deep)
   end
 end
 
@@ -157,13 +147,38 @@ function cycle.__gc()
   collected, swept = true, false
   sethook(hook, "", 1)
   setmetatable({}, cycle)
-  cut_endless_call()
 end
 setmetatable({}, cycle)
 
+-- Each coroutine has a hook of its own. Setting it again would start its count again.
+local function arm(thread)
+  local _, _, count = gethook(thread)
+  if not count or count > hook_count then sethook(thread, hook, "", hook_count) end
+end
+
 local function watch()
   watchful, hooked = true, true
-  sethook(hook, "", HOOK_COUNT)
+  arm(current)
+end
+
+function core.note_string(size)
+  if size > longest then set_longest(size) end
+  noted_at, hooked = time(), true
+  arm(current)
+end
+
+-- Takes each value that may be a longer string than those it was made from.
+function core.sized(value)
+  if type(value) == "string" and #value > LONG_STRING then core.note_string(#value) end
+  return value
+end
+
+function core.watch_while(object, is_slow)
+  slow_tables[object] = is_slow or nil
+  if is_slow then
+    hooked = true
+    arm(current)
+  end
 end
 
 -- Takes what a protected call returned, and goes on unwinding if that was a limit.
@@ -187,6 +202,7 @@ core.settle = settle
 -- A script's `__gc` runs here, under the limits, rather than inside the collector.
 local function tidy()
   if finalizing then return end
+  core.release_keys()
   while finalizable[1] do
     local objects = finalizable
     finalizable = {}
@@ -198,7 +214,6 @@ local function tidy()
       finalizing = false
     end
   end
-  core.release_keys()
   swept = true
   core.sweep()
 end
@@ -210,7 +225,7 @@ local watcher, watchers = {}, nil
 local function forget_finalizers()
   watcher.__gc, finalizable, finalizing = nil, {}, false
   watcher = { __gc = function(self) finalizable[#finalizable + 1] = self[1] end }
-  watchers = setmetatable({}, { __mode = "k" })
+  watchers = core.weak_keys({ holds_objects = true })
 end
 forget_finalizers()
 
@@ -218,32 +233,54 @@ function core.finalize_later(object)
   watchers[object] = watchers[object] or setmetatable({ object }, watcher)
 end
 
--- The step between polls starts again from 1 whenever the script seems to be slow.
+-- How many events to pass over, so that each has the same chance whatever came before it.
+local seed = host.seed
+local function random_gap(mean)
+  seed = seed * 6364136223846793005 + 1442695040888963407
+  local bits = (seed ~ seed >> 32) * 0xd6e8feb86659fd93 >> 11
+  return log((bits + 1) * 0x1p-53) // log(1 - 1 / mean) | 0
+end
+core.random_gap = random_gap
+
+-- The step between polls is random, so that no script can tell which of its stores is sampled.
+-- It starts again from the shortest whenever the script seems to be slow.
 local function pace()
+  if core.survey_keys() then swept = false end
   polls = polls + 1
   if time() ~= second then step = 1 end
-  if stopped or step < MAX_STEP or polls & 31 == 0 then
+  if stopped or step < MEAN_STEP or polls & 31 == 0 then
     check()
-    if step < MAX_STEP then step = step * 4 end
+    if step < MEAN_STEP then step = step * 4 end
   end
-  budget = step
+  budget = random_gap(step)
 end
 
-function core.poll(long_block)
+-- What else compiled code asks of `poll`, by name.
+local events = {}
+core.events = events
+
+function events.long_block()
+  watch()
+  return core.poll()
+end
+
+function core.poll(event, object, key, value)
+  if event then return events[event](object, key, value) end
   pace()
-  if long_block then watch() end
   if getinfo(probe_depth + 2, "") then
     if getinfo(max_depth + 2, "") then core.stop("depth") end
     if not watchful then watch() end
   end
-  core.survey_keys()
   if not swept then tidy() end
 end
 
--- The checkpoint of library code. Its first upvalue is the one that scripts share.
+-- The checkpoint of library code, true if it polled. Scripts share its first upvalue.
 function core.spend(cost)
   budget = budget - cost
-  if budget < 0 then pace() end
+  if budget < 0 then
+    pace()
+    return true
+  end
 end
 
 function core.begin()
@@ -252,6 +289,7 @@ end
 
 local function resumed(previous, ...)
   current, nesting = previous, nesting - 1
+  if hooked then arm(current) end
   return ...
 end
 
@@ -259,7 +297,7 @@ end
 function core.inside(action, thread, ...)
   if nesting >= 180 then core.stop("depth") end
   local previous = current
-  if hooked then sethook(thread, hook, "", HOOK_COUNT) end
+  if hooked then arm(thread) end
   current, nesting = thread, nesting + 1
   return resumed(previous, action(thread, ...))
 end

@@ -27,6 +27,18 @@ end
 
 local function literal(text) return (gsub(text, "%W", "%%%0")) end
 
+-- C reads a set from its start for each byte of the subject, so a long one is rewritten.
+local function shortened(class)
+  if #class <= 256 then return class end
+  local members = {}
+  for code = 0, 255 do
+    local char = string.char(code)
+    if find(char, class) then members[#members + 1] = literal(char) end
+    spend(#class // 256)
+  end
+  return members[1] and "[" .. table.concat(members) .. "]" or "[^\0-\255]"
+end
+
 -- Splits a pattern, without its anchor, into items. Captures are numbered as they open.
 function core.parse_pattern(pattern)
   local items, open, at = { captures = 0 }, {}, 1
@@ -45,12 +57,13 @@ function core.parse_pattern(pattern)
       item, last = { kind = "test", test = "^$" }, at
     elseif two == "%b" or two == "%f" then
       last = two == "%b" and at + 3 or class_end(pattern, at + 2)
-      item = { kind = "test", test = "^" .. sub(pattern, at, last), scans = two == "%b" }
+      item = { kind = "test", test = "^" .. two .. shortened(sub(pattern, at + 2, last)) }
+      item.scans = two == "%b"
     elseif find(two, "^%%%d") then
       item, last = { kind = "again", index = byte(two, 2) - 48, scans = true }, at + 1
     else
       last = class_end(pattern, at)
-      local class = sub(pattern, at, last)
+      local class = shortened(sub(pattern, at, last))
       if last == at and class ~= "." then class = literal(class) end
       item = { kind = "test", class = class, test = "^" .. class }
       local quantifier = sub(pattern, last + 1, last + 1)
@@ -58,7 +71,7 @@ function core.parse_pattern(pattern)
         item.kind, item.run, last = quantifier, item.test .. "*", last + 1
       end
     end
-    items[#items + 1], at = item, last + 1
+    items[#items + 1], item.width, at = item, last + 1 - at, last + 1
     spend(1)
   end
   if open[1] then error("unfinished capture", 0) end

@@ -4,6 +4,7 @@ local core = ...
 local raw, safe, settle, spend, ids = core.raw, core.safe, core.settle, core.spend, core.ids
 local type, rawget, rawset, getmetatable = type, rawget, rawset, debug.getmetatable
 local error, yield, status = error, coroutine.yield, coroutine.status
+local wear, vet, assign, sized = core.wear, core.vet, core.assign, core.sized
 
 -- Functions that are not script code have no checkpoints, so C must not loop over them.
 function core.paced(action)
@@ -39,10 +40,10 @@ function safe.xpcall(action, handler, ...)
 end
 
 function safe.setmetatable(object, metatable)
-  if type(metatable) ~= "table" then return raw.setmetatable(object, metatable) end
-  local callee = rawget(metatable, "__call")
-  if callee and core.is_endless_call(callee, object) then core.stop("depth") end
-  if rawget(metatable, "__mode") then core.watch_keys(object, metatable) end
+  if type(metatable) ~= "table" or type(object) ~= "table" then
+    return raw.setmetatable(object, metatable)
+  end
+  wear(object, metatable)
   if rawget(metatable, "__gc") == nil then return raw.setmetatable(object, metatable) end
   raw.setmetatable(object, nil)
   local finalizer = rawget(metatable, "__gc")
@@ -55,7 +56,7 @@ end
 
 function safe.rawset(object, key, value)
   if ids[object] then error("bad argument #1 to 'rawset' (table expected, got userdata)", 2) end
-  return raw.rawset(object, key, value)
+  return raw.rawset(object, key, vet(object, key, value, true))
 end
 
 -- The collector can be run but not stopped or tuned: the guard relies on its cycles.
@@ -129,30 +130,39 @@ local function paced_view(list, length)
       spend(1)
       return list[key]
     end,
-    __newindex = function(_, key, value) list[key] = value end,
+    __newindex = function(_, key, value) assign(list, key, value) end,
   })
 end
 
-local LONG = 1 << 22
+local LONG, LONG_WITH_METATABLE = 1 << 22, 1 << 14
 
-local function bounded(list, longest)
+-- Pays for `count` accesses to a table by C, or says that they need a view. With a metatable,
+-- each can go down a long chain of `__index`.
+local function is_too_long(count, has_metatable)
+  if count > (has_metatable and LONG_WITH_METATABLE or LONG) then return true end
+  if count > 16 then spend(count // (has_metatable and 16 or 1024)) end
+end
+
+local function bounded(list)
   if type(list) ~= "table" then return list end
   local length, metatable = #list, getmetatable(list)
-  if metatable and rawget(metatable, "__len") or length > longest then
+  if metatable and rawget(metatable, "__len") or is_too_long(length, metatable) then
     return paced_view(list, length)
   end
-  spend(length >> 12)
   return list
 end
 
 function safe.table.insert(list, ...)
-  if select("#", ...) == 1 then return raw.insert(list, ...) end
-  return raw.insert(bounded(list, LONG), ...)
+  local metatable = getmetatable(list)
+  if select("#", ...) == 1 and not (metatable and rawget(metatable, "__len")) then
+    return raw.insert(list, ...)
+  end
+  return raw.insert(bounded(list), ...)
 end
 
 function safe.table.remove(list, position)
   if position == nil then return raw.remove(list) end
-  return raw.remove(bounded(list, LONG), position)
+  return raw.remove(bounded(list), position)
 end
 
 function safe.table.concat(list, separator, first, last)
@@ -160,7 +170,18 @@ function safe.table.concat(list, separator, first, last)
   if type(list) == "table" and metatable and rawget(metatable, "__index") then
     list = paced_view(list, #list)
   end
-  return raw.concat(list, separator, first, last)
+  return (sized(raw.concat(list, separator, first, last)))
+end
+
+local function span(first, last) return (tonumber(last) or 0) * 1.0 - (tonumber(first) or 1) end
+
+function safe.table.unpack(list, first, last)
+  if type(list) == "table" then
+    if last == nil then last = #list or false end
+    local count = first == nil and type(last) == "number" and last or span(first, last)
+    if count > 16 and is_too_long(count, getmetatable(list)) then list = paced_view(list, 0) end
+  end
+  return table.unpack(list, first, last)
 end
 
 local function less(a, b)
@@ -168,23 +189,35 @@ local function less(a, b)
   return a < b
 end
 
-function safe.table.sort(list, before)
-  if before == nil and type(list) == "table" then
-    -- Comparing costs as much as the strings are long, so the heap's size counts too.
-    if #list > 1 << 20 or #list * collectgarbage("count") > 1e10 then before = less end
-    local first = rawget(list, 1)
-    if type(first) == "string" and #first > 1024 then before = less end
+-- Comparing costs as much as the strings are long, and other values have metamethods.
+local function is_quick_to_sort(list)
+  for i = 1, #list do
+    local item = rawget(list, i)
+    local kind = type(item)
+    if kind ~= "number" and (kind ~= "string" or #item > 256) then return false end
   end
-  return raw.sort(bounded(list, math.maxinteger), core.paced(before))
+  return true
+end
+
+function safe.table.sort(list, before)
+  local items = bounded(list)
+  if before == nil and type(list) == "table" then
+    if not rawequal(items, list) or #list > 1 << 20 or not is_quick_to_sort(list) then
+      before = less
+    else
+      spend(#list // 16)
+    end
+  end
+  return raw.sort(items, core.paced(before))
 end
 
 function safe.table.move(source, first, last, to, target)
-  local count = (tonumber(last) or 0) * 1.0 - (tonumber(first) or 0)
-  if count < LONG then
-    spend(math.max(count, 0) // 4096)
+  if math.abs((tonumber(to) or 0) * 1.0) < core.SMALL_KEY
+    and not is_too_long(span(first, last), getmetatable(source) or getmetatable(target)) then
     return raw.move(source, first, last, to, target)
   end
   local view = paced_view(source, 0)
-  raw.move(view, first, last, to, (target == nil or rawequal(target, source)) and view or target)
+  local is_within = target == nil or rawequal(target, source)
+  raw.move(view, first, last, to, is_within and view or paced_view(target, 0))
   return target or source
 end

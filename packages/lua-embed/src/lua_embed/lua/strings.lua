@@ -5,13 +5,14 @@
 
 local core, host = ...
 local raw, slow, spend, safe = core.raw, core.slow, core.spend, core.safe
+local sized = core.sized
 local type, find, byte, sub = type, string.find, string.byte, string.sub
 
 local MOST_STEPS, SHORT_RUN, CHEAP = host.pattern_steps, 64, 1e5
 
 -- The worst case for a subject of n bytes. `run` bounds how far an item can repeat.
 local function steps(items, n, anchored, run)
-  local total, can_fail = 1, false
+  local total, can_fail, widest = 1, false, 0
   for k = #items, 1, -1 do
     local item = items[k]
     local kind = item.kind
@@ -23,9 +24,11 @@ local function steps(items, n, anchored, run)
       total = total * (run and run(item.class) or n + 1)
     end
     can_fail = can_fail or kind == "test" or kind == "+" or kind == "again"
-    total = total + 1.0 + #(item.class or "") / 16
+    total = total + 1.0 + item.width / 16
+    if item.width > widest then widest = item.width end
   end
-  return anchored and total + n or total * (n + 1)
+  -- A run that cannot fail reads its set for each byte.
+  return (anchored and total + n or total * (n + 1)) + n * widest / 16
 end
 
 -- For each pattern, the longest subject on which it is surely cheap, and its items.
@@ -93,9 +96,10 @@ function safe.string.find(subject, pattern, init, plain)
   if below and type(subject) == "string" and #subject < below then
     return raw.find(subject, pattern, init, plain)
   elseif plain then
-    if type(subject) == "string" and type(pattern) == "string" and #pattern > 16
-      and #subject * #pattern > 16 * MOST_STEPS then
-      return slow.find_plain(subject, pattern, init)
+    if type(subject) == "string" and type(pattern) == "string" and #pattern > 16 then
+      local cost = #subject * #pattern // 16
+      if cost > MOST_STEPS then return slow.find_plain(subject, pattern, init) end
+      spend(cost // CHEAP)
     end
     return raw.find(subject, pattern, init, plain)
   end
@@ -121,21 +125,30 @@ function safe.string.gmatch(subject, pattern, init)
   return with.gmatch(s, p, init)
 end
 
+local function counted(result, count) return sized(result), count end
+
 function safe.string.gsub(subject, pattern, replacement, most)
   local below, kind = cheap_below[pattern], type(replacement)
   if kind == "function" then
     replacement = core.paced(replacement)
+  elseif kind == "table" and debug.getmetatable(replacement) then
+    local values = replacement
+    replacement = function(key)
+      spend(1)
+      return values[key]
+    end
   elseif kind == "string" and #replacement > 256 then
     -- Each match costs the replacement's length, even if its captures are all empty.
     if type(subject) == "string" and #subject * #replacement > MOST_STEPS then
-      return slow.gsub(subject, text(pattern), replacement, most)
+      return counted(slow.gsub(subject, text(pattern), replacement, most))
     end
+    spend(#replacement)
   end
   if below and type(subject) == "string" and #subject < below then
-    return raw.gsub(subject, pattern, replacement, most)
+    return counted(raw.gsub(subject, pattern, replacement, most))
   end
   local with, s, p = choose(subject, pattern, true)
-  return pass(with.gsub(s, p, replacement, most))
+  return counted(with.gsub(s, p, replacement, most))
 end
 
 function safe.string.rep(piece, count, separator)
@@ -145,5 +158,13 @@ function safe.string.rep(piece, count, separator)
     if size == 0 then return "" end
     if size * 1.0 * times > host.memory then core.stop("memory") end
   end
-  return raw.rep(piece, count, separator)
+  return (sized(raw.rep(piece, count, separator)))
 end
+
+-- The other functions whose result can be far longer than any of their arguments.
+local utf8, os = utf8, os
+function safe.string.format(...) return (sized(raw.format(...))) end
+function safe.string.pack(...) return (sized(string.pack(...))) end
+function safe.string.char(...) return (sized(raw.char(...))) end
+safe.utf8 = { char = function(...) return (sized(utf8.char(...))) end }
+safe.os = { date = function(...) return (sized(os.date(...))) end }

@@ -1,77 +1,150 @@
 -- Keeps tables with weak keys from holding up the collector, which nothing interrupts.
 --
 -- A value in such a table lives as long as its key does. The collector passes over all the
--- tables until no more values come alive, so a chain of values that are keys takes quadratic
--- time. While a chain could be long, the tables are strong (their mode is "K", which means
--- nothing to Lua), and `release_keys` collects them with all their values already alive.
+-- tables until no more values come alive, so each link (an object as the value of an object)
+-- can cost a pass. While that could take long, the tables are strong: their mode is "K", which
+-- means nothing to Lua, and `release_keys` collects them at a moment when it is known to be safe.
 
-local core = ...
+local core, host = ...
 local next, type, rawget, rawset, find = next, type, rawget, rawset, string.find
-local getmetatable = debug.getmetatable
+local getmetatable, collectgarbage, clock = debug.getmetatable, collectgarbage, os.clock
+local spend, STORES_PER_SAMPLE = core.spend, core.MEAN_STEP
 
-local MOST_STEPS, POLLS_BETWEEN_SURVEYS = 2e8, 32
-local tables = setmetatable({}, { __mode = "k" })
-local are_strong, wait = false, 0
+local MOST_LINKS_TIMES_KB, MOST_SECONDS, MOST_USES = 2e7, 4, 1000
+local IS_OBJECT = { table = true, ["function"] = true, thread = true, userdata = true }
 
-local function has_weak_keys(metatable)
-  local mode = metatable and rawget(metatable, "__mode")
-  return type(mode) == "string" and find(mode, "[kK]") and not find(mode, "v")
+-- A mode can be set late, so the first `MOST_USES` tables that get each metatable are noted
+-- in `wearers`. Past that, some are unknown, and the metatable can no longer give weak keys.
+local uses, wearers, tables = core.weak_keys(), core.weak_keys(), core.weak_keys()
+local latest = setmetatable({}, { __mode = "v" }) -- Spares the search if it is the only wearer.
+core.uses = uses
+
+local has_tables, are_strong, links, release_kb = false, false, 0, 0
+local alive -- The values of all links, while the collector must not follow them one by one.
+
+local function is_weak(mode)
+  return type(mode) == "string" and find(mode, "^[^\0vkK]*[kK]") and not find(mode, "^[^\0v]*v")
 end
 
--- The values that could lead to a key, and the number of entries.
-local function links_in(objects)
-  local links, entries = {}, 0
-  for object in next, objects do
-    entries = entries + 1
-    for _, value in next, object do
-      local kind = type(value)
-      if kind == "table" or kind == "function" or kind == "thread" then
-        links[#links + 1] = value
-      end
-      entries = entries + 1
-    end
+local function mode_for(metatable, strong)
+  return (strong or uses[metatable] > MOST_USES) and "K" or "k"
+end
+
+local function add_links(object, values)
+  for key, value in next, object do
+    if IS_OBJECT[type(value)] and IS_OBJECT[type(key)] then values[#values + 1] = value end
+    spend(1)
   end
-  return links, entries
+  return values
 end
 
+local function all_links()
+  local values = {}
+  for object in next, tables do add_links(object, values) end
+  links = #values
+  return values
+end
+
+-- A stop may cut this short. `are_strong` is then false, and the next poll starts it again.
 local function set_strong(strong)
-  are_strong, wait = strong, 0
+  are_strong, has_tables = false, next(tables) ~= nil
   for object in next, tables do
     local metatable = getmetatable(object)
-    if has_weak_keys(metatable) then
-      rawset(metatable, "__mode", strong and "K" or "k")
+    if metatable and is_weak(rawget(metatable, "__mode")) then
+      rawset(metatable, "__mode", mode_for(metatable, strong))
     else
       tables[object] = nil
     end
   end
+  if strong then
+    are_strong, alive = true, nil
+    release_kb = (collectgarbage("count") + host.memory / 1024) / 2
+  end
 end
 
-local function is_too_much(links, entries) return #links * entries > MOST_STEPS end
-
--- Called before `object` gets a metatable that has a mode.
-function core.watch_keys(object, metatable)
-  if type(object) ~= "table" or not has_weak_keys(metatable) then return end
-  if not are_strong and is_too_much(links_in({ [object] = true })) then set_strong(true) end
-  rawset(metatable, "__mode", are_strong and "K" or "k")
-  tables[object] = true
+-- A pass covers empty slots too, so only the heap's size bounds it.
+local function is_too_much()
+  return (links + STORES_PER_SAMPLE) * collectgarbage("count") > MOST_LINKS_TIMES_KB
 end
 
--- Called at each poll. The more entries there are, the less often they are counted.
+-- Called at each poll. True if a release is due, since Lua's last-ditch collection makes none.
 function core.survey_keys()
-  wait = wait - 1
-  if wait > 0 or are_strong then return end
-  local links, entries = links_in(tables)
-  wait = POLLS_BETWEEN_SURVEYS + entries // 64
-  if is_too_much(links, entries) then set_strong(true) end
+  if are_strong then return collectgarbage("count") > release_kb end
+  if has_tables and is_too_much() then set_strong(true) end
+end
+
+-- Takes a sampled store.
+function core.note_link(object, key, value)
+  if tables[object] and IS_OBJECT[type(value)] and IS_OBJECT[type(key)] then
+    links = links + STORES_PER_SAMPLE
+    core.survey_keys()
+  end
+end
+
+-- Called just before these tables get weak keys.
+local function weaken(objects, metatable)
+  for i = 1, #objects do
+    local count = tables[objects[i]] and 0 or #add_links(objects[i], {})
+    links = links + count
+  end
+  has_tables = true
+  core.survey_keys()
+  for i = 1, #objects do tables[objects[i]] = true end
+  has_tables = true
+  return mode_for(metatable, are_strong)
+end
+
+-- Called just before `object` gets `metatable`.
+function core.wear(object, metatable)
+  local count, mode = uses[metatable], rawget(metatable, "__mode")
+  if not count then core.admit(metatable) end
+  if mode and is_weak(mode) then
+    uses[metatable], wearers[object] = count and math.max(count, 2) or 2, true
+    rawset(metatable, "__mode", weaken({ object }, metatable))
+  elseif not count then
+    uses[metatable], wearers[object], latest[1] = 1, true, object
+  elseif count <= MOST_USES then
+    uses[metatable], wearers[object] = count + 1, true
+  end
+end
+
+local function wearers_of(metatable)
+  local objects = {}
+  for object in next, wearers do
+    if rawequal(getmetatable(object), metatable) then objects[#objects + 1] = object end
+    spend(1)
+  end
+  return objects
+end
+
+-- Gives the mode to store in a metatable that is in use.
+function core.change_mode(metatable, mode)
+  if not is_weak(mode) then return mode end
+  if is_weak(rawget(metatable, "__mode")) then return mode_for(metatable, are_strong) end
+  local only = uses[metatable] == 1 and latest[1]
+  local is_only = only and rawequal(getmetatable(only), metatable)
+  return weaken(is_only and { only } or wearers_of(metatable), metatable)
+end
+
+-- Longer than a pass of the collector's takes.
+local function seconds_per_pass()
+  local start = clock()
+  for _, objects in ipairs({ tables, core.holders }) do
+    for object in next, objects do
+      for _ in next, object do end
+    end
+  end
+  return clock() - start
 end
 
 -- Called after each collection.
 function core.release_keys()
   if not are_strong then return end
-  local alive = links_in(tables)
+  alive = all_links()
+  if links * seconds_per_pass() < MOST_SECONDS then alive = nil end
   set_strong(false)
   collectgarbage()
   set_strong(true)
-  alive = nil
-  if not is_too_much(links_in(tables)) then set_strong(false) end
+  all_links()
+  if not (has_tables and is_too_much()) then set_strong(false) end
 end

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping, Sequence, Set
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set
 from contextlib import suppress
 from functools import cached_property
+from itertools import islice
 from typing import Any, Generic, TypeVar
 
 from lua_embed.errors import Mismatch
@@ -14,6 +15,8 @@ from lua_embed.types.glue import Glue, Place, commas
 
 T = TypeVar("T")
 K = TypeVar("K")
+
+_KEYS_AT_ONCE = 256
 
 
 def key_step(key: object) -> str:
@@ -132,6 +135,33 @@ class List(Type[list[T]]):
         return runtime.build(items.helpers(runtime)[1], slots, items.width)
 
 
+def _fill(
+    target: dict[Any, Any] | set[Any], items: Iterator[Any], count: int, runtime: Runtime
+) -> None:
+    """A script can pick keys that collide in Python too, so the clock is read as they go in."""
+    for _ in range((count - 1) // _KEYS_AT_ONCE):
+        target.update(islice(items, _KEYS_AT_ONCE))
+        runtime.charge(0)
+    target.update(items)
+
+
+class Unique(List[T]):
+    """A list that Python sees as a set."""
+
+    def __init__(self, item: Type[T], *, frozen: bool) -> None:
+        super().__init__(item)
+        self._frozen = frozen
+
+    def project(self, raw: Raw, runtime: Runtime) -> Any:
+        items = super().project(raw, runtime)
+        result: set[T] = set()
+        try:
+            _fill(result, iter(items), len(items), runtime)
+        except TypeError:
+            raise Mismatch("items that Python can hash", "a table as an item") from None
+        return frozenset(result) if self._frozen else result
+
+
 def length_of(raw: Raw, runtime: Runtime, expected: Type[Any]) -> int:
     length = runtime.fetch(runtime.core.list_length, raw)
     if type(length) is bytes:
@@ -230,8 +260,10 @@ class Dict(Type[dict[K, T]], Generic[K, T]):
     def assemble(self, keys: list[Raw], values: list[Raw], runtime: Runtime) -> dict[K, T]:
         count = len(keys)
         projected = convert_each([self.value.project] * count, values, keys, runtime)
+        result: dict[K, T] = {}
         try:
-            result = dict(zip(self._keys(self.key.project, keys, runtime), projected, strict=True))
+            pairs = zip(self._keys(self.key.project, keys, runtime), projected, strict=True)
+            _fill(result, pairs, count, runtime)
         except TypeError:
             raise Mismatch("keys that Python can hash", "a table as a key") from None
         if len(result) < count:

@@ -17,7 +17,7 @@ from typing import Annotated, Any, ForwardRef, Literal, TypeVar, get_args, get_o
 
 from lua_embed.types.base import Type
 from lua_embed.types.choices import Default, Enum, Option, Recursive, Union
-from lua_embed.types.containers import Dict, List, Tuple
+from lua_embed.types.containers import Dict, List, Tuple, Unique
 from lua_embed.types.dynamic import (
     ANY,
     FUNCTION,
@@ -169,7 +169,7 @@ class _Deriver:
         if origin is abc.Iterable:
             return List(self.of(first)).map(lambda items: items, list)
         if origin in (set, frozenset, abc.Set):
-            return List(self.of(first)).map(set if origin is set else frozenset, lambda s: s)
+            return Unique(self.of(first), frozen=origin is not set)
         if origin in (dict, abc.Mapping, abc.MutableMapping):
             return Dict(self.of(first), self.of(second))
         if origin is tuple:

@@ -83,12 +83,13 @@ class LuaTable(LuaValue):
 
         def write() -> None:
             [raw] = convert_each([types.of(type).embed], [value], [key], runtime)
-            runtime.fetch(runtime.core.set, self._raw, *self._slots(ANY.embed(key, runtime), raw))
+            slots = self._slots(ANY.embed(key, runtime), raw)
+            runtime.fetch(runtime.core.assign, self._raw, *slots)
 
         runtime.run(write)
 
     def _slots(self, *slots: Raw) -> tuple[Raw, ...]:
-        self._runtime.make_room(sum([len(slot) for slot in slots if type(slot) is bytes]))
+        self._runtime.expect_strings(string_bytes(slots))
         return slots
 
     def items(self) -> list[tuple[Any, Any]]:
@@ -251,7 +252,8 @@ def _plain_copy(value: Any, depth: int, allowance: list[int]) -> Any:
     allowance[0] -= 4 + len(value)
     if cls is list:
         return [_plain_copy(item, depth + 1, allowance) for item in value]
-    if not {str, bytes, int}.issuperset(map(type, value)):
+    # Many integers could collide as keys, which only the usual way looks out for.
+    if not ({str, bytes} if len(value) > 4096 else {str, bytes, int}).issuperset(map(type, value)):
         raise _NotPlain
     return {
         key.encode() if type(key) is str else key: _plain_copy(item, depth + 1, allowance)

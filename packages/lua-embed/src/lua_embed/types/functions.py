@@ -7,7 +7,7 @@ from functools import cached_property, partial
 from typing import Any, NamedTuple, TypeVar
 
 from lua_embed.errors import Mismatch
-from lua_embed.runtime import Raw, Runtime, lua_type
+from lua_embed.runtime import LONG_STRING, Raw, Runtime, lua_type
 from lua_embed.types.base import Lane, Type, reject
 from lua_embed.types.containers import List, Tuple
 from lua_embed.types.glue import Glue, Place, commas
@@ -102,8 +102,9 @@ def _send(glue: Glue, values: Sequence[_Value], names: Sequence[str]) -> list[st
                 certain = isinstance(lane.type, String | Bytes)
                 sizes.append(size if certain else f"({size} if type({slots[-1]}) is bytes else 0)")
     if sizes:
-        size = " + ".join(sizes)
-        glue.emit(f"if used() + {size} > memory: runtime.make_room({size})")
+        size = glue.let(" + ".join(sizes))
+        glue.emit(f"if {size} > {LONG_STRING} or used() + {size} > memory:")
+        glue.emit(f"    runtime.expect_strings({size})")
     return slots
 
 
