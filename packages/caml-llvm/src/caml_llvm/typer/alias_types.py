@@ -8,6 +8,7 @@ from __future__ import annotations
 from caml_llvm.typer import tree
 from caml_llvm.typer.copying import instance, instances
 from caml_llvm.typer.declarations import existentials
+from caml_llvm.typer.errors import agree
 from caml_llvm.typer.levels import Mismatch
 from caml_llvm.typer.rows import present
 from caml_llvm.typer.state import state
@@ -59,7 +60,7 @@ def _alternatives(pattern: tree.Pattern, stated: dict[int, Type]) -> Type:
             for arg, first in zip(tag.args, tags.setdefault(each.tag, tag).args, strict=False):
                 unify(arg, first)
         else:
-            unify(_build(each, stated), type)
+            agree(each.span, _build(each, stated), type, "pattern")
     if tags:
         unify(Variant(state.level, tags, False, Var(state.level)), type)
     return resolve(type)

@@ -15,6 +15,7 @@ from caml_llvm.typer.env import Env, unsupported
 from caml_llvm.typer.errors import Rejected, agree, error, plural
 from caml_llvm.typer.expand import expand_head
 from caml_llvm.typer.levels import generalize_structure
+from caml_llvm.typer.paths import Ident
 from caml_llvm.typer.predefined import OPTION
 from caml_llvm.typer.rows import is_exact, variant_hash
 from caml_llvm.typer.state import state
@@ -117,7 +118,9 @@ class Translator:
         try:
             with state.attempt():
                 satisfy(written.args, con.args, params)
-        except Rejected:
+        except Rejected as rejected:
+            if isinstance(con.path, Ident) and con.path in self.env.unfinished:
+                rejected.point_at(con.path.span, "this class constrains its parameters")
             # What depends on the types being declared is checked once they are defined.
             paths = [node.path for node in reachable(*con.args) if isinstance(node, Con)]
             if self.env.declaring.isdisjoint(paths):
@@ -182,7 +185,8 @@ class Translator:
                 elif len(tag.args) + tag.constant > 1:
                     message = f"`` `{label} `` is certainly present, so it cannot have `&` types"
                     raise error("bad-row", message, field.span)
-                _add_tag(tags, hashes, label, tag, written.span)
+                place = written if isinstance(field, ast.RowTag) else field
+                _add_tag(tags, hashes, label, tag, place.span)
         for label in written.present or ():
             if label not in tags:
                 message = f"`` `{label} `` is required here, but is not among the allowed tags"
@@ -203,7 +207,8 @@ class Translator:
         scope.clear()
         scope.update(saved)
         state.level = outer
-        return quantify(list(vars.items()), type, span)
+        bound: list[tuple[str | None, Type]] = list(vars.items())
+        return quantify(bound + [(None, row) for row in _rows_around(type, vars)], type, span)
 
     def package(self, written: ast.TPackage) -> Type:
         path = self.env.lookup("module type", written.name)
@@ -231,6 +236,21 @@ def check_variable_name(name: str, span: Span) -> str:
         message = f"a type variable may not start with an underscore: `'{name}`"
         raise error("bad-type-variable", message, span)
     return name
+
+
+def _rows_around(body: Type, vars: dict[str, Type]) -> list[Type]:
+    """An unnamed open variant type that mentions a universal variable is universal too."""
+    own = {resolve(var) for var in vars.values()}
+    return [
+        row
+        for row in reachable(body)
+        if isinstance(row, Variant)
+        and row.rest is not None
+        and isinstance(rest := resolve(row.rest), Var)
+        and rest.name is None
+        and rest.level > state.level
+        and not own.isdisjoint(reachable(row))
+    ]
 
 
 def quantify(vars: Sequence[tuple[str | None, Type]], body: Type, span: Span) -> Type:
@@ -273,6 +293,10 @@ def _add_tag(tags: dict[str, Tag], hashes: dict[int, str], name: str, tag: Tag, 
     if other != name:
         raise error("bad-row", f"the tags `` `{name} `` and `` `{other} `` have one hash", span)
     old = tags.setdefault(name, tag)
+    if not tag.present:
+        args = tuple(dict.fromkeys([*old.args, *tag.args]))
+        tags[name] = Tag(False, old.constant or tag.constant, args)
+        return
     if old.constant != tag.constant or len(old.args) != len(tag.args):
         raise error("bad-row", f"`` `{name} `` is given two different types", span)
     for new_arg, old_arg in zip(tag.args, old.args, strict=True):

@@ -15,14 +15,16 @@ from caml_llvm.typer.definitions import type_decl
 from caml_llvm.typer.env import Env
 from caml_llvm.typer.errors import agree, blamed_on, error
 from caml_llvm.typer.functions import annotated
-from caml_llvm.typer.generality import check_polymorphic, is_value
+from caml_llvm.typer.generality import Opened, is_value
 from caml_llvm.typer.levels import generalize, restrict
 from caml_llvm.typer.paths import Ident
 from caml_llvm.typer.patterns import PatternChecker
 from caml_llvm.typer.recursion import check_recursion
 from caml_llvm.typer.rules import check, rule
 from caml_llvm.typer.state import state
+from caml_llvm.typer.tail_calls import choose_tail_calls
 from caml_llvm.typer.types import Arrow, Con, Row, Tuple, Type, Var, reachable
+from compilerkit_core.diagnostics import Label
 from compilerkit_core.nodes import walk
 
 
@@ -34,7 +36,7 @@ def let(env: Env, expr: ast.Let, expected: Type) -> tree.Expr:
         case = ast.Case(pattern, None, expr.body, span=expr.span)
         return match_on(env, check_scrutinee(env, value), [case], expected, expr.span)
     mark, outer = env.mark(), state.level
-    has_modules = len(expr.bindings) > 1 and any([_has(b, ast.PUnpack) for b in expr.bindings])
+    has_modules = any([_has(binding, ast.PUnpack) for binding in expr.bindings])
     scope = state.new_scope() if has_modules else None
     bindings, _ = check_bindings(env, expr.recursive, expr.bindings, scope)
     body = check(env, expr.body, expected)
@@ -47,13 +49,12 @@ def let(env: Env, expr: ast.Let, expected: Type) -> tree.Expr:
 
 def _needs_case(binding: ast.Binding) -> bool:
     """Whether the pattern may introduce types, which are then local to the body."""
-    if isinstance(binding.pattern, ast.PVar):
-        return False
-    return _has(binding, ast.PUnpack) or (not binding.attributes and _has(binding, ast.PConstruct))
+    return not binding.attributes and _has(binding, ast.PConstruct)
 
 
 def _has(binding: ast.Binding, kind: type) -> bool:
-    return any([isinstance(node, kind) for node in walk(binding.pattern)])
+    pattern = binding.pattern
+    return type(pattern) is not ast.PVar and any([isinstance(n, kind) for n in walk(pattern)])
 
 
 def _as_written(binding: ast.Binding) -> tuple[ast.Pattern, ast.Expr]:
@@ -94,7 +95,11 @@ def check_bindings(
     if recursive:
         checker.define()
         checker.bind_all()
-    checked = [_check_value(env, b, *parts) for b, parts in zip(bindings, prepared, strict=True)]
+    opened = [Opened(poly) if poly else None for _, _, poly in prepared]
+    checked = [
+        _check_value(env, binding, pattern, value, scheme.body if scheme else pattern.type)
+        for binding, (pattern, value, _), scheme in zip(bindings, prepared, opened, strict=True)
+    ]
     if not recursive:
         checker.define()
         checker.bind_all()
@@ -107,15 +112,28 @@ def check_bindings(
         if poly is not None and isinstance(pattern, tree.PVar):
             pattern.ident.info.type = _declared_type(poly, binding.expr)
     state.level = outer
-    for binding, (_, _, poly) in zip(checked, prepared, strict=True):
+    for binding, (_, _, poly), scheme in zip(checked, prepared, opened, strict=True):
         if not is_value(binding.expr):
-            restrict(binding.pattern.type if poly is None else poly)
+            restrict(poly or binding.pattern.type)
+            if scheme:
+                restrict(scheme.body)
+    for binding, scheme in zip(checked, opened, strict=True):
+        if scheme:
+            scheme.generalize(binding.expr.span, Label(binding.pattern.span, "declared here"))
     for decl in values:
         generalize(decl.type)
+        if state.equations:
+            env.share(decl)
     for binding in checked:
         generalize(binding.expr.type)
     if recursive:
+        for binding in checked:
+            if not isinstance(binding.pattern, tree.PVar):
+                message = "`let rec` can bind only plain names"
+                raise error("bad-recursion", message, binding.pattern.span)
         check_recursion(checked)
+    if any([binding.attributes and binding.is_tail_mod_cons for binding in checked]):
+        checked = choose_tail_calls(env, checked)
     return tuple(checked), idents
 
 
@@ -146,21 +164,16 @@ def _prepare(
     if recursive:
         if isinstance(pattern, tree.PAlias) and isinstance(pattern.pattern, tree.PAny):
             pattern = tree.PVar(pattern.type, pattern.ident, span=pattern.span)
-        if not isinstance(pattern, tree.PVar):
-            raise error("bad-recursion", "`let rec` can bind only plain names", pattern.span)
         agree(pattern.span, type, approximate(env, value), "pattern")
     return pattern, value, None
 
 
 def _check_value(
-    env: Env, binding: ast.Binding, pattern: tree.Pattern, value: ast.Expr, poly: Type | None
+    env: Env, binding: ast.Binding, pattern: tree.Pattern, value: ast.Expr, expected: Type
 ) -> tree.Binding:
     settings = env.warnings.apply(binding.attributes)
     with blamed_on(binding.pattern.span):
-        if poly is None:
-            expr = check(env, value, pattern.type)
-        else:
-            expr = check_polymorphic(poly, lambda body: check(env, value, body))
+        expr = check(env, value, expected)
     if not isinstance(pattern, tree.PVar):
         check_pattern_coverage(env, pattern, pattern.span)
     env.warnings.settings = settings

@@ -51,9 +51,15 @@ def open_patterns(
         matched = loosened
     branches = []
     unknown = free_variables(matched)
-    for pattern in patterns:
+    # Each pattern fills in a polymorphic scrutinee's variables with no help from the others.
+    apart = len(patterns) > 1 and any([var.level == state.level for var in unknown])
+    apart = apart and not any([_mentions_tags(pattern) for pattern in patterns])
+    owns = [instance(scrutinee) if apart else matched for _ in patterns]
+    for pattern, own in zip(patterns, owns, strict=True):
+        if apart:
+            unknown = free_variables(own)
         checker = PatternChecker(env, scope, unknown)
-        checked = checker.case(pattern, matched) if exceptions else checker.check(pattern, matched)
+        checked = checker.case(pattern, own) if exceptions else checker.check(pattern, own)
         if checker.has_gadt:
             _check_unambiguous(unknown, scope, pattern.span)
         branches.append(Branch(checked, checker, state.equations))
@@ -63,6 +69,8 @@ def open_patterns(
         values = [split(branch.pattern)[0] for branch in branches]
         env.matched_tags += variants
         settle_variants([value for value in values if value is not None], variants)
+    for pattern, own in zip(patterns, owns if apart else (), strict=False):
+        agree(pattern.span, own, matched, "pattern")
     if matched is not type:
         agree(patterns[0].span, matched, type, "pattern")
     state.level = scope

@@ -41,7 +41,9 @@ from caml_llvm.typer.types import (
     Tuple,
     Type,
     Var,
+    Variant,
     free_variables,
+    reachable,
     resolve,
 )
 from caml_llvm.typer.variance import COVARIANT, Declared, infer_variance, occurrences
@@ -160,6 +162,10 @@ class _Member:
         assert isinstance(row, Object)
         signature.self_type, row.name, row.self_level = row, None, 0
         self.settle_objects(row)
+        for node in reachable(*self.params):
+            for tag in node.tags.values() if isinstance(node, Variant) else ():
+                for arg in tag.args[1:]:
+                    agree(self.span, arg, tag.args[0], "parameter's `&` type")
         # Later classes of the group may inherit this one, each with a self of its own.
         memo: Memo = {}
         parts = class_type_parts(self.type)

@@ -24,14 +24,18 @@ from caml_llvm.typer.types import Object, Type, Var, free_variables
 from compilerkit_core.source import Span
 
 
+def empty_signature(self_level: int) -> ClassSignature:
+    self_type = Object(state.level, {}, Var(state.level))
+    self_type.self_level = self_level
+    return ClassSignature(self_type, {}, {})
+
+
 class SignatureBuilder:
     """A class type has no code, so it may give an inherited variable another type."""
 
-    def __init__(self, *, has_code: bool, extensible: bool = True) -> None:
+    def __init__(self, signature: ClassSignature, *, has_code: bool) -> None:
+        self.signature = signature
         self.has_code = has_code
-        self_type = Object(state.level, {}, Var(state.level))
-        self_type.self_level = state.level if extensible else 0
-        self.signature = ClassSignature(self_type, {}, {})
 
     @property
     def row(self) -> Object:
@@ -96,7 +100,7 @@ def check_concrete(signature: ClassSignature, span: Span) -> None:
         raise error("virtual-class", message, span)
 
 
-def named_class_type(env: Env, path: Path, written: ast.CConstr) -> ClassType:
+def named_class_type(env: Env, path: Path, written: ast.CConstr, self_level: int) -> ClassType:
     """An instance of the class or class type at `path`, with the arguments written."""
     if not env.unfinished.isdisjoint(roots(path)):
         raise error("bad-class", f"`{written.name}` is not fully defined yet", written.span)
@@ -104,6 +108,9 @@ def named_class_type(env: Env, path: Path, written: ast.CConstr) -> ClassType:
     memo: Memo = {}
     type = map_class_type(decl.type, lambda part: copy_generic(part, state.level, memo))
     params = [copy_generic(param, state.level, memo) for param in decl.params]
+    row = expand_head(class_signature(type).self_type)
+    assert isinstance(row, Object)
+    row.self_level = self_level
     satisfy(written.args, Translator(env).arguments(written, len(params)), params)
     class_signature(type).name = path, params
     return type
@@ -112,7 +119,7 @@ def named_class_type(env: Env, path: Path, written: ast.CConstr) -> ClassType:
 def check_class_type(env: Env, written: ast.ClassType, virtual: bool) -> ClassType:
     match written:
         case ast.CConstr(name):
-            return named_class_type(env, env.lookup("class type", name), written)
+            return named_class_type(env, env.lookup("class type", name), written, state.level)
         case ast.CTArrow(label, param, result):
             type = parameter_type(label, Translator(env).type(param))
             return ClassArrow(label, type, check_class_type(env, result, virtual))
@@ -128,7 +135,7 @@ def check_class_type(env: Env, written: ast.ClassType, virtual: bool) -> ClassTy
 
 
 def _signature(env: Env, written: ast.CTSignature, virtual: bool) -> ClassSignature:
-    builder = SignatureBuilder(has_code=False)
+    builder = SignatureBuilder(empty_signature(state.level), has_code=False)
     if written.self is not None:
         self_type = Translator(env).type(written.self)
         agree(written.self.span, self_type, builder.signature.self_type, "type of self")

@@ -7,7 +7,13 @@ from caml_llvm.typer import calls, tree
 from caml_llvm.typer.annotations import Translator, parameter_type
 from caml_llvm.typer.bindings import approximate, check_bindings, polymorphic_annotation
 from caml_llvm.typer.class_inclusion import class_type_problem
-from caml_llvm.typer.class_types import SignatureBuilder, check_class_type, named_class_type
+from caml_llvm.typer.class_types import (
+    SignatureBuilder,
+    check_class_type,
+    empty_signature,
+    named_class_type,
+)
+from caml_llvm.typer.copying import open_poly
 from caml_llvm.typer.coverage import check_pattern_coverage
 from caml_llvm.typer.declarations import (
     ClassArrow,
@@ -18,9 +24,10 @@ from caml_llvm.typer.declarations import (
     Role,
     ValueDecl,
     VariableDecl,
+    class_signature,
 )
 from caml_llvm.typer.env import Env, unsupported
-from caml_llvm.typer.errors import error
+from caml_llvm.typer.errors import agree, error
 from caml_llvm.typer.functions import annotated, open_parameter
 from caml_llvm.typer.generality import check_polymorphic, is_value
 from caml_llvm.typer.levels import restrict
@@ -30,8 +37,12 @@ from caml_llvm.typer.patterns import PatternChecker
 from caml_llvm.typer.predefined import UNIT
 from caml_llvm.typer.rules import check, check_is, infer
 from caml_llvm.typer.state import state
-from caml_llvm.typer.types import Poly, Type, Var, resolve
+from caml_llvm.typer.substitution import class_type_parts
+from caml_llvm.typer.types import Poly, Type, Var, free_variables, resolve
 from compilerkit_core.source import Span
+
+_IMMEDIATE = 1
+"""The `self_level` of the classes that an immediate object inherits, whose self may leave them."""
 
 
 def check_object(env: Env, written: ast.Object) -> tree.ClassStructure:
@@ -52,6 +63,7 @@ class ClassChecker:
         self.coercions: list[Span] = []
         self.runs_once = type is not None
         self.outer_level = type.scope if type else state.level
+        self.self_level = state.level if type else _IMMEDIATE
 
     def check(self, written: ast.ClassExpr) -> tree.ClassExpr:
         mark, settings = self.env.mark(), self.env.warnings.apply(written.attributes)
@@ -65,7 +77,9 @@ class ClassChecker:
         match written:
             case ast.CConstr(name):
                 path = env.lookup("class", name)
-                return tree.ClassPath(named_class_type(env, path, written), path, span=span)
+                return tree.ClassPath(
+                    named_class_type(env, path, written, self.self_level), path, span=span
+                )
             case ast.Object():
                 self.runs_once = False
                 return _Body(self, is_class=True).check(written)
@@ -84,16 +98,32 @@ class ClassChecker:
                 inner = self.check(body)
                 return tree.ClassLet(inner.type, recursive, checked, inner, span=span)
             case ast.CConstraint(body, required):
-                inner = self.check(body)
-                type = check_class_type(env, required, self.virtual)
-                if problem := class_type_problem(inner.type, type):
-                    message = f"this class does not match its type: {problem}"
-                    raise error("signature-mismatch", message, inner.span)
-                return tree.ClassConstraint(type, inner, span=span)
+                return self.constraint(body, required, span)
             case ast.COpen(module, body):
                 env.open(env.module(module), module.span)
                 return self.check(body)
         raise unsupported(written)
+
+    def constraint(self, body: ast.ClassExpr, written: ast.ClassType, span: Span) -> tree.ClassExpr:
+        """The type variables that either side introduces are its own."""
+        env, variables = self.env, self.env.type_variables
+        env.type_variables = dict(variables)
+        inner = self.check(body)
+        env.type_variables = dict(variables)
+        type = check_class_type(env, written, self.virtual)
+        env.type_variables = variables
+        for each, place in ((inner.type, inner.span), (type, written.span)):
+            builder = SignatureBuilder(class_signature(each), has_code=False)
+            builder.row.self_level = self.self_level
+            builder.finish(self.virtual, place)
+        unknown = set(free_variables(*class_type_parts(type)))
+        problem = class_type_problem(inner.type, type)
+        if problem is None and not all([isinstance(resolve(var), Var) for var in unknown]):
+            problem = "it is less general"
+        if problem is not None:
+            message = f"this class does not match its type: {problem}"
+            raise error("signature-mismatch", message, inner.span)
+        return tree.ClassConstraint(type, inner, span=span)
 
     def function(self, param: ast.Param, body: ast.ClassExpr, span: Span) -> tree.ClassExpr:
         outer, equations, self.runs_once = state.level, state.equations, False
@@ -139,8 +169,8 @@ class _Body:
         self.checker = checker
         self.env = checker.env
         self.is_class = is_class
-        self.builder = SignatureBuilder(has_code=True, extensible=is_class)
-        signature = self.builder.signature
+        signature = empty_signature(checker.self_level if is_class else 0)
+        self.builder = SignatureBuilder(signature, has_code=True)
         self.scope = ClassScope(
             Ident("value", "self"), signature, {}, checker.virtual, checker.type, checker.coercions
         )
@@ -167,26 +197,37 @@ class _Body:
             self.hide(name)
         declared = [self.declare(field) for field in written.fields]
         builder.finish(scope.virtual, written.span)
-        if not self.is_class:
-            if builder.row.rest is not None and not builder.row.is_flexible:
-                raise error("bad-class", "the type of this object cannot be closed", written.span)
-            builder.row.rest = None
+        private = {} if self.is_class else self.close(written.span)
         env.restore(mark)
         env.warnings.settings = settings
         for name in (*patterns.bound, SELF):
             env.bind(scope.self, name)
         fields = [self.define(*pair) for pair in zip(written.fields, declared, strict=True)]
         builder.finish(scope.virtual, written.span)
+        private.clear()
         env.restore(mark)
         env.warnings.settings = settings
         kept = tuple([field for field in fields if field is not None])
         return tree.ClassStructure(scope.signature, scope.self, kept, span=written.span)
 
+    def close(self, span: Span) -> dict[str, Type]:
+        """Close an immediate object's type, and give the private methods that it may yet gain."""
+        row = self.builder.row
+        if row.self_level > _IMMEDIATE or (row.rest is not None and not row.is_flexible):
+            raise error("bad-class", "the type of this object cannot be closed", span)
+        methods = self.scope.signature.methods if row.rest is not None else {}
+        row.private = {name: method.type for name, method in methods.items() if method.private}
+        row.rest, row.self_level = None, 0
+        return row.private
+
     def declare(self, field: ast.ClassField) -> tree.ClassField | None:
         env, builder = self.env, self.builder
         match field:
             case ast.Inherit(parent, alias):
-                return self.inherit(self.checker.check(parent), alias, field)
+                virtual, self.checker.virtual = self.checker.virtual, True
+                checked = self.checker.check(parent)
+                self.checker.virtual = virtual
+                return self.inherit(checked, alias, field)
             case ast.InstanceVariable(name, mutable, value):
                 self.check_new("instance variable", name.text, field)
                 return self.variable(name.text, mutable, infer(env, value), None, field.span)
@@ -196,9 +237,7 @@ class _Body:
                 )
             case ast.Method(name, private):
                 self.check_new("method", name.text, field)
-                builder.method(
-                    name.text, MethodDecl(self.method_type(field), private, False), field.span
-                )
+                self.method(name.text, private, field)
             case ast.MethodSpec(name, private, _, type):
                 method = MethodDecl(Translator(env).type(type), private, True)
                 builder.method(name.text, method, field.span)
@@ -218,16 +257,15 @@ class _Body:
         if field.override and name not in _concrete(self.scope.signature, what):
             raise error("bad-class", f"there is no {what} `{name}` to override", field.span)
 
-    def method_type(self, field: ast.Method) -> Type:
-        written = field.annotation
+    def method(self, name: str, private: bool, field: ast.Method) -> None:
+        env, written = self.env, field.annotation
         if written is not None and written.type is not None:
-            return polymorphic_annotation(self.env, written) or Translator(self.env).type(
-                written.type
-            )
-        known = self.builder.known_type(field.name.text)
-        if known is not None and isinstance(resolve(known), Poly):
-            return known
-        return approximate(self.env, field.body)
+            type = polymorphic_annotation(env, written) or Translator(env).type(written.type)
+        else:
+            type = self.builder.known_type(name) or Var(state.level)
+        self.builder.method(name, MethodDecl(type, private, False), field.span)
+        if written is None or not written.abstract:
+            agree(field.span, approximate(env, field.body), open_poly(type)[1], "method")
 
     def variable(
         self, name: str, mutable: bool, value: tree.Expr | None, type: Type | None, span: Span

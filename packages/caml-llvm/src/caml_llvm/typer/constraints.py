@@ -17,7 +17,6 @@ from caml_llvm.typer.declarations import (
     NamedType,
     Signature,
     TypeDecl,
-    ValueDecl,
 )
 from caml_llvm.typer.definitions import definition, members, module_type, scrape, strengthen
 from caml_llvm.typer.env import Env
@@ -25,7 +24,7 @@ from caml_llvm.typer.errors import error
 from caml_llvm.typer.paths import Applied, Dot, Ident, Kind, Path
 from caml_llvm.typer.substitution import Substitution, TypeFunction
 from caml_llvm.typer.type_declarations import DeclarationBuilder, are_constrained, finish_types
-from caml_llvm.typer.types import GENERIC, Con, Package, reachable, resolve
+from caml_llvm.typer.types import GENERIC, Con, resolve
 from compilerkit_core.diagnostics import Label, did_you_mean
 from compilerkit_core.source import NO_SPAN, Span
 
@@ -131,12 +130,35 @@ def _check_removable(signature: Signature, path: Path, replacement: Any, span: S
         raise error("bad-substitution", f"`{path}` cannot be substituted away: {problem}", span)
 
 
+def check_packages(signature: Signature, replacements: dict[Path, Any]) -> None:
+    """A module type that `:=` gives only a passing name cannot be that of a first-class module."""
+    nameless: set[Path] = set()
+    for path, type in replacements.items():
+        is_named = isinstance(type, NamedType) and type.path not in nameless
+        if path.kind == "module type" and not is_named:
+            nameless.add(path)
+    for item in [*replacements, *signature.items] if nameless else ():
+        assert isinstance(item, Ident)
+        uses = _WholeUses()
+        uses.items([item])
+        for path in uses.packed & nameless:
+            message = f"`{path}` is substituted away, and a first-class module type needs its name"
+            raise error("bad-substitution", message, item.span)
+
+
+def functor_arguments(type: ModuleType) -> set[Path]:
+    uses = _WholeUses()
+    uses.module_type(type)
+    return uses.arguments
+
+
 class _WholeUses(Substitution):
     """Finds aliased modules, what functors require of their arguments, and packed types."""
 
     def __init__(self) -> None:
         super().__init__({})
         self.aliased: set[Path] = set()
+        self.arguments: set[Path] = set()
         self.required: set[Path] = set()
         self.packed: set[Path] = set()
 
@@ -144,16 +166,19 @@ class _WholeUses(Substitution):
         functor = scrape(module_type(path.functor)) if isinstance(path, Applied) else None
         if isinstance(path, Applied) and isinstance(functor, FunctorType) and functor.param:
             needs = members(functor.param)
+            self.arguments.add(path.argument)
             self.required |= {path.argument.dot(*key) for key in (needs.index if needs else ())}
         return super().path(path)
+
+    def package_path(self, path: Path) -> Path:
+        self.packed.add(path)
+        return super().package_path(path)
 
     def items(self, items: Sequence[Ident], *_: Any, **__: Any) -> list[Ident]:
         for item in items:
             info = self.definition(item)
             if isinstance(info, AliasType):
                 self.aliased.add(info.path)
-            elif isinstance(info, ValueDecl):
-                self.packed |= {n.path for n in reachable(info.type) if isinstance(n, Package)}
         return list(items)
 
 
@@ -175,7 +200,9 @@ def _redefine_type(env: Env, item: Ident, written: ast.TypeDecl, span: Span) -> 
     if old.is_data and len(new.params) == len(old.params) and new.manifest is not None:
         original = resolve(new.manifest)
         problem = "it is not a named type"
-        if isinstance(original, Con):
+        if new.private and not old.private:
+            problem = "it is private"
+        elif isinstance(original, Con):
             problem = inclusion.definition_problem(definition(original.path), old)
         memo: Memo = {resolve(a): b for a, b in zip(new.params, old.params, strict=True)}
         manifest, new = copy_generic(new.manifest, GENERIC, memo), shallow_copy(old)

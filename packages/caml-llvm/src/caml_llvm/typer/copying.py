@@ -87,6 +87,7 @@ def rebuild(old: Type, level: int, memo: Memo, copy: Callable[[Type], Type]) -> 
         new = Tuple(level, [copy(item) for item in old.items])
     elif isinstance(old, Object):
         new = memo[old] = Object(level, {}, None)
+        new.private = old.private
         new.methods = {name: copy(method) for name, method in old.methods.items()}
     elif isinstance(old, Variant):
         new = memo[old] = Variant(level, {}, old.closed, None)

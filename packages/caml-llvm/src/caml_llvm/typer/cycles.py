@@ -14,8 +14,11 @@ from caml_llvm.typer.types import Con, Row, Type, reachable, resolve
 from compilerkit_core.source import Span
 
 
-def check_acyclic(path: Path, span: Span) -> None:
-    """An abbreviation may come back to itself only inside an object or a variant type."""
+def check_acyclic(path: Path, group: Collection[Path], span: Span) -> None:
+    """An abbreviation may come back to itself only inside an object or a variant type.
+
+    One that another member of its `group` supplies does not count.
+    """
     exposed: dict[Path, list[bool] | None] = {}
 
     def exposes(current: Path) -> list[bool]:
@@ -29,7 +32,7 @@ def check_acyclic(path: Path, span: Span) -> None:
             visit(decl.manifest, seen)
             for param in decl.params if decl.constrained else ():
                 visit(param, set())
-            exposed[current] = [resolve(param) in seen for param in decl.params]
+            exposed[current] = [current in group or resolve(p) in seen for p in decl.params]
         if (known := exposed[current]) is None:
             help = "to make it recursive, give it a constructor or make it a record"
             raise error("cyclic-type", f"the type `{path}` abbreviates itself", span, help=help)
@@ -45,6 +48,10 @@ def check_acyclic(path: Path, span: Span) -> None:
         for part, flag in zip(parts, flags, strict=False):
             if flag:
                 visit(part, seen)
+        is_constrained = isinstance(node, Con) and type_decl(node.path).constrained
+        # A constraint can take a type out of a row in the argument.
+        if isinstance(node, Con) and is_constrained and (body := expand_once(node, private=True)):
+            visit(body, seen)
 
     exposes(path)
 
@@ -60,7 +67,9 @@ def check_regular(path: Path, group: Collection[Path], span: Span) -> None:
             if node.path is not path:
                 if (expanded := expand_once(node, private=True)) is not None:
                     visit(expanded, through | {node.path})
-            elif not equal([*decl.params, *decl.params], [*decl.params, *node.args]):
+            elif any(
+                [isinstance(inner := resolve(arg), Con) and inner.path is path for arg in node.args]
+            ) or not equal([*decl.params, *decl.params], [*decl.params, *node.args]):
                 message = f"`{path}` is used as `{node}` in its own definition"
                 note = "a recursive abbreviation must keep its parameters"
                 raise error("cyclic-type", message, span, note=note)
@@ -84,5 +93,5 @@ def check_recursive_modules(type: ModuleType, span: Span) -> None:
     for item in type.items if isinstance(type, Signature) else ():
         if item.kind == "module":
             for path in type_paths(item) if item.group != "alone" else ():
-                check_acyclic(path, span)
+                check_acyclic(path, (), span)
             check_recursive_modules(module_type(item), span)

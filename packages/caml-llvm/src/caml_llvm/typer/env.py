@@ -7,11 +7,13 @@ from typing import Any, Protocol, get_args
 
 from caml_llvm.syntax import ast
 from caml_llvm.typer import inclusion, predefined
+from caml_llvm.typer.copying import detach
 from caml_llvm.typer.cycles import check_recursive_modules
-from caml_llvm.typer.declarations import Constructor, Field, FunctorType
+from caml_llvm.typer.declarations import Constructor, Field, FunctorType, ValueDecl
 from caml_llvm.typer.definitions import Members, definition, members, module_type, normalize, scrape
 from caml_llvm.typer.errors import Rejected, error
 from caml_llvm.typer.paths import Ident, Kind, Path, UnitIdent, roots
+from caml_llvm.typer.state import state
 from caml_llvm.typer.tree import PVariant
 from caml_llvm.typer.types import Type
 from caml_llvm.typer.warnings import Warnings
@@ -36,7 +38,8 @@ class Env:
     item, at `item_level`. `parameters` are the functor parameters and recursive modules,
     which cannot have aliases. `unfinished` are the recursive modules and classes, and
     `declaring` the types, whose definitions are still provisional. `used` are the values,
-    modules and constructors that the unit's code needs at run time.
+    modules and constructors that the unit's code needs at run time. `tail_mod_cons` has the arities
+    of functions with that attribute, and `tail_calls` what `[@tailcall]` says of a callee.
     """
 
     def __init__(self, units: Units, *, in_library: bool) -> None:
@@ -50,11 +53,15 @@ class Env:
         self.log: list[tuple[dict[str, Any], str, Any]] = []
         self.type_variables: dict[str, Type] = {}
         self.item_level = 0
+        self.has_weak_functor = False
         self.parameters: set[Path] = set()
         self.unfinished: set[Path] = set()
         self.declaring: set[Path] = set()
+        self.tail_mod_cons: dict[Path, int] = {}
+        self.tail_calls: dict[Span, bool] = {}
         self.used: set[Path | Constructor] = set()
         self.matched_tags: list[PVariant] = []
+        self._views: dict[tuple[int, ValueDecl], tuple[Type, object]] = {}
         self.add_all([*predefined.TYPES.values(), *predefined.EXCEPTIONS.values()])
 
     def mark(self) -> int:
@@ -107,6 +114,17 @@ class Env:
             self._offer(self.constructors, name, meanings)
         for name, choices in fields.items():
             self._offer(self.fields, name, choices)
+
+    def view(self, decl: ValueDecl) -> Type:
+        """A value's type in a GADT case: what was known of it before is safe from the equations."""
+        key = id(state.equations), decl
+        if key not in self._views:
+            self._views[key] = detach(decl.type), state.equations
+        return self._views[key][0]
+
+    def share(self, decl: ValueDecl) -> None:
+        """Note that the value was defined under the current equations."""
+        self._views[id(state.equations), decl] = decl.type, state.equations
 
     def is_aliasable(self, path: Path) -> bool:
         starts = roots(path)

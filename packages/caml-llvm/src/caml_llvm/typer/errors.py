@@ -9,9 +9,10 @@ from caml_llvm.typer.copying import MAX_TYPE_NODES, TypeTooLarge
 from caml_llvm.typer.definitions import MissingComponent
 from caml_llvm.typer.expand import expand_head
 from caml_llvm.typer.levels import Mismatch
+from caml_llvm.typer.state import state
 from caml_llvm.typer.type_printing import TypePrinter
 from caml_llvm.typer.types import Row, Type, resolve
-from caml_llvm.typer.unify import unify
+from caml_llvm.typer.unify import Unifier, unify
 from compilerkit_core.diagnostics import Diagnostic, DiagnosticError, Label
 from compilerkit_core.source import Span
 
@@ -25,6 +26,10 @@ class Rejected(DiagnosticError):
 
     found: Type | None = None
     expected: Type | None = None
+
+    def point_at(self, span: Span, text: str) -> None:
+        secondary = (*self.diagnostic.secondary, Label(span, text))
+        self.args = self.diagnostics = (self.diagnostic._replace(secondary=secondary),)
 
 
 def error(
@@ -55,7 +60,8 @@ def blamed_on(span: Span) -> Iterator[None]:
         raise error("unbound-type", message, span) from None
     except Mismatch as mismatch:
         notes = causes(TypePrinter(*mismatch.culprits), mismatch)
-        raise error("type-mismatch", "the types here do not fit", span, note=notes) from None
+        code = _CODES.get(mismatch.reason, "type-mismatch")
+        raise error(code, "the types here do not fit", span, note=notes) from None
 
 
 def plural(count: int, noun: str) -> str:
@@ -68,6 +74,14 @@ def agree(span: Span, found: Type, expected: Type, subject: str = "expression") 
         unify(found, expected)
     except Mismatch as mismatch:
         raise clash(span, found, expected, mismatch, subject) from None
+
+
+def revealed(span: Span, type: Type) -> Type:
+    """Like `expand_head`, for code that relies on the result: equations leave their mark."""
+    if not state.equations:
+        return expand_head(type)
+    with blamed_on(span):
+        return Unifier().head(resolve(type))
 
 
 def clash(span: Span, found: Type, expected: Type, mismatch: Mismatch, subject: str) -> Rejected:

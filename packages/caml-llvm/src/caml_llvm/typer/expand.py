@@ -108,15 +108,15 @@ def expand_head(type: Type) -> Type:
         # A functor over recursive modules can hide a cycle from every earlier check.
         if steps > MAX_TYPE_NODES:
             raise TypeTooLarge
-    return revealed_row(type) if state.equations else type
-
-
-def revealed_row(type: Type) -> Type:
-    """The type that a GADT pattern showed a row with an abstract variable to be."""
-    rest = resolve(type.rest) if isinstance(type, Row) and type.rest else None
-    if isinstance(rest, Con) and rest.path in state.equations:
-        return expand_once(rest) or type
+    while state.equations and (marker := revealed_marker(type)) is not None:
+        type = expand_once(marker) or type
     return type
+
+
+def revealed_marker(type: Type) -> Con | None:
+    """A row's abstract variable, if a GADT pattern showed what the whole row is."""
+    rest = resolve(type.rest) if isinstance(type, Row) and type.rest else None
+    return rest if isinstance(rest, Con) and rest.path in state.equations else None
 
 
 def expand_private(type: Type) -> Type:

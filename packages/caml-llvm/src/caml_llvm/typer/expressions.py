@@ -6,7 +6,7 @@ from caml_llvm.syntax import ast
 from caml_llvm.typer import predefined, tree
 from caml_llvm.typer.annotations import annotation
 from caml_llvm.typer.calls import check_argument
-from caml_llvm.typer.copying import detach, instance
+from caml_llvm.typer.copying import instance
 from caml_llvm.typer.declarations import ValueDecl
 from caml_llvm.typer.definitions import value_decl
 from caml_llvm.typer.env import Env, unsupported
@@ -29,8 +29,11 @@ def variable(env: Env, expr: ast.Ident, expected: Type, *, inline: bool = False)
     """With `inline`, this is a place where an inline record may stand."""
     path = env.lookup("value", expr.name)
     env.used.add(path)
+    for attribute in expr.attributes:
+        if attribute.name.removeprefix("ocaml.") == "tailcall":
+            env.tail_calls[expr.span] = [item.span.text for item in attribute.payload] != ["false"]
     decl = value_decl(path)
-    type = instance(detach(decl.type) if state.equations else decl.type)
+    type = instance(env.view(decl) if state.equations else decl.type)
     checked: tree.Expr = tree.Variable(type, path, span=expr.span)
     if decl.role != "plain":
         checked = _restricted(decl, path, checked, inline)

@@ -12,7 +12,7 @@ from caml_llvm.typer.copying import detach
 from caml_llvm.typer.coverage import check_pattern_coverage
 from caml_llvm.typer.declarations import TypeDecl, ValueDecl
 from caml_llvm.typer.env import Env
-from caml_llvm.typer.errors import Rejected, agree, clash, error
+from caml_llvm.typer.errors import Rejected, agree, clash, error, revealed
 from caml_llvm.typer.expand import expand_head
 from caml_llvm.typer.levels import Mismatch, lower_level
 from caml_llvm.typer.paths import Ident
@@ -128,7 +128,7 @@ def annotated(expr: ast.Expr, annotation: ast.Annotation | None) -> ast.Expr:
 
 
 def _split(expected: Type, label: str, span: Span, *, is_first: bool) -> Arrow:
-    arrow = expand_head(expected)
+    arrow = revealed(span, expected)
     if isinstance(arrow, Var):
         level = arrow.level
         fresh = Arrow(level, label, parameter_type(label, Var(level)), Var(level))

@@ -5,12 +5,14 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 
 from caml_llvm.typer import tree
-from caml_llvm.typer.copying import open_poly
+from caml_llvm.typer.copying import detach, instance, open_poly
 from caml_llvm.typer.definitions import value_decl
 from caml_llvm.typer.errors import error
 from caml_llvm.typer.levels import generalize, restrict
 from caml_llvm.typer.state import state
-from caml_llvm.typer.types import Type, Var, resolve
+from caml_llvm.typer.types import Type, Var, free_variables, resolve
+from compilerkit_core.diagnostics import Label
+from compilerkit_core.source import Span
 
 _ATOMS = {
     tree.Variable,
@@ -30,7 +32,8 @@ def is_value(expr: tree.Expr | None) -> bool:
         return True
     match expr:
         case tree.Apply(_, callee, args):
-            return (args[0] is None or _raises(expr)) and _all([callee, *args])
+            # The last is missing only where optional parameters were dropped from a function.
+            return (args[0] is None or args[-1] is None or _raises(expr)) and _all([callee, *args])
         case tree.Tuple(_, parts) | tree.Construct(_, _, parts):
             return _all(parts)
         case tree.Let(_, _, bindings, body):
@@ -117,15 +120,29 @@ def check_polymorphic(
 ) -> tree.Expr:
     """Check an expression against `'a. body`: `'a` must stay a variable of its own."""
     outer = state.enter()
-    vars, body = open_poly(poly, fixed=True, named=True)
-    checked = check(body)
+    opened = Opened(poly)
+    checked = check(opened.body)
     state.level = outer
     # A method runs anew at each call, so it need not be a value.
     if not is_method and not is_value(checked):
-        restrict(body)
-    generalize(body)
-    found = {resolve(var) for var in vars}
-    if len(found) < len(vars) or not all([isinstance(v, Var) and v.level > outer for v in found]):
-        message = f"this has type `{body}`, which is less general than `{poly}`"
-        raise error("less-general", message, checked.span)
+        restrict(opened.body)
+    opened.generalize(checked.span)
     return checked
+
+
+class Opened:
+    """A polymorphic type's `body`, over variables of the current level."""
+
+    def __init__(self, poly: Type) -> None:
+        self.poly = poly
+        self.free = free_variables(poly)
+        self.vars, body = open_poly(poly, fixed=True, named=True)
+        self.body = instance(detach(body))
+
+    def generalize(self, span: Span, *secondary: Label) -> None:
+        """One level further out, each variable must still be one of its own."""
+        generalize(self.body)
+        found = {resolve(var) for var in self.vars}.difference(free_variables(*self.free))
+        if len([v for v in found if isinstance(v, Var) and v.level > state.level]) < len(self.vars):
+            message = f"this has type `{self.body}`, which is less general than `{self.poly}`"
+            raise error("less-general", message, span, secondary=secondary)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
-from caml_llvm.typer.compare import equal, more_general
+from caml_llvm.typer.compare import RIGID_LEVEL, equal, more_general
 from caml_llvm.typer.copying import copy_generic
 from caml_llvm.typer.declarations import (
     INJECTIVE,
@@ -33,7 +33,7 @@ from caml_llvm.typer.definitions import (
 )
 from caml_llvm.typer.errors import blamed_on, error
 from caml_llvm.typer.expand import expand_head, expand_once, is_immediate
-from caml_llvm.typer.paths import Path
+from caml_llvm.typer.paths import Ident, Path, roots
 from caml_llvm.typer.substitution import Substitution
 from caml_llvm.typer.types import GENERIC, Con, Row, Type, Var, resolve
 from compilerkit_core.diagnostics import Label, did_you_mean
@@ -70,6 +70,8 @@ def include(actual: ModuleType, wanted: ModuleType, path: Path | None) -> None:
     if isinstance(actual, AliasType) and path is None:
         path = actual.path
     if isinstance(wanted := unfold(wanted), AliasType):
+        if len(roots(wanted.path)) > 1:
+            raise NotIncluded(f"`{wanted.path}` is a functor's result, so it has no aliases")
         if path is None or normalize(path) is not normalize(wanted.path):
             raise NotIncluded(f"it is not an alias for `{wanted.path}`")
         return
@@ -98,11 +100,19 @@ def _include_functor(actual: FunctorType, wanted: FunctorType, path: Path | None
     if actual.param is None or wanted.param is None:
         if actual.param is not wanted.param:
             raise NotIncluded("one functor takes `()`, and the other takes a module")
-        include(actual.result, wanted.result, None)
+        include(_inner(actual.result, {}), wanted.result, None)
         return
     include(module_type(wanted.param), module_type(actual.param), wanted.param)
-    result = Substitution({actual.param: wanted.param}).module_type(actual.result)
-    include(result, wanted.result, path and path.applied_to(wanted.param))
+    param = Ident("module", wanted.param.name, module_type(wanted.param), RIGID_LEVEL)
+    required = Substitution({wanted.param: param}).module_type(wanted.result)
+    include(_inner(actual.result, {actual.param: param}), required, path and path.applied_to(param))
+
+
+def _inner(result: ModuleType, paths: dict[Path, Path]) -> ModuleType:
+    """A functor's result, with types that no weak variable can stand for: each call has its own."""
+    if isinstance(result, Signature):
+        return Signature(Substitution(paths).items(result.items, RIGID_LEVEL))
+    return Substitution(paths).module_type(result)
 
 
 def _include_items(actual: Signature, wanted: Signature, path: Path | None) -> None:

@@ -37,7 +37,6 @@ def declare_value(env: Env, written: ast.ValueSpec) -> Ident:
     translator = Translator(env, {})
     type = open_poly(translator.type(written.type), named=True)[1]
     if isinstance(written.type, ast.TPoly):
-        translator.wildcards.clear()
         check_closed(translator)
     state.level = outer
     generalize(type)

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 from caml_llvm.syntax import ast
 from caml_llvm.typer import inclusion, items, packages, signatures, structures, tree
+from caml_llvm.typer.constraints import functor_arguments
 from caml_llvm.typer.cycles import check_recursive_modules
 from caml_llvm.typer.declarations import (
     AliasType,
@@ -68,6 +69,7 @@ def check_module(
         case ast.MFunctor(param, body):
             with signatures.functor_parameter(env, param) as ident:
                 result = check_module(env, body, Place(applicative=ident is not None))
+            env.has_weak_functor |= bool(weak_types(result.type))
             return tree.Functor(FunctorType(ident, result.type), ident, result, span=span)
         case ast.MApply():
             return _apply(env, written, Place(place.applicative))
@@ -170,12 +172,17 @@ def type_of(env: Env, written: ast.ModuleExpr) -> ModuleType:
         if normal is not path or (isinstance(path, UnitIdent) and path.in_library):
             type = strengthen(type, normal, aliasable=False)
     check_generalized(type, written.span)
-    return _without_aliases(type) if has_attribute(written, "remove_aliases") else type
+    if has_attribute(written, "remove_aliases"):
+        return _without_aliases(type, {path.name for path in functor_arguments(type)})
+    return type
 
 
-def _without_aliases(type: ModuleType) -> ModuleType:
+def _without_aliases(type: ModuleType, kept: set[str]) -> ModuleType:
+    """Types such as `F(M).t` depend on what `M` is, so the aliases with a `kept` name stay."""
+
     def adjust(item: Ident, info: Any) -> Any:
-        return _without_aliases(info) if item.kind == "module" else info
+        is_kept = item.kind != "module" or (isinstance(info, AliasType) and item.name in kept)
+        return info if is_kept else _without_aliases(info, kept)
 
     found = scrape(type)
     if not isinstance(found, Signature):

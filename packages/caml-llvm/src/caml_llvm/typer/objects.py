@@ -8,7 +8,7 @@ from caml_llvm.typer.copying import copy_generic, detach, instance, open_poly
 from caml_llvm.typer.declarations import ClassScope, MethodDecl
 from caml_llvm.typer.definitions import class_decl, type_decl, value_decl
 from caml_llvm.typer.env import Env
-from caml_llvm.typer.errors import Rejected, agree, error
+from caml_llvm.typer.errors import Rejected, agree, error, revealed
 from caml_llvm.typer.expand import expand_head
 from caml_llvm.typer.paths import Ident
 from caml_llvm.typer.rules import check, infer, rule
@@ -74,10 +74,10 @@ def _method(receiver: Type, expr: ast.Send) -> Type:
             params, args = [*decl.params, whole], [*receiver.args, receiver]
             memo = dict(zip([resolve(param) for param in params], args, strict=True))
             return copy_generic(whole.methods[name], state.level, memo)
-    row = expand_head(receiver)
+    row = revealed(expr.object.span, receiver)
     if isinstance(row, Object) and name in row.methods:
         return row.methods[name]
-    if isinstance(row, Var) or (isinstance(row, Object) and row.is_flexible):
+    if isinstance(row, Var) or (isinstance(row, Object) and row.may_gain(name)):
         method = Var(state.level)
         agree(expr.span, Object(state.level, {name: method}, Var(state.level)), row)
         return method

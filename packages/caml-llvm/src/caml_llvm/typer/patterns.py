@@ -9,7 +9,7 @@ from caml_llvm.syntax import ast
 from caml_llvm.typer import packages, predefined, tree
 from caml_llvm.typer.alias_types import alias_type
 from caml_llvm.typer.annotations import annotation
-from caml_llvm.typer.copying import Memo, copy_generic, detach, instance, instances, open_poly
+from caml_llvm.typer.copying import Copier, Memo, copy_generic, instance, instances, open_poly
 from caml_llvm.typer.declarations import Constructor, ValueDecl, existentials
 from caml_llvm.typer.definitions import type_decl
 from caml_llvm.typer.env import Env, unsupported
@@ -40,6 +40,7 @@ from caml_llvm.typer.types import (
     reachable,
     resolve,
 )
+from compilerkit_core.diagnostics import Label
 from compilerkit_core.nodes import node
 from compilerkit_core.source import Span
 
@@ -111,7 +112,12 @@ class PatternChecker:
 
     def unshared(self, type: Type) -> Type:
         """What a pattern learns under an equation must not mark what was known of the scrutinee."""
-        return instance(detach(type)) if state.equations and type not in self.unknown else type
+        return self.detached(type) if state.equations else type
+
+    def detached(self, type: Type) -> Type:
+        copier = Copier()
+        copier.memo = {node: node for node in reachable(*self.unknown)}
+        return instance(copier.copy(type))
 
     def variable(self, name: str, type: Type, span: Span, kind: Kind = "value") -> Ident:
         if name in self.bound:
@@ -216,7 +222,7 @@ class PatternChecker:
             assert isinstance(result, Con)
             head = Con(state.level, result.path, instances(type_decl(result.path).params))
             self.agree(pattern.span, head, expected)
-            self.refine(pattern.span, result, instance(detach(expected)), scope)
+            self.refine(pattern.span, result, self.detached(expected), scope)
         types = [copy_generic(arg, state.level, memo) for arg in constructor.args]
         if hidden:
             self.has_existentials = True
@@ -356,10 +362,15 @@ class PatternChecker:
         self.bound, self.partners, state.equations = before, partners, equations
         for name in sorted(on_left.keys() ^ on_right.keys()):
             message = f"`{name}` must be bound on both sides of this `|` pattern"
-            raise error("unbalanced-or-pattern", message, pattern.span)
+            side = Label((pattern.left if name in on_left else pattern.right).span, "bound here")
+            raise error("unbalanced-or-pattern", message, pattern.span, secondary=[side])
         for name, (ident, type) in on_left.items():
             type = instance(type)
-            agree(pattern.span, instance(on_right[name][1]), type, f"pattern's `{name}`")
+            try:
+                agree(pattern.span, instance(on_right[name][1]), type, f"pattern's `{name}`")
+            except Rejected as rejected:
+                rejected.point_at(pattern.right.span, f"`{name}` has that type on this side")
+                raise
             self.variable(name, type, ident.span)
             self.bound[name] = ident, type
         return tree.POr(expected, left, right, span=pattern.span)

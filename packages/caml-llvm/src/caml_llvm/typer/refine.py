@@ -107,9 +107,22 @@ class _Refiner(Unifier):
         """A row whose variable was made abstract turns out to be the other type."""
         for row, other in ((a, b), (b, a)):
             rest = resolve(row.rest) if isinstance(row, Row) and row.rest else None
-            is_exact = isinstance(other, Row) and other.rest is None
-            if is_exact and isinstance(rest, Con) and type_decl(rest.path).local:
+            if not isinstance(rest, Con) or not type_decl(rest.path).local:
+                continue
+            if isinstance(other, Row) and other.rest is None:
                 self.learn(rest.path, other)
+            elif isinstance(row, Object) and isinstance(other, Object) and other.rest:
+                theirs = resolve(other.rest)
+                if row is a and isinstance(theirs, Con) and type_decl(theirs.path).local:
+                    self.learn_both(row, other, {rest.path, theirs.path})
+
+    def learn_both(self, a: Object, b: Object, markers: set[Path]) -> None:
+        """Two open object types are one, so it has the methods of both."""
+        for name in sorted(a.methods.keys() & b.methods.keys()):
+            self.unify(a.methods[name], b.methods[name])
+        rest = Con(state.level, new_local_type("$..", self.scope))
+        for marker in markers:
+            self.learn(marker, Object(state.level, a.methods | b.methods, rest))
 
     def learn(self, path: Path, type: Type) -> None:
         check_no_free_univar(type)
@@ -140,18 +153,41 @@ def _is_distinct(path: Path) -> bool:
     return isinstance(path, Ident) and not type_decl(path).local
 
 
-def _mentions(type: Type, path: Path, seen: set[object]) -> bool:
-    """Whether `path = type` would be a cycle through no row."""
+def _mentions(type: Type, path: Path, seen: set[object], *, strict: bool = False) -> bool:
+    """Whether `path = type` would be a cycle through no row.
+
+    An abstract type may see into a constrained argument, so there the search is `strict`.
+    """
     type = resolve(type)
-    if type in seen or isinstance(type, Row):
+    if (type, strict) in seen or (isinstance(type, Row) and not strict):
         return False
-    seen.add(type)
+    seen.add((type, strict))
     if isinstance(type, Con):
         if type.path is path:
             return True
+        key = (type.path, strict, *[resolve(arg) for arg in type.args])
+        if key in seen:
+            return False
+        seen.add(key)
         if (expanded := expand_once(type, private=True)) is not None:
-            return _mentions(expanded, path, seen)
-    return any([_mentions(part, path, seen) for part in type.parts()])
+            return _mentions(expanded, path, seen, strict=strict)
+        strict = strict or type_decl(type.path).constrained
+    return any([_mentions(part, path, seen, strict=strict) for part in type.parts()])
+
+
+def _shows_univar(type: Type, seen: set[Type]) -> bool:
+    """Whether the type certainly depends on a variable that is bound outside it."""
+    type = resolve(type)
+    if type in seen:
+        return False
+    seen.add(type)
+    parts = type.parts()
+    if isinstance(type, Poly):
+        seen.update([resolve(var) for var in type.vars])
+    elif isinstance(type, Con):
+        pairs = zip(parts, type_decl(type.path).variance, strict=True)
+        parts = [arg for arg, variance in pairs if variance & INJECTIVE]
+    return isinstance(type, Univar) or any([_shows_univar(part, seen) for part in parts])
 
 
 def compatible(a: Type, b: Type, seen: set[object]) -> bool:
@@ -161,9 +197,11 @@ def compatible(a: Type, b: Type, seen: set[object]) -> bool:
     a, b = expand_head(a), expand_head(b)
     if a is b or isinstance(a, Var) or isinstance(b, Var):
         return True
+    for one, other in ((a, b), (b, a)):
+        if isinstance(one, Con) and not one.args and _shows_univar(other, set()):
+            return False
     if isinstance(a, Univar) or isinstance(b, Univar):
-        # A type without arguments cannot depend on a variable that a method binds.
-        return not any([isinstance(each, Con) and not each.args for each in (a, b)])
+        return True
     if isinstance(a, Row):
         if key in seen:
             return True

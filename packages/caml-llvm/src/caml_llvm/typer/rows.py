@@ -30,7 +30,9 @@ def merge_objects(a: Object, b: Object, pairs: Pairs) -> Changes:
     for one, other in ((a, b), (b, a)):
         if not other.is_flexible:
             for name in sorted(one.methods.keys() - other.methods.keys()):
-                raise Mismatch("row", other, detail=f"has no method `{name}`")
+                if not other.private or name not in other.private:
+                    raise Mismatch("row", other, detail=f"has no method `{name}`")
+                pairs.append((one.methods[name], other.private[name]))
         if one.self_level and other.rest is None:
             raise Mismatch("row", one, detail="is the type of self, which subclasses may extend")
     pairs += [(a.methods[name], b.methods[name]) for name in sorted(a.methods) if name in b.methods]
@@ -39,6 +41,7 @@ def merge_objects(a: Object, b: Object, pairs: Pairs) -> Changes:
     return {
         "methods": methods,
         "name": names[0] if names else None,
+        "private": a.private or b.private,
         "self_level": max(a.self_level, b.self_level),
         **_rest(a, b, pairs),
     }

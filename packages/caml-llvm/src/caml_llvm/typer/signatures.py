@@ -8,19 +8,21 @@ from typing import Any
 
 from caml_llvm.syntax import ast
 from caml_llvm.typer import items, modules
-from caml_llvm.typer.constraints import constrain, substitute_away, type_replacement
+from caml_llvm.typer.constraints import check_packages, constrain, substitute_away, type_replacement
 from caml_llvm.typer.cycles import check_acyclic, check_recursive_modules, check_regular, type_paths
 from caml_llvm.typer.declarations import (
+    INVARIANT,
     AliasType,
     FunctorType,
     ModuleType,
     ModuleTypeDecl,
     NamedType,
     Signature,
+    TypeDecl,
 )
 from caml_llvm.typer.definitions import module_type, scrape
 from caml_llvm.typer.env import Env, unsupported
-from caml_llvm.typer.errors import blamed_on, error
+from caml_llvm.typer.errors import Rejected, blamed_on, error
 from caml_llvm.typer.paths import Ident, Path, roots
 from caml_llvm.typer.state import state
 from caml_llvm.typer.substitution import Substitution
@@ -132,15 +134,23 @@ def declare_recursive(env: Env, specs: Sequence[ast.ModuleSpec]) -> list[Ident]:
 
 
 def _check_recursive_types(idents: Sequence[Ident], specs: Sequence[ast.ModuleSpec]) -> None:
-    spans = {
-        path: spec.type.span
-        for ident, spec in zip(idents, specs, strict=True)
-        for path in type_paths(ident)
+    owners = {
+        path: spec for ident, spec in zip(idents, specs, strict=True) for path in type_paths(ident)
     }
-    for path, span in spans.items():
-        check_acyclic(path, span)
-    for path, span in spans.items():
-        check_regular(path, spans, span)
+    for check in (check_acyclic, check_regular):
+        for path, spec in owners.items():
+            try:
+                check(path, owners, spec.type.span)
+            except Rejected as rejected:
+                rejected.point_at(spec.name.span, "in this recursive module")
+                raise
+
+
+def _outline(written: ast.TypeDecl) -> TypeDecl:
+    decl = abstract_type(len(written.params))
+    if written.constructors is not None or written.labels is not None or written.extensible:
+        decl.variance = [INVARIANT] * len(decl.params)
+    return decl
 
 
 class _SignatureChecker:
@@ -164,6 +174,7 @@ class _SignatureChecker:
         env.restore(mark)
         env.warnings.settings = settings
         signature = self.exports.signatures()[1]
+        check_packages(signature, self.replacements)
         return substitute_away(signature, self.replacements) if self.replacements else signature
 
     def value(self, spec: ast.ValueSpec) -> list[Ident]:
@@ -172,13 +183,14 @@ class _SignatureChecker:
     def types(self, spec: ast.Types) -> list[Ident]:
         if self.outline:
             return [
-                Ident("type", each.name.text, abstract_type(len(each.params)), state.level)
+                Ident("type", each.name.text, _outline(each), state.level, each.span)
                 for each in spec.declarations
             ]
         idents = declare_types(self.env, spec)
         if spec.substitution:
             for ident in idents:
-                if ident.info.manifest is None or ident.info.is_data:
+                decl = ident.info
+                if decl.manifest is None or decl.is_data or decl.private or decl.private_row:
                     raise error("bad-substitution", "`:=` needs a type expression", ident.span)
                 self.replacements[ident] = type_replacement(ident.info)
         return idents
@@ -209,6 +221,8 @@ class _SignatureChecker:
         return [ident]
 
     def open(self, spec: ast.OpenSpec) -> list[Ident]:
+        if self.outline:
+            _require_finished(self.env, spec.module)
         self.env.open(self.env.module(spec.module), spec.module.span)
         return []
 

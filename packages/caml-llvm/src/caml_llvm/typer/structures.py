@@ -56,7 +56,7 @@ def bind_module(
     place = place._replace(anchor=inside.find("module", name) if inside else None)
     module = modules.check_module(env, written, place, alias=True)
     ident = Ident("module", name, module.type, scope, span)
-    if isinstance(module, tree.Structure | tree.Functor):
+    if isinstance(module, tree.Structure | tree.Functor) or env.has_weak_functor:
         _export_weak_types(ident)
     return tree.Module(ident, module, span=span)
 

@@ -29,7 +29,19 @@ from caml_llvm.typer.declarations import (
     ValueDecl,
 )
 from caml_llvm.typer.paths import Applied, Dot, Ident, Path
-from caml_llvm.typer.types import GENERIC, Arrow, Con, Package, Row, RowName, Type, resolve
+from caml_llvm.typer.state import state
+from caml_llvm.typer.types import (
+    GENERIC,
+    Arrow,
+    Con,
+    Package,
+    Row,
+    RowName,
+    Type,
+    Var,
+    reachable,
+    resolve,
+)
 
 
 class TypeFunction(NamedTuple):
@@ -51,6 +63,7 @@ class Substitution:
         self.paths = paths
         self.outer = outer
         self.expansions: dict[Path, Any] = outer.expansions if outer else {}
+        self.weak_rows: dict[Type, Type] = {}
 
     def extended(self, paths: dict[Path, Path]) -> Substitution:
         inner = shallow_copy(self)
@@ -69,6 +82,12 @@ class Substitution:
         if isinstance(path, Applied):
             return self.path(path.functor).applied_to(self.path(path.argument))
         return path
+
+    def package_path(self, path: Path) -> Path:
+        replacement = self.expansions.get(path)
+        if isinstance(replacement, NamedType):
+            return self.package_path(replacement.path)
+        return self.path(path)
 
     def copier(self) -> Copier:
         """One for each declaration, so that its parts keep sharing what they share."""
@@ -174,6 +193,20 @@ class PathCopier(Copier):
         self.memo = {}
         self.substitution = substitution
 
+    def variable(self, old: Type) -> Type:
+        """A weak row is shared, unless its parts change: then all items share one copy."""
+        if not isinstance(old, Row):
+            return old
+        copies, rename = self.substitution.weak_rows, self.substitution.path
+        paths = [node.path for node in reachable(old) if isinstance(node, Con | Package)]
+        scopes = [new.scope for path in paths if (new := rename(path)) is not path]
+        if scopes and old not in copies:
+            level = max(old.level, state.level, *scopes)
+            self.memo[resolve(old.rest or old)] = Var(level)
+            copies[old] = copy_generic(self.structure(old), level, {})
+        self.memo[old] = copies.get(old, old)
+        return self.memo[old]
+
     def structure(self, old: Type) -> Type:
         if type(old) is Arrow:
             param, result = self.copy(old.param), self.copy(old.result)
@@ -184,7 +217,9 @@ class PathCopier(Copier):
         if type(old) is Con:
             args = old.args and [self.copy(arg) for arg in old.args]
             if old.path not in expansions:
-                return self.memo.setdefault(old, Con(GENERIC, rename(old.path), args))
+                con = Con(GENERIC, rename(old.path), args)
+                con.scope = old.scope
+                return self.memo.setdefault(old, con)
             params, body = expansions[old.path]
             copier = PathCopier(self.substitution)
             bound = dict(zip([copier.copy(param) for param in params], args, strict=True))
@@ -196,8 +231,7 @@ class PathCopier(Copier):
             return self.copy(marker)
         new = super().structure(old)
         if isinstance(old, Package) and isinstance(new, Package):
-            replacement = expansions.get(old.path)
-            new.path = rename(replacement.path if isinstance(replacement, NamedType) else old.path)
+            new.path = self.substitution.package_path(old.path)
         elif isinstance(new, Row) and new.name is not None:
             gone = new.name.path in expansions
             new.name = None if gone else RowName(rename(new.name.path), new.name.args)

@@ -45,12 +45,12 @@ def coerce(env: Env, expr: ast.Coerce, expected: Type) -> tree.Expr:
         source, target = annotation(env, expr.source), annotation(env, expr.target)
         _require_subtype(instance(source), instance(target), expr.span)
         inner = check_argument(env, expr.expr, instance(source))
+        type = instance(target)
     else:
         target = annotation(env, expr.target)
-        inner = infer(env, expr.expr)
+        inner, type = infer(env, expr.expr), instance(target)
         if not _is_self_to_own_class(inner, resolve(target)):
-            _coerce_inferred(env, inner, instance(target), expr.span)
-    type = instance(target)
+            _coerce_inferred(env, inner, type, expr.span)
     agree(expr.span, type, expected)
     return tree.Let(type, False, (), inner, span=expr.span)
 
@@ -80,6 +80,11 @@ def _require_subtype(a: Type, b: Type, span: Span) -> None:
         search.subtype(a, b)
         for x, y in search.equal:
             Unifier().unify(x, y)
+        for own, theirs in search.paired:
+            meanings = [meaning for var in own if not isinstance(meaning := resolve(var), Var)]
+            paths = {each.path for each in meanings if isinstance(each, Con)}
+            if len(paths & theirs) < len(meanings):
+                raise Mismatch
     except Mismatch as mismatch:
         printer = TypePrinter(a, b)
         message = f"`{printer.show(a)}` is not a subtype of `{printer.show(b)}`"
@@ -88,12 +93,16 @@ def _require_subtype(a: Type, b: Type, span: Span) -> None:
 
 
 class _Subtyping:
-    """Reduces subtyping to the pairs of types that must be `equal`."""
+    """Reduces subtyping to the pairs of types that must be `equal`.
+
+    Where both sides are polymorphic, the variables of one are `paired` with those of the other.
+    """
 
     def __init__(self) -> None:
         self.equal: list[tuple[Type, Type]] = []
         self.seen: set[tuple[Type, Type]] = set()
         self.expand = Unifier().expand
+        self.paired: list[tuple[list[Type], set[Path]]] = []
 
     def subtype(self, a: Type, b: Type) -> None:
         a, b = resolve(a), resolve(b)
@@ -126,9 +135,13 @@ class _Subtyping:
             return self.variants(a, b)
         elif isinstance(a, Poly):
             vars, body = open_poly(b)
-            for var in vars:
-                var.link = Con(state.level, new_local_type("'a", state.level))
-            self.subtype(open_poly(a)[1], body)
+            rigid: list[Path] = [new_local_type("'a", state.level) for _ in vars]
+            for var, path in zip(vars, rigid, strict=True):
+                var.link = Con(state.level, path)
+            variables, opened = open_poly(a, fixed=bool(vars))
+            if vars:
+                self.paired.append((variables, set(rigid)))
+            self.subtype(opened, body)
         elif isinstance(a, Package) and isinstance(b, Package):
             for name in sorted({*a.names, *b.names}):
                 own, wanted = packages.known_type(a, name), packages.known_type(b, name)
@@ -139,8 +152,15 @@ class _Subtyping:
             return False
         return True
 
+    def same_rest(self, a: Row, b: Row, same_names: bool) -> bool:
+        """Two rows that end in one unknown part are compared by the parts that they show."""
+        if not same_names or a.rest is None or b.rest is None or a.is_flexible or b.is_flexible:
+            return False
+        self.equal.append((a.rest, b.rest))
+        return True
+
     def objects(self, a: Object, b: Object) -> bool:
-        if b.rest is not None:
+        if b.rest is not None and not self.same_rest(a, b, a.methods.keys() == b.methods.keys()):
             return False
         missing = {name: type for name, type in b.methods.items() if name not in a.methods}
         if missing:
@@ -150,16 +170,23 @@ class _Subtyping:
         return True
 
     def variants(self, a: Variant, b: Variant) -> bool:
-        if not a.closed:
-            return False
-        for name, tag in a.tags.items():
-            other = b.tags.get(name)
-            if other is None or not other.present or other.constant != tag.constant:
+        if not self.same_rest(a, b, _outline(a) == _outline(b)):
+            if not a.closed:
                 return False
+            for name, tag in a.tags.items():
+                other = b.tags.get(name)
+                if other is None or not other.present or other.constant != tag.constant:
+                    return False
         for name, tag in a.tags.items():
             for x, y in zip(tag.args, b.tags[name].args, strict=False):
                 self.subtype(x, y)
         return True
+
+
+def _outline(row: Variant) -> object:
+    return row.closed, {
+        n: (tag.present, tag.constant, len(tag.args)) for n, tag in row.tags.items()
+    }
 
 
 class _Enlarger:

@@ -145,6 +145,10 @@ class Binding(Node):
     expr: Expr
     attributes: tuple[str, ...] = ()
 
+    @property
+    def is_tail_mod_cons(self) -> bool:
+        return not {"tail_mod_cons", "ocaml.tail_mod_cons"}.isdisjoint(self.attributes)
+
 
 @node
 class Constant(Expr):

@@ -12,12 +12,12 @@ from caml_llvm.typer.cycles import check_acyclic, check_regular
 from caml_llvm.typer.declarations import UNKNOWN, Constructor, Field, Layout, TypeDecl, existentials
 from caml_llvm.typer.definitions import type_decl
 from caml_llvm.typer.env import Env
-from caml_llvm.typer.errors import agree, error
+from caml_llvm.typer.errors import Rejected, agree, error
 from caml_llvm.typer.expand import expand_head, is_immediate, representation
 from caml_llvm.typer.levels import generalize
 from caml_llvm.typer.paths import Ident, Path
 from caml_llvm.typer.state import state
-from caml_llvm.typer.types import GENERIC, Con, Row, Type, Var, free_variables, resolve
+from caml_llvm.typer.types import GENERIC, Con, Row, Type, Var, free_variables, reachable, resolve
 from caml_llvm.typer.variance import Declared, infer_variance
 from caml_llvm.typer.warnings import has_attribute
 from compilerkit_core.diagnostics import Label
@@ -44,23 +44,35 @@ def declare_types(env: Env, group: ast.Types) -> list[Ident]:
             env.bind(ident)
     members = env.declaring = set(idents)
     builders = [DeclarationBuilder(env, ident) for ident in idents]
-    decls = [builder.build(each) for builder, each in zip(builders, written, strict=True)]
+    try:
+        decls = [builder.build(each) for builder, each in zip(builders, written, strict=True)]
+    except Rejected as rejected:
+        raise _with_members(rejected, idents, rejected.found, rejected.expected) from None
     for ident, decl in zip(idents, decls, strict=True):
         ident.define(decl)
     env.declaring = set()
     uses = [use for each in builders for use in each.applications]
     if any([con.path in members for con, _ in uses]):
         for ident in idents:
-            check_acyclic(ident, ident.span)
+            check_acyclic(ident, members, ident.span)
         for ident in idents:
             check_regular(ident, members, ident.span)
         for con, span in uses:
             decl = type_decl(con.path)
             if decl.constrained and not more_general(decl.params, con.args):
                 message = f"`{con}` does not meet the constraints on `{con.path}`"
-                raise error("type-mismatch", message, span)
+                raise _with_members(error("type-mismatch", message, span), idents, *con.args)
     finish_types(idents, written)
     return idents
+
+
+def _with_members(rejected: Rejected, group: Sequence[Ident], *types: Type | None) -> Rejected:
+    """The fault may as well lie in a type of the group that these types mention."""
+    used = {node.path for node in reachable(*filter(None, types)) if isinstance(node, Con)}
+    for ident in group:
+        if ident in used:
+            rejected.point_at(ident.span, f"`{ident}` is defined here")
+    return rejected
 
 
 def finish_types(idents: Sequence[Ident], written: Sequence[ast.TypeDecl]) -> None:

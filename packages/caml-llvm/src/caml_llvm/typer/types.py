@@ -145,9 +145,12 @@ class Row(Type):
 
 
 class Object(Row):
-    """The type of self has its class's level as `self_level`: it may not be closed, or leave."""
+    """The type of self has its class's level as `self_level`: it may not be closed, or leave.
 
-    __slots__ = ("methods", "self_level")
+    While an immediate object is checked, its closed type can still gain its `private` methods.
+    """
+
+    __slots__ = ("methods", "private", "self_level")
 
     def __init__(
         self, level: int, methods: dict[str, Type], rest: Type | None, name: RowName | None = None
@@ -160,6 +163,10 @@ class Object(Row):
         self.name = name
         self.fixed = False
         self.self_level = 0
+        self.private: dict[str, Type] | None = None
+
+    def may_gain(self, name: str) -> bool:
+        return self.is_flexible or name in (self.private or ())
 
     def parts(self) -> Sequence[Type]:
         return [*self.methods.values(), *self._tail()]

@@ -11,11 +11,12 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
-from caml_llvm.typer.copying import MAX_TYPE_NODES, TypeTooLarge, mentions_freely
-from caml_llvm.typer.declarations import INJECTIVE
+from caml_llvm.typer.copying import MAX_TYPE_NODES, TypeTooLarge, mentions_freely, open_poly
+from caml_llvm.typer.declarations import INJECTIVE, TypeDecl
 from caml_llvm.typer.definitions import definition, type_decl
-from caml_llvm.typer.expand import expand_once, revealed_row
+from caml_llvm.typer.expand import expand_once, revealed_marker
 from caml_llvm.typer.levels import Mismatch, lower_level, raise_scope
+from caml_llvm.typer.paths import Ident
 from caml_llvm.typer.rows import Pairs, merge_objects, merge_variants
 from caml_llvm.typer.state import state
 from caml_llvm.typer.types import (
@@ -82,7 +83,10 @@ def bind(var: Var, target: Any) -> None:
     if kind is Var:
         if var.name is not None and (target.name is None or var.level < target.level):
             state.set(target, "name", var.name)
-    elif kind is Poly or kind is Univar:
+    elif kind is Poly:
+        unify(var, _monomorphic(target))
+        return
+    elif kind is Univar:
         raise Mismatch("universal", target)
     elif (kind is not Con or target.args) and _occurs(var, target, set()):
         raise Mismatch("occurs", var, target)
@@ -91,6 +95,21 @@ def bind(var: Var, target: Any) -> None:
         if target is var:
             return
     link(var, target)
+
+
+def _monomorphic(poly: Poly) -> Type:
+    """The type without its binder, if only abbreviations that ignore them get its variables."""
+    outer = state.enter()
+    vars, body = open_poly(poly)
+    for var in vars:
+        var.link = Con(state.level, Ident("type", "'a", TypeDecl(local=True), state.level))
+    state.level = outer
+    try:
+        with state.attempt():
+            lower_level(body, outer)
+    except Mismatch:
+        raise Mismatch("universal", poly) from None
+    return body
 
 
 def _occurs(var: Var, node: Type, seen: set[Type]) -> bool:
@@ -166,10 +185,7 @@ class Unifier:
             return
         if type(a) is Con and type(b) is Con and not self.is_new_pair(a, b):
             return
-        x = self.expand(a) if type(a) is Con else a
-        y = self.expand(b) if type(b) is Con else b
-        if state.equations:
-            x, y = revealed_row(x), revealed_row(y)
+        x, y = self.head(a), self.head(b)
         if x is y:
             return
         if x is not a or y is not b:
@@ -230,6 +246,14 @@ class Unifier:
             raise_scope(expanded, scope)
         return expanded
 
+    def head(self, node: Type) -> Type:
+        if type(node) is Con:
+            node = self.expand(node)
+        while state.equations and (marker := revealed_marker(node)) is not None:
+            raise_scope(node, _equation_scope(marker))
+            node = self.step(marker) or node
+        return node
+
     def expand(self, node: Type) -> Type:
         while type(node) is Con:
             path = node.path
@@ -255,8 +279,10 @@ class Unifier:
         """Unify the parts of two types that are neither variables nor abbreviations."""
         kind = type(a)
         if kind is not type(b):
-            raise Mismatch
-        if kind is Con and a.path is b.path:
+            if kind is not Poly and type(b) is not Poly:
+                raise Mismatch
+            self.unify(*[_monomorphic(each) if type(each) is Poly else each for each in (a, b)])
+        elif kind is Con and a.path is b.path:
             self.pairwise(a.args, b.args)
         elif kind is Arrow and a.label == b.label:
             self.unify(a.param, b.param)

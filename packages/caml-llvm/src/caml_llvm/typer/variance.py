@@ -19,6 +19,7 @@ from caml_llvm.typer.declarations import (
 )
 from caml_llvm.typer.definitions import type_decl
 from caml_llvm.typer.errors import error
+from caml_llvm.typer.expand import expand_once
 from caml_llvm.typer.types import (
     Arrow,
     Con,
@@ -35,6 +36,8 @@ from compilerkit_core.source import Span
 
 COVARIANT = POSITIVE | INJECTIVE
 _SIGNS = POSITIVE | NEGATIVE
+# Recursive abbreviations could be expanded without end.
+_DEPTH = 100
 
 Uses = list[tuple[Type, int]]
 
@@ -81,18 +84,33 @@ def _variance(decl: TypeDecl, written: Sequence[str]) -> list[int]:
     opaque = decl.private or decl.private_row or decl.extensible
     opaque = opaque or any([each.generalized for each in decl.constructors or ()])
     variance = [INJECTIVE * decl.is_data] * len(written)
+    trusted = INVARIANT if decl.private_row else UNKNOWN
     for params, uses in _parts(decl):
         found = occurrences(uses)
         for index, param in enumerate(params):
             param = resolve(param)
             variance[index] |= found.get(param, 0)
             if opaque or not isinstance(param, Var):
-                variance[index] |= _stated(written[index])
-            if not isinstance(param, Var) and all(
-                [found.get(var, 0) & INJECTIVE for var in free_variables(param)]
-            ):
+                variance[index] |= _stated(written[index]) & trusted
+            if _is_fixed(param, found, set()):
                 variance[index] |= INJECTIVE
     return variance
+
+
+def _is_fixed(type: Type, found: dict[Type, int], seen: set[Type]) -> bool:
+    """Whether the nodes `found` to be injective determine the whole type."""
+    type = resolve(type)
+    if type in seen or found.get(type, 0) & INJECTIVE:
+        return True
+    if isinstance(type, Var):
+        return False
+    tried = seen | {type}
+    if all([_is_fixed(part, found, tried) for part in type.parts()]):
+        seen |= tried
+        return True
+    seen.add(type)
+    expanded = expand_once(type, private=True) if isinstance(type, Con) else None
+    return expanded is not None and len(seen) < _DEPTH and _is_fixed(expanded, found, seen)
 
 
 def _parts(decl: TypeDecl) -> list[tuple[Sequence[Type], Uses]]:
@@ -180,7 +198,7 @@ def check_variance(
         if isinstance(param, Var) and actual & _SIGNS & ~stated:
             message = f"parameter {index} is marked `{marks}`, but it is {_describe(actual)}"
             raise error("bad-variance", message, span)
-        if is_own and stated & INJECTIVE and not injective and not actual & INJECTIVE:
+        if stated & INJECTIVE and not injective and not _is_fixed(param, found, set()):
             raise error("bad-variance", f"parameter {index} is not injective", span)
     if set(free_variables(*params)) - set(params):
         stated_uses = [(p, _stated(m) | INJECTIVE) for p, m in zip(params, written, strict=True)]

@@ -73,6 +73,8 @@ def method_field(
     definition: tuple[ast.Annotation | None, Expr],
 ) -> ast.Method:
     annotation, body = definition
+    if annotation is not None and annotation.coercion is not None:
+        refuse("a method without parameters cannot be coerced: coerce its body", annotation.span)
     private = _has(modifiers, "private", span, virtual=False)
     return ast.Method(name, private, body, annotation, override, span=span)
 

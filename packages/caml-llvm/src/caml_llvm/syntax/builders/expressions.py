@@ -152,8 +152,10 @@ def prefixed(span: Span, operator: ast.Name, operand: Expr) -> ast.Apply:
 
 def signed(span: Span, sign: str, operand: Expr) -> Expr:
     """A sign before a number is part of it, and so `-1.5` needs no `-.`."""
-    if isinstance(operand, ast.Constant) and (
-        operand.kind == "float" or (operand.kind not in ("char", "string") and len(sign) == 1)
+    if (
+        isinstance(operand, ast.Constant)
+        and not operand.attributes
+        and (operand.kind == "float" or (operand.kind not in ("char", "string") and len(sign) == 1))
     ):
         return negative(span, operand) if sign[0] == "-" else enclosed(span, operand)
     operator = ast.Name("~" + sign, span=Span(span.source, span.start, span.start + len(sign)))

@@ -74,6 +74,8 @@ def with_type(
     manifest: CoreType,
     equations: Equations,
 ) -> ast.WithType:
+    if substitution and private:
+        refuse("`:=` removes the type, so it cannot make it private", span)
     name = ast.Name(path.name, span=path.span)
     declared = ast.TypeDecl(
         name, params, manifest, private=private, constraints=equations, span=span
@@ -102,6 +104,8 @@ def type_items(span: Span, group: list[Any]) -> ast.Types:
 
 
 def type_substitutions(span: Span, group: list[Any]) -> ast.Types:
+    if group[0]:
+        refuse("`:=` is never recursive, so it takes no `nonrec`", span)
     return ast.Types(False, tuple(group[1:]), True, span=span)
 
 
