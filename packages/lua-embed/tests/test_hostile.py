@@ -90,6 +90,18 @@ def test_a_chain_of_weak_keys(name):
     assert outcome(code) == "200000"
 
 
+@pytest.mark.parametrize("value", ["{key, after}", "{{after}}", "function() return key, after end"])
+def test_a_chain_through_the_parts_of_values(value):
+    code = f"""
+        local chain, head = setmetatable({{}}, {{__mode = 'k'}}), {{}}
+        local last = head
+        for _ = 1, 2e5 do local key, after = last, {{}} chain[key], last = {value}, after end
+        last = nil
+        collectgarbage()
+        return chain[head] ~= nil"""
+    assert outcome(code) == "True"
+
+
 def test_a_chain_through_many_tables():
     code = """
         local mt, all, head = {}, {}, {}

@@ -118,6 +118,15 @@ def test_a_stop_says_where(host):
     assert stopped(host, "\n" + HUNGRY["doubling"], memory=2**23).line == 2
 
 
+def test_a_stop_says_where_whenever_the_collector_runs(host):
+    lua = host(Limits(depth=50))
+    chunk = lua.compile("\nlocal function f() return 1 + f() end f()")
+    for _ in range(300):
+        with pytest.raises(LimitExceeded) as caught:
+            chunk.run()
+        assert caught.value.line == 2
+
+
 def test_typed_calls_are_limited_too_and_each_gets_its_own_time(host):
     lua = host(Limits(time=0.2))
     spin = lua.dostring("return function(n) for i = 1, n do end end", Callable[[int], None])
@@ -153,13 +162,28 @@ def test_a_long_chain_of_weak_keys_is_collected_in_linear_time(lua, when):
     assert lua.dostring(code) == 200_000
 
 
-def test_a_value_does_not_keep_its_weak_key_alive(lua):
-    code = """
-        local owners = setmetatable({}, {__mode = 'k'})
-        for _ = 1, 5000 do local key = {} owners[key] = {key} end
+@pytest.mark.parametrize(
+    ("count", "value"),
+    [(5000, "{{key}}"), (100_000, "{owner = key, {}}"), (100_000, "function() return key end")],
+)
+def test_a_value_does_not_keep_its_weak_key_alive(lua, count, value):
+    code = f"""
+        local owners, keys = setmetatable({{}}, {{__mode = 'k'}}), {{}}
+        for i = 1, {count} do local key = {{}} keys[i], owners[key] = key, {value} end
+        keys = nil
         collectgarbage()
         return next(owners) == nil, getmetatable(owners).__mode"""
     assert lua.dostring(code, tuple[bool, str]) == (True, "k")
+
+
+def test_weak_keys_that_fill_the_heap_leave_the_interpreter_usable(host):
+    lua = host(Limits(memory=8 * 2**20))
+    lua.dostring("chain, head = setmetatable({}, {__mode = 'k'}), {}")
+    drop = lua.dostring("return function() chain = nil collectgarbage() end", Callable[[], None])
+    with pytest.raises(LimitExceeded, match="memory"):
+        lua.dostring("local key = head while true do chain[key] = {} key = chain[key] end")
+    drop()
+    assert lua.memory_used < 2**22
 
 
 def test_a_supervisor_gives_up_on_what_nothing_interrupts(host):

@@ -34,7 +34,8 @@ def in_batches(matches: Iterator[Token], pause: Callable[[], None]) -> Iterator[
     def batches() -> Iterator[list[Token]]:
         while batch := list(islice(matches, _BATCH)):
             yield batch
-            pause()
+            if len(batch) == _BATCH:
+                pause()
 
     return chain.from_iterable(batches())
 

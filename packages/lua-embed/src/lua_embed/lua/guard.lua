@@ -101,8 +101,9 @@ end
 local function halt()
   budget = -1
   if not stopped then
-    stopped = true
+    -- The hook can halt in the middle of this, and must then take the frames itself.
     fault = { frames = trace(current, {}) }
+    stopped = true
   end
   error(STOP, 0)
 end

@@ -10,7 +10,7 @@ local next, type, rawget, rawset, find = next, type, rawget, rawset, string.find
 local getmetatable, collectgarbage, clock = debug.getmetatable, collectgarbage, os.clock
 local spend, STORES_PER_SAMPLE = core.spend, core.MEAN_STEP
 
-local MOST_LINKS_TIMES_KB, MOST_SECONDS, MOST_USES = 2e7, 4, 1000
+local MOST_LINKS_TIMES_KB, MOST_SECONDS, MOST_USES, MOST_PARTS = 2e7, 4, 1000, 128
 local IS_OBJECT = { table = true, ["function"] = true, thread = true, userdata = true }
 
 -- A mode can be set late, so the first `MOST_USES` tables that get each metatable are noted
@@ -20,7 +20,8 @@ local latest = setmetatable({}, { __mode = "v" }) -- Spares the search if it is 
 core.uses = uses
 
 local has_tables, are_strong, links, release_kb = false, false, 0, 0
-local alive -- The values of all links, while the collector must not follow them one by one.
+local no_room_kb = math.huge -- The size of heap at which a release last ran out of memory.
+local alive -- What the links lead to, while the collector must not follow them one by one.
 
 local function is_weak(mode)
   return type(mode) == "string" and find(mode, "^[^\0vkK]*[kK]") and not find(mode, "^[^\0v]*v")
@@ -30,19 +31,22 @@ local function mode_for(metatable, strong)
   return (strong or uses[metatable] > MOST_USES) and "K" or "k"
 end
 
-local function add_links(object, values)
+local function count_links(object, visit)
+  local count = 0
   for key, value in next, object do
-    if IS_OBJECT[type(value)] and IS_OBJECT[type(key)] then values[#values + 1] = value end
+    if IS_OBJECT[type(value)] and IS_OBJECT[type(key)] then
+      count = count + 1
+      if visit then visit(key, value) end
+    end
     spend(1)
   end
-  return values
+  return count
 end
 
-local function all_links()
-  local values = {}
-  for object in next, tables do add_links(object, values) end
-  links = #values
-  return values
+local function count_all_links(visit)
+  local count = 0
+  for object in next, tables do count = count + count_links(object, visit) end
+  return count
 end
 
 -- A stop may cut this short. `are_strong` is then false, and the next poll starts it again.
@@ -69,7 +73,10 @@ end
 
 -- Called at each poll. True if a release is due, since Lua's last-ditch collection makes none.
 function core.survey_keys()
-  if are_strong then return collectgarbage("count") > release_kb end
+  if are_strong then
+    local kilobytes = collectgarbage("count")
+    return kilobytes > release_kb and kilobytes <= no_room_kb
+  end
   if has_tables and is_too_much() then set_strong(true) end
 end
 
@@ -84,7 +91,7 @@ end
 -- Called just before these tables get weak keys.
 local function weaken(objects, metatable)
   for i = 1, #objects do
-    local count = tables[objects[i]] and 0 or #add_links(objects[i], {})
+    local count = tables[objects[i]] and 0 or count_links(objects[i])
     links = links + count
   end
   has_tables = true
@@ -137,14 +144,57 @@ local function seconds_per_pass()
   return clock() - start
 end
 
+-- Calls `visit` with all that a function or a small table refers to. False for other values.
+local function each_part(value, visit, ...)
+  if type(value) == "function" then
+    for index = 1, debug.getinfo(value, "u").nups do
+      visit(select(2, debug.getupvalue(value, index)), ...)
+    end
+    return true
+  end
+  if type(value) ~= "table" then return false end
+  local count = 0
+  for key, item in next, value do
+    count = count + 1
+    if count > MOST_PARTS then return false end
+    visit(key, ...)
+    visit(item, ...)
+  end
+  visit(getmetatable(value), ...)
+  return true
+end
+
+-- While this set lives, no link leads to another. A value is in it only if it must be: with
+-- just its other parts in it, one that refers to its own key can still be collected.
+local function beyond_links()
+  local keys, found = {}, {}
+  local function keep(part, key)
+    if IS_OBJECT[type(part)] and not rawequal(part, key) then found[part] = true end
+  end
+  count_all_links(function(key) keys[key] = true end)
+  count_all_links(function(key, value)
+    if keys[value] or not each_part(value, keep, key) then keep(value, key) end
+  end)
+  return found
+end
+
 -- Called after each collection.
 function core.release_keys()
-  if not are_strong then return end
-  alive = all_links()
-  if links * seconds_per_pass() < MOST_SECONDS then alive = nil end
+  local kilobytes = collectgarbage("count")
+  if not are_strong or kilobytes > no_room_kb then return end
+  links = count_all_links()
+  if links * seconds_per_pass() > MOST_SECONDS then
+    local ok, found = pcall(beyond_links)
+    if not ok and found ~= "not enough memory" then error(found, 0) end
+    if not ok then
+      no_room_kb = 0.75 * kilobytes
+      return
+    end
+    alive = found
+  end
   set_strong(false)
   collectgarbage()
   set_strong(true)
-  all_links()
+  links = count_all_links()
   if not (has_tables and is_too_much()) then set_strong(false) end
 end
