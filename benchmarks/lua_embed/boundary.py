@@ -134,6 +134,8 @@ def cases(context: Context) -> Iterator[Case]:
     yield loop("pure Lua, arithmetic", None, "", "s = (s + i * i) % 1000003", 50 * CALLS)
     words = "local t = {} for w in ('one two three'):gmatch('%a+') do t[#t + 1] = w:upper() end"
     yield loop("pure Lua, strings and tables", None, "", f"{words} s = s + #table.concat(t)")
+    stores = "t[(i - 1) % 1000 + 1] = i s = s + #t"
+    yield loop("pure Lua, table stores", None, "local t = {}", stores, 50 * CALLS)
 
 
 def _lists(lua: Interpreter, raw: Any, kind: str, type: Any, items: list[Any]) -> Iterator[Case]:
