@@ -113,6 +113,11 @@ def test_an_unknown_external_is_refused_by_name(declaration, words):
     assert caught.value.diagnostic.primary.span.line == 2
 
 
+def test_a_primitive_with_the_wrong_arity_is_refused_even_if_unused():
+    with pytest.raises(DiagnosticError, match="`%compare` does not take 1 arg"):
+        lowered('external order : int -> int = "%compare"')
+
+
 def test_functors_that_double_at_each_step_are_refused():
     lines = ["module type S = sig val x : int end", "module F0 (X : S) = struct let x = X.x end"]
     lines += [f"module F{i + 1} (X : S) = F{i} (F{i} (X))" for i in range(40)]

@@ -83,7 +83,6 @@ def test_interface():
     [
         ("let f x =\n  let y = 1\n  y + x\n\nlet g = 2", 5, "expected `in`", 2),
         ("let a = (1 +\n  (2 * 3)\nlet b = 1", 3, "expected `)`", 1),
-        ("let () =\n for i = 1 to 2 do\n  f i\nlet b = 1", 4, "expected `done`", 2),
         ("module M = struct\n let a = 1\n", 3, "expected `end`", 1),
         ("let f = function A", 1, "expected `->`", None),
         ("let a = 1 +\n)", 2, "expected an expression", None),
@@ -94,6 +93,9 @@ def test_interface():
         ("let a = 1\n(* (* *)\n", 2, "never closed", None),
         ('let a =\n"b\n', 2, "never closed", None),
         ("let a = “b”", 1, "U+201C", None),
+        ("class c = object\n method m : int\n\n method n = 1 end", 2, "`virtual`", 4),
+        ("module type S = sig type nonrec t := int end", 1, "no `nonrec`", None),
+        ("module type T = S with type t := private int", 1, "cannot make it private", None),
         ("let%lwt a = b", 1, "preprocessor", None),
     ],
 )
@@ -102,6 +104,13 @@ def test_mistakes(text, line, words, opener_line):
     assert words in found.message
     assert found.primary.span.line == line
     assert [label.span.line for label in found.secondary] == [opener_line] * bool(opener_line)
+
+
+@pytest.mark.parametrize("loop", ["for i = 1 to 2", "while true"])
+def test_an_unfinished_loop_shows_its_opening_and_its_body(loop):
+    found = refusal(f"let () =\n {loop} do\n  f ();\n  g ()\nlet b = 1")
+    assert "expected `done`" in found.message
+    assert [label.span.line for label in (found.primary, *found.secondary)] == [5, 2, 3]
 
 
 @pytest.mark.parametrize(

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from caml_llvm.ir import nodes as ir
 from caml_llvm.lower import code, foreign, kinds
 from caml_llvm.lower.blocks import Block
+from caml_llvm.lower.builtins import BUILTINS
 from caml_llvm.lower.functions import curried
 from caml_llvm.lower.scope import Scope, Use, Value, rule, unsupported
 from caml_llvm.lower.sites import Builtin, Site
@@ -58,11 +59,18 @@ class _External(Value):
             kind = "primitive" if name.startswith("%") else "C function"
             help = "`external` can name OCaml's `%` primitives and the functions of libm"
             raise unsupported(f"the {kind} `{name}` is not available", self.item.span, help)
-        if found.arity not in (arity, None):
-            raise unsupported(f"`{name}` does not take {arity} arguments", self.item.span)
+        _check_arity(self.item, found)
         return found
+
+
+def _check_arity(item: tree.External, found: Builtin) -> None:
+    name, arity = item.primitive.names[0], item.primitive.arity
+    if found.arity not in (arity, None):
+        raise unsupported(f"`{name}` does not take {arity} arguments", item.span)
 
 
 @rule(tree.External)
 def _external(item: tree.External, scope: Scope, block: Block) -> None:
+    if known := BUILTINS.get(item.primitive.names[0]):
+        _check_arity(item, known)
     scope.names[item.ident] = _External(item, scope)

@@ -103,6 +103,7 @@ def syntax_error(
         expected, secondary = f"`{repair}`", _opener(source, before, tokens, repair)
         if repair == "in" and secondary:
             hint = _stray_semicolon(tokens, secondary[0].span)
+    secondary += _loop_body(source, before, tokens)
     message = f"expected {expected}, found {found}" if expected else f"did not expect {found}"
     return DiagnosticError(
         Diagnostic.error(
@@ -157,6 +158,14 @@ def _opener(source: Source, before: _Recogniser, tokens: Tokens, repair: str) ->
             span = Span(source, start, end)
             return [Label(span, f"this `{span.text}` has no `{repair}`")]
     return []
+
+
+def _loop_body(source: Source, before: _Recogniser, tokens: Tokens) -> list[Label]:
+    """OCaml blames the start of a loop's body, if the error comes where that could end."""
+    trial = before.copy()
+    if not trial.feed("done", len(tokens) - 1):
+        return []
+    return [Label(Span(source, *tokens[trial.stack[-2][1]][2:]), "the loop's body starts here")]
 
 
 def _stray_semicolon(tokens: Tokens, let: Span) -> str | None:

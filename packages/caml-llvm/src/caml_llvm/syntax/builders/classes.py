@@ -2,13 +2,17 @@
 
 from __future__ import annotations
 
+import re
 from typing import Any
 
 from caml_llvm.syntax import ast
 from caml_llvm.syntax.ast import ClassExpr, ClassType, CoreType, Expr
 from caml_llvm.syntax.builders.common import refuse
 from caml_llvm.syntax.builders.expressions import annotated
+from compilerkit_core.diagnostics import Label
 from compilerkit_core.source import Span
+
+_NEXT_WORD = re.compile(r"\s*(\S*)")
 
 Modifiers = tuple[str, ...]
 Head = tuple[bool, tuple[ast.TypeParameter, ...] | None, ast.Name]
@@ -25,7 +29,10 @@ def _has(modifiers: Modifiers, flag: str, span: Span, *, virtual: bool) -> bool:
 
 def _check_virtual(override: bool, modifiers: Modifiers, span: Span) -> None:
     if override or "virtual" not in modifiers:
-        refuse("this needs either a definition or the keyword `virtual`", span)
+        following = _NEXT_WORD.match(span.source.text, span.end)
+        assert following is not None
+        place = Label(span.source.span(*following.span(1)), "a definition needs `=` before this")
+        refuse("this needs either a definition or the keyword `virtual`", span, secondary=[place])
 
 
 def inherit_field(

@@ -2,20 +2,25 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import Any, NoReturn, TypeVar
 
 from caml_llvm.syntax import ast
-from compilerkit_core.diagnostics import Diagnostic, DiagnosticError
+from compilerkit_core.diagnostics import Diagnostic, DiagnosticError, Label
 from compilerkit_core.nodes import N, replace
 from compilerkit_core.source import Span
 
 T = TypeVar("T")
 
 
-def refuse(message: str, span: Span, help: str | None = None) -> NoReturn:
+def refuse(
+    message: str, span: Span, help: str | None = None, secondary: Sequence[Label] = ()
+) -> NoReturn:
     """For what the grammar lets through, but the language does not."""
     message = f"syntax error: {message}"
-    raise DiagnosticError(Diagnostic.error("syntax-error", message, span, help=help))
+    raise DiagnosticError(
+        Diagnostic.error("syntax-error", message, span, secondary=secondary, help=help)
+    )
 
 
 def unchanged(span: Span, *operands: object) -> object:
