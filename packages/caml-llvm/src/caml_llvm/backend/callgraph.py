@@ -30,6 +30,7 @@ class Facts:
     """What the handlers around its callers may catch."""
     may_raise: bool = False
     is_closure_code: bool = False
+    wipes_frame: bool = False
     cycle: int = 0
     """Equal for functions that may call one another."""
     tail_cycle: int = 0
@@ -131,6 +132,7 @@ class CallGraph:
         parts = PARTS[kind](e)
         operands = len(parts)
         if type(e) is ir.Prim:
+            facts.wipes_frame |= e.name == "wipe_frame"
             if e.name in RAISES and caught is None:
                 facts.raises |= self.predefined(*RAISES[e.name])
         elif type(e) is ir.Call:

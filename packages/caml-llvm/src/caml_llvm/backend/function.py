@@ -13,6 +13,7 @@ from caml_llvm.backend.conventions import (
     llvm_type,
     results_of,
 )
+from caml_llvm.backend.frames import ExactFrame
 from caml_llvm.backend.intrinsics import clear_registers
 from caml_llvm.backend.operations import UNIT, Operations
 from caml_llvm.backend.parts import Effort
@@ -58,6 +59,7 @@ class FunctionWriter:
         self.labels: dict[ir.Label, Merge] = {}
         self.handler = _Handler(None, self.facts.catchable, {})
         self.cold_lines: list[str] = []
+        self.frame = ExactFrame(function, self.body) if self.facts.wipes_frame else None
 
     def write(self) -> None:
         function, arguments = self.function, self.convention.arguments
@@ -77,7 +79,9 @@ class FunctionWriter:
 
     def bind(self, variables: Sequence[ir.Var], operands: Sequence[str]) -> None:
         for var, operand in zip(variables, operands, strict=True):
-            if var.mutable:
+            if self.frame and var in self.frame.slots:
+                self.frame.write(var, operand)
+            elif var.mutable:
                 self.operands[var] = self.body.stack_slot(llvm_type(var.type))
                 self.body.emit(f"store {typed([operand])}, ptr {self.operands[var]}")
             else:
@@ -157,6 +161,8 @@ class FunctionWriter:
     # Expressions with one result and no branches
 
     def variable(self, e: ir.Var) -> str:
+        if self.frame and e in self.frame.slots:
+            return self.frame.read(e)
         if not e.mutable:
             return self.operands[e]
         type_ = llvm_type(e.type)
@@ -166,7 +172,11 @@ class FunctionWriter:
         return self.module.statics.operand(e)
 
     def assign(self, e: ir.Assign) -> str:
-        self.body.emit(f"store {typed([self.value(e.value)])}, ptr {self.operands[e.var]}")
+        value = self.value(e.value)
+        if self.frame and e.var in self.frame.slots:
+            self.frame.write(e.var, value)
+        else:
+            self.body.emit(f"store {typed([value])}, ptr {self.operands[e.var]}")
         return UNIT
 
     def get_global(self, e: ir.GetGlobal) -> str:
@@ -184,6 +194,8 @@ class FunctionWriter:
             if self.ops.is_new(e.name, *args):
                 self.raise_if(self.ops.out_of_bounds(*args), _BOUNDS_ERROR)
             return UNIT
+        if self.frame and e.name.startswith("wipe_"):
+            self.frame.wipe()
         result = self.ops.primitive(e.name, args)
         if e.name in RAISES:
             self.check_mark(result, self.graph.predefined(*RAISES[e.name]))
@@ -236,6 +248,9 @@ class FunctionWriter:
         """A loop whose variables start as `first`; `iterate` jumps back to its merge."""
         body = self.body
         self.ops.enter_loop()
+        if self.frame:
+            self.frame.wipe()
+            self.frame.enter_loop()
         known = len(self.ops.available)
         head = body.merge("loop")
         body.jump(head, first)
@@ -246,6 +261,8 @@ class FunctionWriter:
         body.lines[at] += "".join(["\n" + head.phi(name, n) for n, name in enumerate(names)])
         self.ops.forget_after(known)
         self.ops.leave_loop()
+        if self.frame:
+            self.frame.leave_loop()
 
     # Control
 
@@ -381,6 +398,8 @@ class FunctionWriter:
         is_tail = is_tail and held(types) == held(self.function.results)
         if not is_tail:
             self.check_stack(callee)
+            if self.frame:
+                self.frame.wipe()
         self.ops.may_collect()
         results, own = convention.results, self.convention.results
         sent = typed(convention.arguments.send(body, args))

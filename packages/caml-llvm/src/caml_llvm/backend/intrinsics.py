@@ -20,6 +20,17 @@ def _clobbers(registers: list[str]) -> str:
     return ",".join([f"~{{{{{register}}}}}" for register in registers])
 
 
+# Zeroes every register, and the stack where the next frames will lie. With `alignstack`, LLVM
+# keeps nothing in the red zone.
+_GENERAL = [*_ARGUMENTS, *_CALLEE_SAVED, "rbp", "rax", "r10", "r11"]
+_WIPE = "leaq -512(%rsp), %rdi; movl $$64, %ecx; xorl %eax, %eax; rep stosq; " + "; ".join(
+    [f"xorq %{name}, %{name}" for name in _GENERAL]
+)
+WIPE_STALE = (
+    "void",
+    f'call void asm sideeffect alignstack "{_WIPE}", "{_clobbers([*_GENERAL, "flags"])}"()',
+)
+
 # Steps over the red zone. The frame pointer is saved by hand, since LLVM may reserve it.
 _SWITCH = (
     "leaq -128(%rsp), %rsp; pushq %rbp; leaq 1f(%rip), %rax; pushq %rax; movq %rsp, (%rsi); "

@@ -124,6 +124,7 @@ class ModuleWriter:
             "state.empty_bytes": constant(ir.String(b"")),
             "state.invalid_argument": constant(ir.PREDEFINED_EXCEPTIONS["Invalid_argument"]),
             "state.out_of_memory": constant(ir.PREDEFINED_EXCEPTIONS["Out_of_memory"]),
+            "state.is_observed": str(int(self.program.keeps_globals)),
             "state.last_id": str(self.statics.last_id),
         }
         for key, symbol in self.runtime.items():

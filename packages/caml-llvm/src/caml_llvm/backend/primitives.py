@@ -8,7 +8,7 @@ bits, or else `wrapping`.
 
 from __future__ import annotations
 
-from caml_llvm.backend.intrinsics import INTRINSICS
+from caml_llvm.backend.intrinsics import INTRINSICS, WIPE_STALE
 from caml_llvm.backend.text import ALIAS
 from caml_llvm.ir.layout import ARITY_SHIFT, SIZE_SHIFT
 
@@ -28,6 +28,8 @@ RECIPES: dict[str, tuple[str, str]] = {
     "not": ("i64", "xor i64 {0}, 2"),
     "choose": ("i64", "icmp ne i64 {0}, 1\nselect i1 {r0}, i64 {1}, i64 {2}, !unpredictable !{{}}"),
     "prefetch": INTRINSICS["prefetch"],
+    "wipe_stale": WIPE_STALE,
+    "wipe_frame": WIPE_STALE,
     "float_neg": ("double", "fneg double {0}"),
     "float_copysign": ("double", "call double @llvm.copysign.f64(double {0}, double {1})"),
     "float_of_int": ("double", "sitofp i64 {u0} to double"),
@@ -152,7 +154,7 @@ INDEXED = frozenset(
 
 NEVER_COLLECT = frozenset(
     ["unbox_float", "float_compare", "bytes_equal", "bytes_compare", "obj_tag", "is_float"]
-    + ["poll"]
+    + ["poll", "is_interrupted"]
     + [f"hash_{name}" for name in ("int", "word", "float", "bytes", "finish")]
 )
 """Those of the runtime's that are sure not to start a collection."""

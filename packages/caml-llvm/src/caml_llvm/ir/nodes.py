@@ -104,7 +104,7 @@ class Program:
     """Called by a host, with values; their signatures must not change. What they raise goes
     to `uncaught`. In a program that has any, each check of the stack is a `poll`."""
     keeps_globals: bool = False
-    """Whether even a global that nothing reads must keep its value alive."""
+    """Whether the program can see values die, so that even an unread global must keep its own."""
 
 
 MAX_ARITY = 255

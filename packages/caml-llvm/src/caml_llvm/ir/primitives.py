@@ -83,6 +83,8 @@ _declare("ii>v", "obj_block", Effect.ALLOCATES)  # Tag and size; the fields hold
 _declare("v>v", "obj_dup", Effect.READS)
 _declare("v>v", "opaque", Effect.WRITES)
 _declare("v>i", "prefetch", Effect.WRITES)
+_declare(">i", "wipe_stale", Effect.WRITES)  # Dead words that the collector would take for roots.
+_declare(">i", "wipe_frame", Effect.WRITES)  # Also those in this frame, which slows its function.
 _declare(">i", "fresh_id", Effect.WRITES)  # For objects and local exceptions.
 
 # No access checks its index: `check_bound(index, length)` does, and raises `Invalid_argument`.
@@ -132,6 +134,8 @@ _declare("i>i", "peek8 peek32 peek64", Effect.WRITES)
 
 # Lets a host run its signal handlers, and raises if one did or if the stack is full.
 _declare(">i", "poll", Effect.WRITES)
+# Whether a signal handler, a finaliser or a profile's callback may be waiting to run.
+_declare(">i", "is_interrupted", Effect.WRITES)
 
 # Coroutines, on which `Effect` is built.
 _declare("v>v", "fiber_create", Effect.WRITES)

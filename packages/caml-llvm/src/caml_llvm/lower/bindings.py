@@ -9,6 +9,7 @@ from caml_llvm.lower.blocks import Block, Mode
 from caml_llvm.lower.instances import Group, generic_variables
 from caml_llvm.lower.kinds import held_as
 from caml_llvm.lower.matching import destructure
+from caml_llvm.lower.polls import discarded
 from caml_llvm.lower.recursive_values import define_recursive_values
 from caml_llvm.lower.scope import Scope, Use, Value, rule
 from caml_llvm.typer import tree
@@ -110,7 +111,9 @@ def define_values(
 
 def _define(binding: tree.Binding, scope: Scope, block: Block) -> None:
     pattern, expr, mode = binding.pattern, binding.expr, block.mode
-    if not isinstance(pattern, tree.PVar):
+    if isinstance(pattern, tree.PAny):
+        block.run(discarded(scope.lower(expr), scope))
+    elif not isinstance(pattern, tree.PVar):
         destructure(pattern, scope.lower(expr), scope, block, pattern.span)
     elif isinstance(expr, tree.Function):
         Group([binding], False, scope, block)

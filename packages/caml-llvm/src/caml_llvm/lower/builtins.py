@@ -7,7 +7,7 @@ from functools import partial
 
 from caml_llvm.ir import nodes as ir
 from caml_llvm.ir.nodes import Expr
-from caml_llvm.lower import code, comparisons, hashing, kinds, shapes
+from caml_llvm.lower import code, comparisons, hashing, kinds, polls, shapes
 from caml_llvm.lower.code import prim, with_atoms
 from caml_llvm.lower.locations import location_values
 from caml_llvm.lower.sites import Builtin, Site, box_word, primitive
@@ -39,8 +39,8 @@ def _library(name: str) -> Callable[..., Expr]:
 # Control
 
 _add("identity bytes_to_string bytes_of_string", 1, lambda site, value: value)
-_add("ignore", 1, _constant(ir.UNIT))
-_add("poll", 1, lambda site, unit: ir.Seq(unit, site.use.scope.context.poll()))
+_add("ignore", 1, lambda site, value: ir.Seq(polls.discarded(value, site.use.scope), ir.UNIT))
+_add("poll", 1, lambda site, unit: ir.Seq(unit, polls.poll(site.use.scope.context)))
 _add("raise reraise raise_notrace", 1, lambda site, exception: ir.Raise(exception))
 _add("raise_with_backtrace", 2, lambda site, exception, trace: ir.Seq(trace, ir.Raise(exception)))
 _add("apply", 2, lambda site, function, value: code.apply(function, [value]))

@@ -12,6 +12,7 @@ from caml_llvm.lower.dispatch import as_switch, chain
 from caml_llvm.lower.kinds import held_as
 from caml_llvm.lower.locations import raise_at
 from caml_llvm.lower.matching import extension_identity, lower_match
+from caml_llvm.lower.polls import interruptible
 from caml_llvm.lower.scope import Known, Scope, rule
 from caml_llvm.typer import tree
 
@@ -30,8 +31,8 @@ def _if(expr: tree.If, scope: Scope) -> Expr:
 def _while(expr: tree.While, scope: Scope) -> Expr:
     label = ir.Label("while")
     condition = scope.lower(expr.condition)
-    again = ir.Seq(scope.interruptible(scope.lower(expr.body)), ir.Jump(label))
-    return ir.Loop(label, (), (), ir.If(condition, again, ir.UNIT))
+    again = ir.Seq(scope.lower(expr.body), ir.Jump(label))
+    return ir.Loop(label, (), (), interruptible(ir.If(condition, again, ir.UNIT), scope))
 
 
 @rule(tree.For)
@@ -39,7 +40,7 @@ def _for(expr: tree.For, scope: Scope) -> Expr:
     index = ir.Var(expr.index.name, ir.Type.INT)
     scope.names[expr.index] = Known(index)
     start, stop = scope.lower(expr.start), scope.lower(expr.stop)
-    return ir.For(index, start, stop, expr.upward, scope.interruptible(scope.lower(expr.body)))
+    return ir.For(index, start, stop, expr.upward, interruptible(scope.lower(expr.body), scope))
 
 
 @rule(tree.Assert)

@@ -9,6 +9,7 @@ from caml_llvm.lower import code
 from caml_llvm.lower.blocks import Block
 from caml_llvm.lower.kinds import held_as
 from caml_llvm.lower.matching import destructure
+from caml_llvm.lower.polls import interruptible
 from caml_llvm.lower.scope import Known, Scope, rule
 from caml_llvm.typer import tree
 from compilerkit_core.source import Span
@@ -60,7 +61,7 @@ def lower_function(
                 isinstance(pattern, tree.PConstruct) and pattern.constructor.generalized
             )
         expr = expr.body
-    body = block.around(scope.interruptible(scope.lower(expr)))
+    body = block.around(interruptible(scope.lower(expr), scope))
     result = ir.Type.VALUE if refines_types else held_as(expr.type, scope)
     return curried(scope.name, params, body, result, _inline_request(attributes))
 

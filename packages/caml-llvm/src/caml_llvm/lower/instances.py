@@ -13,7 +13,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from caml_llvm.ir import nodes as ir
-from caml_llvm.lower import kinds, printf
+from caml_llvm.lower import kinds, polls, printf
 from caml_llvm.lower.blocks import Block
 from caml_llvm.lower.functions import lower_function
 from caml_llvm.lower.kinds import Question
@@ -141,6 +141,8 @@ class Template(Value):
 
     def call(self, use: Use, args: Sequence[ir.Expr]) -> ir.Expr:
         scope = self.group.scope
+        if "wipes_caller" in self.binding.attributes and scope.in_library:
+            return polls.between_wipes(self.get(use), args, use.scope)
         is_printf = scope.in_library and scope.name == printf.UNIT_NAME
         expanded = printf.expand_printf(self.ident.name, args, scope.context) if is_printf else None
         return expanded or super().call(use, args)

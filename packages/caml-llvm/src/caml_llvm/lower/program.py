@@ -12,6 +12,7 @@ from caml_llvm.lower import calls, classes, control, data, modules, recursive_mo
 from caml_llvm.lower.blocks import Block, Mode
 from caml_llvm.lower.externals import UncheckedCast
 from caml_llvm.lower.objects import write_dispatchers
+from caml_llvm.lower.polls import BlockPolls
 from caml_llvm.lower.scope import Context, Known
 from caml_llvm.typer import predefined
 
@@ -46,8 +47,11 @@ def _lower(context: Context, assemble: Assembler) -> ir.Program:
     top = Block(Mode.TOP)
     for unit in context.checked.units:
         context.add_unit(unit, top)
+    polls = BlockPolls(context) if context.checked.uses.profiles else None
     program = assemble(context, top)
     program.keeps_globals = context.checked.uses.lifetimes
+    if polls is not None:
+        polls.insert(program)
     write_dispatchers(context)
     return program
 

@@ -146,12 +146,6 @@ class Context:
     def call_library(self, name: str, *args: ir.Expr) -> ir.Expr:
         return self.library_value(name).call(Use(None, self.root), args)
 
-    def poll(self) -> ir.Expr:
-        """Runs the handlers of the signals that have arrived, if the program can have any."""
-        if not self.checked.uses.signal_handlers:
-            return ir.UNIT
-        return self.call_library("CamlinternalSignal.poll", ir.UNIT)
-
 
 class Scope:
     """Identifiers are unique, so a scope needs no nesting of its own, and only ever grows."""
@@ -217,12 +211,6 @@ class Scope:
 
     def lower(self, expr: tree.Expr) -> ir.Expr:
         return _RULES[type(expr)](expr, self)  # type: ignore[no-any-return]
-
-    def interruptible(self, body: ir.Expr) -> ir.Expr:
-        """For a function or a loop. The library's own are never cut short by a signal."""
-        if self.in_library or not self.context.checked.uses.signal_handlers:
-            return body
-        return ir.Seq(self.context.poll(), body)
 
     def define(self, item: tree.Item, block: Block) -> None:
         _RULES[type(item)](item, self, block)

@@ -10,6 +10,8 @@ from caml_llvm.runtime import (
     nursery,
     old_space,
     pages,
+    sampler,
+    samples,
     stacks,
     state,
 )
@@ -29,6 +31,8 @@ USUAL_LARGEST_NURSERY = 32 * MB
 LARGEST_NURSERY = 256 * MB
 SMALLEST_OLD_BUDGET = MB
 USUAL_OLD_BUDGET = 16 * MB
+LONGEST_UNOBSERVED = 128 * MB
+"""About how much short-lived data ocamlopt's programs allocate between major collections."""
 POISON = 0xF0
 
 nursery_budget: int = 0
@@ -43,6 +47,11 @@ paused: int = 0
 """Positive while a host builds or reads values, which must then stay where they are."""
 overdue: int = 0
 
+marked_at: int = 0
+"""`young_total` at the last major collection."""
+has_news: int = 0
+"""Whether there has been one since the finalisers last looked."""
+
 minor_count: int = 0
 major_count: int = 0
 young_total: int = 0
@@ -56,6 +65,7 @@ def initialise() -> None:
     stress = int(setting != 0 and load8(setting) > ord("0"))
     nursery_budget = 64 if stress != 0 else SMALLEST_NURSERY
     old_budget = 0 if stress != 0 else SMALLEST_OLD_BUDGET
+    state.sample_at = sampler.NEVER
     minor.remembered_next = memory.remembered
     nursery.floor = state.young_start
     nursery.frontier = state.young_start
@@ -80,6 +90,7 @@ def collect(fully: bool) -> None:
 @never_inline
 def _collect(fully: bool) -> None:
     global minor_count, young_total, promoted_total, expected
+    sampler.hold()
     fibers.touch(fibers.current)
     minor.pin()
     minor_count += 1
@@ -90,6 +101,7 @@ def _collect(fully: bool) -> None:
     if is_major:
         _mark()
     minor.copy_survivors()
+    samples.follow_young()
     promoted_total += minor.survived
     if stress != 0:
         _poison(nursery.floor, state.young_next)
@@ -104,9 +116,14 @@ def _collect(fully: bool) -> None:
         expected = minor.survived
         _resize_nursery(minor.survived)
     nursery.restart()
+    sampler.release()
 
 
 def _is_major_due() -> bool:
+    # Finalisers, alarms and weak pointers must get their turn even if nothing ever grows old.
+    unobserved = young_total - marked_at
+    if state.is_observed != 0 and unobserved > LONGEST_UNOBSERVED + 64 * _marking_cost():
+        return True
     is_cramped = nursery.floor - state.young_start > state.young_size >> 1
     return is_cramped or old_space.allocated + expected > old_budget or _is_marking_cheaper()
 
@@ -126,11 +143,15 @@ def _spanned() -> int:
 
 
 def _mark() -> None:
-    global major_count, old_total, old_budget
+    global major_count, old_total, old_budget, marked_at, has_news
     old_total += old_space.allocated
     major.collect()
     minor.forget_dead_fields()
+    samples.follow_old()
     major_count += 1
+    marked_at = young_total
+    has_news = 1
+    state.interrupted = 1
     # A small heap is quick to mark, and stays in the cache if that is done often.
     old_budget = min(SMALLEST_OLD_BUDGET + 8 * major.live, USUAL_OLD_BUDGET)
     old_budget = max(old_budget, major.live + (major.live >> 1) + minor.scanned)
@@ -176,6 +197,13 @@ def _poison(start: int, stop: int) -> None:
 
 def caml_gc_collect(fully: int) -> None:
     collect(fully != 0)
+
+
+def caml_gc_take_news() -> int:
+    global has_news
+    had_news = has_news
+    has_news = 0
+    return had_news
 
 
 def caml_gc_statistic(which: int) -> int:

@@ -9,7 +9,17 @@ from caml_llvm.ir.layout import (
     OLD_BIT,
     SIZE_SHIFT,
 )
-from caml_llvm.runtime import bitmap, collector, memory, minor, nursery, old_space, process, state
+from caml_llvm.runtime import (
+    bitmap,
+    collector,
+    memory,
+    minor,
+    nursery,
+    old_space,
+    process,
+    sampler,
+    state,
+)
 from caml_llvm.runtime.machine import (
     bits_of,
     inline,
@@ -39,17 +49,20 @@ def bump(size: int) -> int:
 @slow_path
 def refill(size: int) -> int:
     budget = collector.nursery_budget
+    sampler.hold()
     if nursery.filled >= budget or not nursery.open_segment(size, min(budget, nursery.SEGMENT)):
         # Only a major collection can free a nursery that is full of old blocks.
         collector.collect(nursery.filled < budget)
         if not nursery.open_segment(size, min(budget, nursery.SEGMENT)):
             process.out_of_memory()
+    sampler.release()
     return state.young_next
 
 
 def is_born_old(tag: int, size: int) -> bool:
     """Even when dead, an old table keeps its young entries alive. So one stays young if it can."""
-    is_table = tag & 255 < ABSTRACT_TAG
+    # A profile expects large blocks to be born old, as OCaml's are.
+    is_table = tag & 255 < ABSTRACT_TAG and sampler.has_started == 0
     return size > (
         max(collector.nursery_budget >> 4, nursery.SEGMENT) if is_table else MAX_YOUNG_BYTES
     )
@@ -79,6 +92,7 @@ def allocate_old(tag: int, size: int) -> int:
         return 0
     bitmap.add(memory.starts, at)
     store_header(at, head)
+    sampler.consider_old(at)
     return at + 8
 
 

@@ -8,6 +8,11 @@ stack_limit: int = 0
 last_remembered: int = 0
 """A field that the write barrier has listed since the last collection."""
 
+interrupted: int = 0
+"""Whether the next poll has something to do."""
+sample_at: int = 0
+"""The address in the nursery of the next word that `Gc.Memprof` samples."""
+
 exception: int = 0
 """The exception being raised, while functions return 0 in place of a value."""
 
@@ -20,5 +25,7 @@ empty_array: int = 0
 empty_bytes: int = 0
 invalid_argument: int = 0
 out_of_memory: int = 0
+is_observed: int = 0
+"""Whether the program can tell when a value is collected."""
 last_id: int = 0
 """Of the objects and extension constructors made so far."""

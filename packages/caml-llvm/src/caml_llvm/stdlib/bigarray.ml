@@ -54,7 +54,8 @@ module Genarray = struct
     let grow size n =
       if n > 0 && size > Sys.max_string_length / n then raise Out_of_memory else size * n
     in
-    let data = Bytes.create (Array.fold_left grow (element_size kind) dims) in
+    let size = Array.fold_left grow (element_size kind) dims in
+    let data = CamlinternalRaw.(allocating_for Custom) (fun () -> Bytes.create size) in
     { incomparable = ignore; data; start = 0; dims = Array.copy dims; kind; layout }
 
   let init kind layout dims f =

@@ -216,7 +216,7 @@ let decode data start stop count : any =
     end
   in
   let root = new_block 0 1 in
-  read root 0;
+  allocating_for Marshal (fun () -> read root 0);
   field_of root 0
 
 let shared_count data start = of_word (word_at data (start + 8) 4)

@@ -78,4 +78,17 @@ external field_of : 'a -> int -> 'b = "%ir.obj_field"
 external hash : 'a -> int = "%hash"
 external hash_within : int -> int -> int -> 'a -> int = "%ir.poly_hash"
 
+(* What Gc.Memprof says that the blocks allocated from now on are for. *)
+type allocation_source = Normal | Marshal | Custom
+
+external allocate_for : allocation_source -> unit = "%c void caml_sampler_set_source(long)"
+
+external reraise : exn -> 'a = "%reraise"
+
+let[@inline] allocating_for source make =
+  allocate_for source;
+  match make () with
+  | made -> allocate_for Normal; made
+  | exception e -> allocate_for Normal; reraise e
+
 let seeded_hash seed value = hash_within 10 100 seed value

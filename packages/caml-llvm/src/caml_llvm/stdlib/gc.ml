@@ -1,6 +1,5 @@
 (* The collector's counters and controls. It sizes itself, so the settings are
-   only remembered. Finalisers and alarms run when the program asks for a major
-   collection. *)
+   only remembered. The caller of a [@wipes_caller] function has its dead values wiped out. *)
 
 type stat = {
   minor_words : float;
@@ -36,27 +35,19 @@ type control = {
   custom_minor_max_size : int;
 }
 
-type alarm = { mutable ring : (unit -> unit) option }
+type alarm = CamlinternalFinalise.alarm
 
 open struct
-  (* The runtime knows the order of these constructors and fields. *)
+  (* The runtime knows the order of these constructors. *)
   type counter = Young | Promoted | Minors | Majors | Heap | Live | Old | Young_free
-
-  type watched =
-    | Nothing
-    | Watched of { value : Obj.t; action : Obj.t -> unit; mutable dead : bool; mutable next : watched }
 
   external count : counter -> int = "%c long caml_gc_statistic(long)"
   external collect : bool -> unit = "%c void caml_gc_collect(long)"
-  external watched : unit -> watched = "%c value caml_gc_watched()"
-  external set_watched : watched -> unit = "%c void caml_gc_set_watched(value)"
-  external is_block : 'a -> bool = "%ir.is_block"
+  external poll : unit -> unit = "%poll"
 
   let words counter = float_of_int (count counter)
   let forced = ref 0
   let compacted = ref 0
-  let alarms : alarm list ref = ref []
-  let due : (unit -> unit) list ref = ref []
 
   let settings =
     ref
@@ -73,37 +64,20 @@ open struct
         custom_minor_ratio = 100;
         custom_minor_max_size = 70000;
       }
-
-  (* Unlinks the dead, and gives their finalisers, the oldest first. *)
-  let rec reap previous entry found =
-    match entry with
-    | Nothing -> found
-    | Watched { dead = false; next; _ } -> reap entry next found
-    | Watched { value; action; next; _ } ->
-        (match previous with Nothing -> set_watched next | Watched before -> before.next <- next);
-        reap previous next ((fun () -> action value) :: found)
-
-  let rec run_due () =
-    match !due with
-    | [] -> ()
-    | action :: rest ->
-        due := rest;
-        action ();
-        run_due ()
 end
 
-let minor () = collect false
+let[@wipes_caller] minor () =
+  collect false;
+  poll ()
 
-let full_major () =
+let[@wipes_caller] full_major () =
   collect true;
   incr forced;
-  due := !due @ List.rev (reap Nothing (watched ()) []);
-  run_due ();
-  List.iter (fun alarm -> match alarm.ring with Some ring -> ring () | None -> ()) !alarms
+  poll ()
 
 let major = full_major
 
-let compact () =
+let[@wipes_caller] compact () =
   incr compacted;
   full_major ()
 
@@ -139,7 +113,7 @@ let quick_stat () =
     forced_major_collections = !forced;
   }
 
-let stat () =
+let[@wipes_caller] stat () =
   full_major ();
   quick_stat ()
 
@@ -163,22 +137,12 @@ let print_stat channel =
       ("free_words", s.free_words);
     ]
 
-let finalise (action : 'a -> unit) (value : 'a) : unit =
-  if not (is_block value) then invalid_arg "Gc.finalise";
-  set_watched
-    (Watched { value = Obj.repr value; action = Obj.magic action; dead = false; next = watched () })
-
-let finalise_last (action : unit -> unit) value = finalise (fun _ -> action ()) value
-let finalise_release () = ()
-
-let create_alarm ring =
-  let alarm = { ring = Some ring } in
-  alarms := !alarms @ [ alarm ];
-  alarm
-
-let delete_alarm alarm =
-  alarm.ring <- None;
-  alarms := List.filter (fun other -> other != alarm) !alarms
-
+let[@wipes_caller] finalise action value = CamlinternalFinalise.watch action value
+let[@wipes_caller] finalise_last (action : unit -> unit) value = finalise (fun _ -> action ()) value
+let finalise_release = CamlinternalFinalise.release
+let create_alarm : (unit -> unit) -> alarm = CamlinternalFinalise.create_alarm
+let delete_alarm : alarm -> unit = CamlinternalFinalise.delete_alarm
 let eventlog_pause () = ()
 let eventlog_resume () = ()
+
+module Memprof = CamlinternalMemprof

@@ -182,11 +182,17 @@ let system_numbers =
 
 let behaviors = Array.make 65 Signal_default
 
+external recorder : unit -> int = "%c long caml_signal_recorder()"
+external next_signal : unit -> int = "%c long caml_next_signal()"
+
 let run_handler number =
   let id =
     match Array.find_index (( = ) number) system_numbers with Some i -> -i - 1 | None -> number
   in
   match behaviors.(number) with Signal_handle handler -> handler id | _ -> ()
+
+let rec run_handlers () =
+  match next_signal () with 0 -> () | number -> run_handler number; run_handlers ()
 
 let signal id behavior =
   let number = if id < 0 && id >= sigxfsz then system_numbers.(-id - 1) else id in
@@ -197,12 +203,12 @@ let signal id behavior =
     match behavior with
     | Signal_default -> 0
     | Signal_ignore -> ignored
-    | Signal_handle _ -> CamlinternalSignal.recorder ()
+    | Signal_handle _ -> recorder ()
   in
   let was_ignored = System.checked (c_signal number action) = ignored in
   (* A read that waits must return, for the handler to run. *)
   ignore (interrupt_calls number true);
-  CamlinternalSignal.handle := run_handler;
+  CamlinternalPoll.signals := run_handlers;
   let previous = if was_ignored then Signal_ignore else behaviors.(number) in
   behaviors.(number) <- behavior;
   previous

@@ -29,7 +29,6 @@ LACKING = frozenset(
         "Domain.join",
         "Domain.spawn",
         "Domain.t",
-        "Gc.Memprof",
         "Obj.Ephemeron",
         "Obj.add_offset",
         "Obj.raw_field",

@@ -27,6 +27,7 @@ _LINK_PRINTEXC = frozenset(
     ]
 )
 _HOOKS = ("register_printer", "set_uncaught_exception_handler")
+_FINALISERS = ("finalise", "finalise_last", "create_alarm")
 
 
 class Uses(NamedTuple):
@@ -34,22 +35,35 @@ class Uses(NamedTuple):
     exception_hooks: bool
     """Whether the program may change how an uncaught exception is reported."""
     signal_handlers: bool
+    profiles: bool
+    """Whether the program names `Gc.Memprof`."""
+    collector_callbacks: bool
+    """Whether it may have a profile, a finaliser or an alarm."""
     lifetimes: bool
-    """Whether the program can tell when a value is collected."""
+    """Whether it can tell when a value is collected."""
 
 
 def survey(used: Iterable[Path | Constructor]) -> Uses:
-    printexc = hooks = signal_handlers = lifetimes = False
+    printexc = hooks = False
+    units: set[str | None] = set()
+    # A name counts wherever it comes from, since `include` and functors hide its origin.
+    names: set[str] = set()
     for each in used:
-        signal_handlers |= each.name in ("Signal_handle", "catch_break")
+        names.add(each.name)
         path = each.extension if isinstance(each, Constructor) else each
         if path is not None:
             unit = _library_unit(path)
+            units.add(unit)
+            if isinstance(path, Dot):
+                names.add(normalize(path.parent).name)
             # `Fun.id` is a primitive, and links nothing.
             printexc |= unit in _LINK_PRINTEXC and (unit, path.name) != ("Fun", "id")
             hooks |= unit == "Printexc" and (path.kind == "module" or path.name in _HOOKS)
-            lifetimes |= unit in ("Weak", "Ephemeron") or (unit == "Gc" and "finalise" in path.name)
-    return Uses(printexc, hooks, signal_handlers, lifetimes)
+    signal_handlers = not names.isdisjoint(["Signal_handle", "catch_break"])
+    profiles = "Gc" in units and "Memprof" in names
+    callbacks = profiles or ("Gc" in units and not names.isdisjoint(_FINALISERS))
+    lifetimes = callbacks or not units.isdisjoint(["Weak", "Ephemeron"])
+    return Uses(printexc, hooks, signal_handlers, profiles, callbacks, lifetimes)
 
 
 def _library_unit(path: Path) -> str | None:
