@@ -29,6 +29,12 @@ def test_optimised(program, compile_ml):
     check(program, run(stdin=input_of(program), stress=True))
 
 
+def test_objects_behave_alike_when_put_together_at_run_time(compile_ml, monkeypatch):
+    monkeypatch.setattr("caml_llvm.lower.classes._ancestors", lambda *_: None)
+    (program,) = [each for each in PROGRAMS if each.stem == "objects"]
+    check(program, compile_ml(program)(stress=True))
+
+
 @pytest.mark.slow
 @each_program
 def test_unoptimised(program, compile_ml):

@@ -6,11 +6,13 @@ there are no method tables: a call switches on the class's number, among direct 
 
 Inheritance is flattened anew for each class that is instantiated (see `classes`). So a method
 knows the exact class of `self`: its variables are at fixed positions, and its calls are direct.
+`late_objects` has the exception.
 """
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import Protocol
 
 from caml_llvm.ir import layout
 from caml_llvm.ir import nodes as ir
@@ -27,6 +29,14 @@ from caml_llvm.typer.paths import Ident
 
 _CLASS, _ID, _FIRST_VARIABLE = range(3)
 
+Position = int | Expr
+"""Of an instance variable: an index into a blueprint's values, or the code for a field's index."""
+
+
+class Method(Protocol):
+    def function(self) -> Expr:
+        """Takes the object first."""
+
 
 class Blueprint:
     """One object's fields and code, as its class is being flattened."""
@@ -37,17 +47,39 @@ class Blueprint:
         self.initializers: list[Code] = []
         self.functions: list[ir.Function] = []
 
-    def instantiate(self, members: Members, block: Block) -> Expr:
-        public = {name: slot.code for name, slot in members.methods.items() if slot.code}
+    def new_variable(self) -> Position:
+        self.values.append(ir.UNIT)
+        return len(self.values) - 1
+
+    def set_variable(self, position: Position, value: Expr, block: Block) -> None:
+        assert isinstance(position, int)
+        self.values[position] = value
+
+    def define(self, slot: MethodSlot, method: Code, block: Block) -> None:
+        slot.code = method
+
+    def add_initializer(self, initializer: Code, block: Block) -> None:
+        self.initializers.append(initializer)
+
+    def inherited(self, slot: MethodSlot, block: Block) -> Method | None:
+        """What the slot holds now, whatever overrides it later."""
+        return slot.code
+
+    def new_class(self, methods: Mapping[str, Expr]) -> ir.Int:
         number = self.context.classes
         self.context.classes += 1
-        for name, method in public.items():
-            self.context.methods.setdefault(name, []).append((number, method.function()))
+        for name, method in methods.items():
+            self.context.methods.setdefault(name, []).append((number, method))
+        return ir.Int(number)
+
+    def instantiate(self, members: Members, block: Block) -> Expr:
+        public = {name: slot.code for name, slot in members.methods.items() if slot.code}
+        number = self.new_class({name: method.function() for name, method in public.items()})
         initializers = [each.function() for each in self.initializers]
         positions: dict[ir.Var, int] = {}
         for function in self.functions:
             self._close(function, positions)
-        fields = (ir.Int(number), code.prim("fresh_id"), *self.values)
+        fields = (number, code.prim("fresh_id"), *self.values)
         created = block.let("object", ir.Alloc(layout.OBJECT_TAG, fields, True))
         for initializer in initializers:
             block.run(ir.Apply(initializer, (created,)))
@@ -78,22 +110,25 @@ class Code:
     """The body of a method or an initializer, which is lowered when first needed."""
 
     def __init__(self, name: str, body: tree.Expr, self_name: Ident, scope: Scope, of: Members):
-        self.name = name
+        self.name = f"{scope.name}#{name}"
         self.body = body
         self.self_name = self_name
         self.scope = scope
         self.members = of
         self.reference: ir.FunctionRef | None = None
 
+    def lower(self) -> ir.Lambda:
+        scope, receiver = self.scope.child(self.name), ir.Var("self")
+        scope.names[self.self_name] = _Self(receiver, self.members)
+        return lower_function(self.body, scope, first=[receiver])
+
     def function(self) -> ir.FunctionRef:
         if self.reference is None:
-            scope, receiver = self.scope.child(f"{self.scope.name}#{self.name}"), ir.Var("self")
-            scope.names[self.self_name] = _Self(receiver, self.members)
-            function = ir.Function(scope.name, (), ir.UNIT)
+            function = ir.Function(self.name, (), ir.UNIT)
             self.reference = ir.FunctionRef(function)
-            scope.context.functions.append(function)
+            self.scope.context.functions.append(function)
             self.members.blueprint.functions.append(function)
-            lowered = lower_function(self.body, scope, first=[receiver])
+            lowered = self.lower()
             function.params, function.body = lowered.params, lowered.body
             function.results = (lowered.result,)
         return self.reference
@@ -102,7 +137,7 @@ class Code:
 class MethodSlot:
     """Holds the latest definition of a method, which is what overriding replaces."""
 
-    code: Code | None = None
+    code: Method | None = None
 
 
 class Members:
@@ -117,7 +152,7 @@ class Members:
         self.blueprint = blueprint
         self.outside = outside
         self.methods: dict[str, MethodSlot] = {}
-        self.variables: dict[str, int] = {}
+        self.variables: dict[str, Position] = {}
 
     def restricted(self, visible: ClassSignature) -> Members:
         return Members(self.blueprint, (self, visible))
@@ -127,13 +162,11 @@ class Members:
             return self.outside[0].method(name)
         return self.methods.setdefault(name, MethodSlot())
 
-    def variable(self, name: str) -> int:
-        """An index into the blueprint's values."""
+    def variable(self, name: str) -> Position:
         if self.outside is not None and name in self.outside[1].variables:
             return self.outside[0].variable(name)
         if name not in self.variables:
-            self.variables[name] = len(self.blueprint.values)
-            self.blueprint.values.append(ir.UNIT)
+            self.variables[name] = self.blueprint.new_variable()
         return self.variables[name]
 
 
@@ -171,19 +204,24 @@ def write_dispatchers(context: Context) -> None:
 
 @rule(tree.SendSuper)
 def _send_super(expr: tree.SendSuper, scope: Scope) -> Expr:
-    inherited: Code = scope.find(expr.ancestor)[expr.method]
+    inherited: Method = scope.find(expr.ancestor)[expr.method]
     return ir.Apply(inherited.function(), (scope.find(expr.self).code,))
 
 
 @rule(tree.GetVariable)
 def _get_variable(expr: tree.GetVariable, scope: Scope) -> Expr:
-    position = _FIRST_VARIABLE + scope.find(expr.variable)
-    return ir.Field(scope.find(expr.self).code, position, kinds.held_as(expr.type, scope), True)
+    receiver, position = scope.find(expr.self).code, scope.find(expr.variable)
+    if not isinstance(position, int):
+        return code.prim("obj_field", receiver, position)
+    return ir.Field(receiver, _FIRST_VARIABLE + position, kinds.held_as(expr.type, scope), True)
 
 
 def _store(target: Expr, variable: Ident, value: tree.Expr, scope: Scope) -> Expr:
-    position = _FIRST_VARIABLE + scope.find(variable)
-    return ir.SetField(target, position, scope.lower(value), kinds.stored_as(value.type, scope))
+    position, stored = scope.find(variable), scope.lower(value)
+    if not isinstance(position, int):
+        return code.prim("obj_set_field", target, position, stored)
+    kind = kinds.stored_as(value.type, scope)
+    return ir.SetField(target, _FIRST_VARIABLE + position, stored, kind)
 
 
 @rule(tree.SetVariable)

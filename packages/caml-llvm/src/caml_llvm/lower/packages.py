@@ -13,7 +13,7 @@ from caml_llvm.lower import code
 from caml_llvm.lower.blocks import Block
 from caml_llvm.lower.scope import Known, Module, Scope, TypeName, Use, unsupported
 from caml_llvm.typer.declarations import FunctorType, ModuleType, NamedType, Signature
-from caml_llvm.typer.definitions import Scraped, module_type, scrape, value_decl
+from caml_llvm.typer.definitions import Scraped, class_decl, module_type, scrape, value_decl
 from caml_llvm.typer.paths import Ident, Kind, roots
 from compilerkit_core.source import NO_SPAN
 
@@ -49,6 +49,11 @@ class _Unpacked(Module):
             return None
         position, item = self.positions[kind, name]
         value = ir.Field(self.value, position)
+        if kind == "class":
+            # Classes hold patterns, which may unpack modules, so this import must wait.
+            from caml_llvm.lower.extenders import PackedClass
+
+            return PackedClass(value, class_decl(item).type)
         return unpack(value, module_type(item), self.scope) if kind == "module" else Known(value)
 
     def apply(self, argument: Module | None, block: Block) -> Module:
@@ -89,6 +94,10 @@ def _pack_item(module: Module, item: Ident, scope: Scope) -> ir.Expr:
     member = module.member(item.kind, item.name)
     if item.kind == "module":
         return pack(member, module_type(item), scope)
+    if item.kind == "class":
+        from caml_llvm.lower.extenders import pack_class
+
+        return pack_class(member, class_decl(item).type, scope)
     value: ir.Expr = member.get(Use(value_decl(item).type if item.kind == "value" else None, scope))
     return value
 

@@ -14,11 +14,12 @@ from caml_llvm.ir import layout
 from caml_llvm.ir import nodes as ir
 from caml_llvm.lower import code
 from caml_llvm.lower.blocks import Block, Mode
+from caml_llvm.lower.extenders import PackedClass, pack_class
 from caml_llvm.lower.locations import raise_at
-from caml_llvm.lower.scope import Known, Module, Scope, Use, rule
+from caml_llvm.lower.scope import Known, Module, Scope, Use, Value, rule
 from caml_llvm.typer import tree
 from caml_llvm.typer.declarations import ModuleType, Signature
-from caml_llvm.typer.definitions import module_type, scrape
+from caml_llvm.typer.definitions import class_decl, module_type, scrape
 from caml_llvm.typer.module_order import evaluation_order, is_suspension
 from caml_llvm.typer.paths import Ident, Kind
 from compilerkit_core.source import Span
@@ -53,7 +54,7 @@ class _Future(Module):
             self._connect(item)
         return self.stand_ins[item]
 
-    def _stand_in(self, item: Ident) -> _Future | Known:
+    def _stand_in(self, item: Ident) -> _Future | Value:
         if item.kind == "module":
             return _Future(module_type(item), self.scope, self.before, self.span)
         # The cell holds the current value, and the stand-in, which is the first such value.
@@ -71,6 +72,8 @@ class _Future(Module):
         stand_in = ir.Alloc(layout.LAZY_TAG, (function,), True) if is_lazy else function
         self.before.run(ir.SetField(cell, 0, stand_in))
         self.before.run(ir.SetField(cell, 1, current))
+        if item.kind == "class":
+            return PackedClass(current, class_decl(item).type)
         return Known(current)
 
     def _connect(self, item: Ident) -> None:
@@ -80,7 +83,11 @@ class _Future(Module):
         if item.kind == "module":
             self.stand_ins[item].complete(actual, self.after)
         elif actual is not self.stand_ins[item]:
-            self.after.run(ir.SetField(self.cells[item], 0, actual.get(Use(None, self.scope))))
+            if item.kind == "class":
+                value = pack_class(actual, class_decl(item).type, self.scope)
+            else:
+                value = actual.get(Use(None, self.scope))
+            self.after.run(ir.SetField(self.cells[item], 0, value))
 
     def complete(self, actual: Module, after: Block) -> None:
         last: Module | None = actual

@@ -118,7 +118,7 @@ class Context:
         self.exceptions: dict[Path, ir.Extension] = {}
         """The extension constructors that the user's modules define, hidden ones too."""
         self.classes = 0
-        self.methods: dict[str, list[tuple[int, ir.FunctionRef]]] = {}
+        self.methods: dict[str, list[tuple[int, ir.Expr]]] = {}
         """For each name, the numbers of the classes that have such a method, and their code."""
         self.dispatchers: dict[tuple[str, int], ir.Function] = {}
         """By the method's name and the number of arguments that it is called with."""
