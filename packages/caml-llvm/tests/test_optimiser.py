@@ -149,3 +149,23 @@ def test_the_printer_tells_variables_of_one_name_apart():
         "  let x/1: int = x",
         "  %int_add(x, x/1)",
     ]
+
+
+def long_literal(count):
+    items = "; ".join(f"(check {n}, float x +. {n}.)" for n in range(count))
+    return f"""let[@inline never] make x =
+                 let calls = ref 0 in
+                 let check n = if n = x then raise Exit else string_of_int n in
+                 let all = try incr calls; [{items}] with Exit -> [] in
+                 List.fold_left (fun sum (s, f) -> sum + int_of_string s + truncate f) !calls all
+               let () = Printf.printf "%d %d" (make (-1)) (make 700)"""
+
+
+def test_a_long_literal_in_a_function_is_cut_into_small_ones(compile_ml):
+    def largest(count):
+        sources = [Source("main.ml", long_literal(count))]
+        functions = Compilation(sources, Options()).result("outline").functions
+        return max(len(subexpressions(function.body)) for function in functions)
+
+    assert largest(1600) < 1.5 * largest(400)
+    assert compile_ml(long_literal(1000))(stress=True).stdout == b"%d 1" % (999 * 1000 - 999)

@@ -19,6 +19,7 @@ from compilerkit_core.graphs import strong_components
 
 ANYTHING = -1
 """A set of exceptions is a bit mask."""
+_BULK = 40
 
 
 @dataclass(slots=True, eq=False)
@@ -61,6 +62,8 @@ class CallGraph:
         self.seen_data: set[int] = set()
         self.built: dict[ir.Var, int] = {}
         """What raising each variable that is bound to a new block would raise."""
+        self.in_bulk: set[int] = set()
+        """The ids of the allocations that come in long runs, as those of a large literal do."""
         self.appliers: dict[int, ir.Function] = {}
         self.suspending: set[Facts] = set()
         """The functions that make lazy values."""
@@ -120,12 +123,16 @@ class CallGraph:
         self, facts: Facts, e: ir.Expr, results: tuple[ir.Type, ...] | None, caught: int | None
     ) -> None:
         """`results` are the function's own if `e` is in tail position."""
+        blocks = []
         while type(e) is ir.Let or type(e) is ir.LetValues or type(e) is ir.Seq:
             value = e.first if type(e) is ir.Seq else e.value  # type: ignore[union-attr]
             if type(e) is ir.Let and type(value) is ir.Alloc and not e.var.mutable:
                 self.built[e.var] = self.raised_by(value)
+                blocks.append(id(value))
             self._scan(facts, value, None, caught)
             e = e.body
+        if len(blocks) >= _BULK:
+            self.in_bulk.update(blocks)
         kind = type(e)
         if kind is ir.Var or kind is ir.Int:
             return

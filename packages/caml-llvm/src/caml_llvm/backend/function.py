@@ -205,7 +205,8 @@ class FunctionWriter:
         return self.ops.c_call(e.function, self.values(e.args))
 
     def alloc(self, e: ir.Alloc) -> str:
-        return self.ops.allocate(e.tag, self.values(e.fields))
+        allocate = self.ops.allocate_by_call if id(e) in self.graph.in_bulk else self.ops.allocate
+        return allocate(e.tag, self.values(e.fields))
 
     def closure(self, e: ir.Closure) -> str:
         fields = [self.module.code_of(e.function), *self.values(e.captured)]

@@ -27,6 +27,7 @@ _PLAIN_OPERANDS = {
 _SHAREABLE = frozenset(["array_length", "bytes_length", "tag", "int_add", "int_sub", "int_mul"])
 _SHAREABLE |= {"int_div", "int_mod", "float_div", "float_sqrt"}
 _C_TYPES = {"int": "i32", "int32": "i32", "double": "double", "void": "void"}
+_SMALL_BLOCK = 4
 _LARGEST_BATCH = 256
 _PREFETCH_AHEAD = 1024
 
@@ -223,6 +224,15 @@ class Operations:
             # A block of tag 0 may be read as an array as well as by field.
             body.emit(f"store {typed([operand])}, ptr {slot}, align 8{ALIAS['heap']}")
         return body.let(f"add nuw i64 {start}, 8")
+
+    def allocate_by_call(self, tag: int, fields: Sequence[str]) -> str:
+        """Takes LLVM a fraction of the time that `allocate` does."""
+        if len(fields) > _SMALL_BLOCK or tag == layout.FLOAT_ARRAY_TAG or not self.body.reachable:
+            return self.allocate(tag, fields)
+        self.may_collect()
+        operands = [str(layout.header(tag, 8 * len(fields))), *fields]
+        operands += ["poison"] * (_SMALL_BLOCK - len(fields))
+        return self.module.runtime["heap.make_small"].call(self.body, operands)
 
     def _reserve(self, size: int) -> str:
         body, batch = self.body, self.batch

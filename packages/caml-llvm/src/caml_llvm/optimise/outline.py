@@ -1,21 +1,31 @@
-"""Cuts the top level into a chain of small functions, each ending in a call of the next.
+"""Cuts long code into small functions, since LLVM's time grows faster than a function's size.
 
-LLVM's time grows faster than a function's size, and it works hardest on a
-function with a tight loop. So each loop is set apart from the code around it.
+The top level becomes a chain of functions, each ending in a call of the next. LLVM works hardest
+on a function with a tight loop, so each loop there is set apart from the code around it. Anywhere
+else, a very long run of statements, such as a large literal makes, becomes a few calls.
 """
 
 from __future__ import annotations
 
 from caml_llvm.ir import nodes as ir
-from caml_llvm.ir.traverse import map_parts, subexpressions
-from caml_llvm.optimise.flat import assemble, split
+from caml_llvm.ir.traverse import BINDERS, map_parts, subexpressions
+from caml_llvm.optimise.flat import BLOCKS, Statement, assemble, fresh, split, together, with_blocks
 
 _PIECE_SIZE = 400
 _SMALLEST_PIECE = 40
 _MOST_PASSED = 24
+_LONG_RUN = 1000
+_RUN_PIECE = 200
 
 
-def outline_top_level(program: ir.Program) -> ir.Program:
+def outline(program: ir.Program) -> ir.Program:
+    _chain_top_level(program)
+    for function in list(program.functions):
+        function.body = _shorten(function.body, function, program)
+    return program
+
+
+def _chain_top_level(program: ir.Program) -> None:
     statements, tail = split(program.main.body)
     insides = [subexpressions(value) for _, value in statements] + [subexpressions(tail)]
     last_uses = {
@@ -49,7 +59,56 @@ def outline_top_level(program: ir.Program) -> ir.Program:
         program.functions.append(piece)
         tail, stop = ir.Call(piece, passed), start
     program.main.body = assemble(statements[:stop], tail)
-    return program
+
+
+def _shorten(block: ir.Expr, function: ir.Function, program: ir.Program) -> ir.Expr:
+    """Gives `block` itself if it has no long run."""
+    statements, tail = split(block)
+    statements.append(((), tail))
+    is_changed = len(statements) > _LONG_RUN
+    for index, (bound, op) in enumerate(statements):
+        if type(op) in BLOCKS:
+            before = BLOCKS[type(op)](op)
+            after = [_shorten(inner, function, program) for inner in before]
+            if any([old is not new for old, new in zip(before, after, strict=True)]):
+                statements[index], is_changed = (bound, with_blocks(op, after)), True
+    if not is_changed:
+        return block
+    tail = statements.pop()[1]
+    if len(statements) >= _LONG_RUN:
+        statements = _call_pieces(statements, tail, function.name, program)
+    return assemble(statements, tail)
+
+
+def _call_pieces(
+    statements: list[Statement], tail: ir.Expr, name: str, program: ir.Program
+) -> list[Statement]:
+    insides = [subexpressions(op) for _, op in statements] + [subexpressions(tail)]
+    last_uses = {e: n for n, inside in enumerate(insides) for e in inside if type(e) is ir.Var}
+    shortened: list[Statement] = []
+    for start in range(0, len(statements), _RUN_PIECE):
+        stop = min(start + _RUN_PIECE, len(statements))
+        run, parts = statements[start:stop], [e for inside in insides[start:stop] for e in inside]
+        made = [var for bound, _ in run for var in bound]
+        own = {*made, *[var for e in parts if type(e) in BINDERS for var in BINDERS[type(e)](e)]}
+        taken = {e: fresh(e) for e in parts if type(e) is ir.Var and e not in own}
+        given = {var: fresh(var) for var in made if last_uses.get(var, 0) >= stop}
+        labels = {e.label for e in parts if type(e) is ir.Join or type(e) is ir.Loop}
+        if (
+            max(len(taken), len(given)) > _MOST_PASSED
+            or any([var.mutable for var in (*made, *taken)])
+            or any([type(e) is ir.Assign and e.var not in own for e in parts])
+            or any([type(e) is ir.Jump and e.label not in labels for e in parts])
+        ):
+            shortened += run
+            continue
+        inner = [(tuple([given.get(var, var) for var in bound]), op) for bound, op in run]
+        body = assemble(inner, together(list(given) or [ir.UNIT]))
+        results = tuple([var.type for var in given]) or (ir.Type.INT,)
+        piece = ir.Function(name, tuple(taken.values()), _rename(body, taken | given), results)
+        program.functions.append(piece)
+        shortened.append((tuple(given), ir.Call(piece, tuple(taken))))
+    return shortened
 
 
 def _rename(body: ir.Expr, renamed: dict[ir.Var, ir.Var]) -> ir.Expr:

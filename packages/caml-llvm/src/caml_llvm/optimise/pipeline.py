@@ -13,7 +13,7 @@ from caml_llvm.optimise.entries import separate_entries
 from caml_llvm.optimise.index import Index
 from caml_llvm.optimise.inline import inline
 from caml_llvm.optimise.merge import merge_functions
-from caml_llvm.optimise.outline import outline_top_level
+from caml_llvm.optimise.outline import outline
 from caml_llvm.optimise.recursion import loop_recursion
 from caml_llvm.optimise.selects import choose_without_branches
 from caml_llvm.optimise.unbox import unbox
@@ -42,5 +42,5 @@ def passes(optimise: bool) -> list[Pass]:
     return [
         Pass("closures", convert_closures, show, check),
         *[Pass(name, partial(run, index=index), show, check) for name, run in steps.items()],
-        Pass("outline", outline_top_level, show, check),
+        Pass("outline", outline, show, check),
     ]

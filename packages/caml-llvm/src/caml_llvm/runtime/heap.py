@@ -27,6 +27,7 @@ from caml_llvm.runtime.machine import (
     never_inline,
     rotate_left,
     slow_path,
+    store,
     store_float,
     store_header,
     unlikely,
@@ -76,6 +77,22 @@ def allocate(tag: int, size: int) -> int:
         return allocate_old(tag, size)
     at = bump(footprint(head))
     store_header(at, head)
+    return at + 8
+
+
+@never_inline
+def make_small(head: int, first: int, second: int, third: int, fourth: int) -> int:
+    """A block of one to four fields, for code whose size matters more than its speed."""
+    size = footprint(head)
+    at = bump(size)
+    store_header(at, head)
+    store(at + 8, first)
+    if size > 16:
+        store(at + 16, second)
+    if size > 24:
+        store(at + 24, third)
+    if size > 32:
+        store(at + 32, fourth)
     return at + 8
 
 
