@@ -17,6 +17,7 @@ Arg Array ArrayLabels Atomic Bigarray Bool Buffer Bytes BytesLabels Char Complex
 Either Filename Float.Array Float.ArrayLabels Format Fun Hashtbl In_channel Int Int32 Int64 Lazy
 Lexing List ListLabels Marshal MoreLabels.Hashtbl Mutex Nativeint Option Out_channel Parsing
 Printexc Printf Queue Random Result Scanf Seq Stack String StringLabels Sys Uchar Unit
+Effect Effect.Deep Effect.Shallow Ephemeron.K1 Gc Gc.Memprof Weak
 Float Stdlib Map.Make(Int) Set.Make(Int) Type.Id
 """
 HIDDEN_IN_OCAML = {"do_domain_local_at_exit"}

@@ -115,8 +115,11 @@ let blit ~src ~src_pos ~dst ~dst_pos ~len =
      ^ " dynarray of length " ^ number size)
   in
   if len < 0 then fail "blit" ("invalid blit length (" ^ number len ^ ")");
-  if not (CamlinternalCore.within src.count src_pos len) then region "source" src_pos src.count;
+  if src_pos < 0 || src_pos + len > src.count then region "source" src_pos src.count;
   if dst_pos < 0 || dst_pos > dst.count then region "target" dst_pos dst.count;
+  ensure_capacity dst (dst_pos + len);
+  (* The sum above may have overflowed. *)
+  if not (CamlinternalCore.within src.count src_pos len) then invalid_arg "Array.blit";
   overwrite dst dst_pos src.slots src_pos len
 
 let of_seq source =

@@ -1,13 +1,17 @@
 module W = CamlinternalWeak
 
 module type S = sig
-  include W.TABLE
+  type key
+  type !'a t
   val create : int -> 'a t
+  include W.TABLE with type key := key and type 'a t := 'a t
 end
 
 module type SeededS = sig
-  include W.TABLE
+  type key
+  type !'a t
   val create : ?random:bool -> int -> 'a t
+  include W.TABLE with type key := key and type 'a t := 'a t
 end
 
 module type KEY = sig

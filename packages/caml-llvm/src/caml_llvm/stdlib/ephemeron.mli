@@ -1,13 +1,17 @@
 (* Data that is kept for as long as all of its keys are alive. *)
 
 module type S = sig
-  include CamlinternalWeak.TABLE
+  type key
+  type !'a t
   val create : int -> 'a t
+  include CamlinternalWeak.TABLE with type key := key and type 'a t := 'a t
 end
 
 module type SeededS = sig
-  include CamlinternalWeak.TABLE
+  type key
+  type !'a t
   val create : ?random:bool -> int -> 'a t
+  include CamlinternalWeak.TABLE with type key := key and type 'a t := 'a t
 end
 
 module K1 : sig

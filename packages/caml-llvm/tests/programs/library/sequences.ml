@@ -87,3 +87,12 @@ let () =
 type _ Effect.t += Ask : int * string -> unit Effect.t
 
 let () = i (fun () -> raise (Effect.Unhandled (Ask (1, "a"))))
+
+(* Dynarray.blit's messages, also where the end of a region overflows. *)
+let () =
+  List.iter
+    (fun (src_pos, dst_pos, len) ->
+      let src = Dynarray.make 3 1 and dst = Dynarray.make 2 0 in
+      try Dynarray.blit ~src ~src_pos ~dst ~dst_pos ~len
+      with Invalid_argument message -> print_endline message)
+    [ (0, 0, -1); (2, 0, 2); (0, 3, 1); (1, 3, max_int); (1, 0, max_int); (1, 1, max_int); (max_int, 0, 1) ]
