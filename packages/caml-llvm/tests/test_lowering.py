@@ -145,3 +145,17 @@ def test_a_long_chain_of_equalities_is_one_switch(start, each, end):
     main = lowered(f"let _ = fun g x -> {body}").main
     (switch,) = [part for part in subexpressions(main.body) if isinstance(part, ir.Switch)]
     assert [keys for keys, _ in switch.cases] == [(key,) for key in range(100)]
+
+
+@pytest.mark.parametrize(
+    ("start", "is_kept"),
+    [
+        ("Printexc.record_backtrace true", False),
+        ("Printexc.print_backtrace stdout", False),
+        ("Printexc.record_backtrace true; Printexc.print_backtrace stdout", True),
+        ("Printexc.get_callstack 1", True),
+    ],
+)
+def test_calls_are_noted_only_if_a_backtrace_can_be_read(start, is_kept):
+    program = lowered(f"let _ = {start} let _ = Effect.Shallow.fiber print_int")
+    assert ("CamlinternalTrail.push" in [each.name for each in program.functions]) == is_kept

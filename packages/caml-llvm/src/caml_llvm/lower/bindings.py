@@ -146,6 +146,7 @@ def _evaluate(item: tree.Evaluate, scope: Scope, block: Block) -> None:
 @rule(tree.Sequence)
 def _statements(expr: tree.Expr, scope: Scope) -> ir.Expr:
     block = Block()
+    scope = scope if scope.module is None else scope.child()
     while True:
         if isinstance(expr, tree.Let):
             define_values(expr.recursive, expr.bindings, scope, block)
@@ -154,7 +155,6 @@ def _statements(expr: tree.Expr, scope: Scope) -> ir.Expr:
             block.run(scope.lower(expr.first))
             expr = expr.second
         elif isinstance(expr, tree.LetItem):
-            scope = scope if scope.module is None else scope.child()
             scope.define(expr.item, block)
             expr = expr.body
         else:

@@ -7,7 +7,7 @@ from functools import partial
 
 from caml_llvm.ir import nodes as ir
 from caml_llvm.ir.nodes import Expr
-from caml_llvm.lower import code, comparisons, hashing, kinds, polls, shapes
+from caml_llvm.lower import code, comparisons, hashing, kinds, polls, shapes, trail
 from caml_llvm.lower.code import prim, with_atoms
 from caml_llvm.lower.locations import location_values
 from caml_llvm.lower.sites import Builtin, Site, box_word, primitive
@@ -41,8 +41,10 @@ def _library(name: str) -> Callable[..., Expr]:
 _add("identity bytes_to_string bytes_of_string", 1, lambda site, value: value)
 _add("ignore", 1, lambda site, value: ir.Seq(polls.discarded(value, site.use.scope), ir.UNIT))
 _add("poll", 1, lambda site, unit: ir.Seq(unit, polls.poll(site.use.scope.context)))
-_add("raise reraise raise_notrace", 1, lambda site, exception: ir.Raise(exception))
-_add("raise_with_backtrace", 2, lambda site, exception, trace: ir.Seq(trace, ir.Raise(exception)))
+_add("raise reraise", 1, lambda site, exception: trail.raised(exception, site.use.scope))
+_add("raise_notrace", 1, lambda site, exception: ir.Raise(exception))
+_add("raise_with_backtrace", 2, lambda site, e, trace: trail.raised_with(e, trace, site.use.scope))
+_add("keeps_trail", 1, lambda site, _: trail.is_kept(site.use.scope))
 _add("apply", 2, lambda site, function, value: code.apply(function, [value]))
 _add("revapply", 2, lambda site, value, function: code.apply(function, [value]))
 _add("sequand", 2, lambda site, left, right: ir.If(left, right, ir.FALSE))
@@ -99,18 +101,17 @@ _same_as("obj_is_int", "is_int")
 
 def _divide(operation: str, kind: str, site: Site, *operands: Expr) -> Expr:
     def divide(dividend: Expr, divisor: Expr) -> Expr:
+        fail = trail.raised_by_primitive(ir.PREDEFINED_EXCEPTIONS["Division_by_zero"], site.use)
         if kind == "int":
             is_zero, result = prim("eq", divisor, ir.Int(0)), prim(operation, dividend, divisor)
             known = divisor.value if isinstance(divisor, ir.Int) else 0
-            return result if known else ir.If(is_zero, _DIVISION_BY_ZERO, result)
+            return result if known else ir.If(is_zero, fail, result)
         word = code.unbox(kind, divisor)
         quotient = box_word(kind, prim(operation, code.unbox(kind, dividend), word))
-        return ir.If(prim("word_eq", word, ir.Word(0)), _DIVISION_BY_ZERO, quotient)
+        return ir.If(prim("word_eq", word, ir.Word(0)), fail, quotient)
 
     return with_atoms(operands, divide)
 
-
-_DIVISION_BY_ZERO = ir.Raise(ir.PREDEFINED_EXCEPTIONS["Division_by_zero"])
 
 for _name in ("add", "sub", "mul", "and", "or", "xor", "lsl", "lsr", "asr"):
     _same_as(_name + "int", "int_" + _name)

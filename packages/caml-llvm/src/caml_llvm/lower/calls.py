@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from caml_llvm.ir import nodes as ir
-from caml_llvm.lower import code
+from caml_llvm.lower import code, trail
 from caml_llvm.lower.blocks import Block
 from caml_llvm.lower.functions import curried
 from caml_llvm.lower.objects import send
@@ -26,7 +26,26 @@ def _apply(expr: tree.Apply, scope: Scope) -> ir.Expr:
     args = [scope.lower(arg) for arg in expr.args if arg is not None]
     if len(args) < len(expr.args):
         return _apply_out_of_order(expr, args, scope)
-    return _call(expr, args, scope)
+    return _traced_call(expr, args, scope) if trail.is_traced(scope) else _call(expr, args, scope)
+
+
+def _traced_call(expr: tree.Apply, args: Sequence[ir.Expr], scope: Scope) -> ir.Expr:
+    callee = expr.callee
+    if not isinstance(callee, tree.Variable):
+        return trail.marked(_call(expr, args, scope), expr.span, scope)
+    if not scope.find(callee.path).is_call(len(args)):
+        return _call(expr, args, scope)
+    call = code.with_atoms(
+        args, lambda *atoms: trail.marked(_call(expr, atoms, scope), expr.span, scope)
+    )
+    # This one reports its caller, so it can't be a tail call.
+    result = ir.Var("result")
+    return ir.Let(result, call, result) if callee.path.name == "get_callstack" else call
+
+
+@rule(tree.Send)
+def _send(expr: tree.Send, scope: Scope) -> ir.Expr:
+    return trail.marked(send(expr, scope), expr.span, scope)
 
 
 def _call(expr: tree.Apply, args: Sequence[ir.Expr], scope: Scope) -> ir.Expr:

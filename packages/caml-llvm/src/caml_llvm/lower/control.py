@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 
 from caml_llvm.ir import nodes as ir
 from caml_llvm.ir.nodes import Expr
-from caml_llvm.lower import code
+from caml_llvm.lower import code, trail
 from caml_llvm.lower.blocks import Block
 from caml_llvm.lower.dispatch import as_switch, chain
 from caml_llvm.lower.kinds import held_as
@@ -22,7 +22,10 @@ def _if(expr: tree.If, scope: Scope) -> Expr:
     branches = []
     rest: tree.Expr | None = expr
     while isinstance(rest, tree.If):
-        branches.append((scope.lower(rest.condition), scope.lower(rest.then)))
+        condition = scope.lower(rest.condition)
+        # What the library does only in some programs costs the others no time.
+        if condition is not ir.FALSE or not scope.in_library:
+            branches.append((condition, scope.lower(rest.then)))
         rest = rest.otherwise
     return as_switch(chain(branches, scope.lower(rest) if rest else ir.UNIT))
 
@@ -99,7 +102,7 @@ def _try(expr: tree.Try, scope: Scope) -> Expr:
 def _catch(body: Expr, cases: Sequence[tree.Case], scope: Scope) -> Expr:
     exception = ir.Var("exception")
     handler = lower_match(exception, cases, scope, lambda: ir.Raise(exception))
-    return ir.Try(body, exception, handler, _caught(cases, scope))
+    return trail.handling(ir.Try(body, exception, handler, _caught(cases, scope)), scope)
 
 
 def _caught(cases: Sequence[tree.Case], scope: Scope) -> tuple[ir.Extension, ...] | None:

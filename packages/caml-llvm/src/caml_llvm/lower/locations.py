@@ -37,6 +37,14 @@ def raise_at(exception: str, span: Span) -> ir.Raise:
     return ir.Raise(ir.Data(0, (ir.PREDEFINED_EXCEPTIONS[exception], place)))
 
 
+def location_record(span: Span) -> ir.Data:
+    """A `Printexc.location`."""
+    file, line, start = _position(span)
+    _, last_line, last_column = _position(span.source.span(span.end, span.end))
+    numbers = line, start, start + len(text(span.text).value), last_line, last_column
+    return ir.Data(0, (text(file), *[ir.Int(number) for number in numbers]))
+
+
 def location_values(span: Span, function: str) -> dict[str, ir.Expr]:
     """What `__FILE__`, `__LINE__` and the like are at `span`."""
     file, line, start = _position(span)

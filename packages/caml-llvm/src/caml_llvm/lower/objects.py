@@ -178,7 +178,6 @@ class _Self(Known):
         self.members = members
 
 
-@rule(tree.Send)
 def send(expr: tree.Send, scope: Scope, args: Sequence[Expr] = ()) -> Expr:
     """A method call, together with any arguments that it is applied to."""
     known = scope.find(expr.receiver.path) if isinstance(expr.receiver, tree.Variable) else None

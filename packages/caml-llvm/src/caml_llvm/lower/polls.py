@@ -10,11 +10,12 @@ from collections.abc import Sequence
 from caml_llvm.ir import nodes as ir
 from caml_llvm.ir.nodes import Expr
 from caml_llvm.ir.primitives import PRIMITIVES, Effect
-from caml_llvm.ir.traverse import PARTS, map_parts, subexpressions
+from caml_llvm.ir.traverse import PARTS
 from caml_llvm.lower import code
-from caml_llvm.lower.scope import Context, Scope, Use
+from caml_llvm.lower.scope import Context, Scope
 
 _ALLOCATING = (ir.Alloc, ir.Lambda, ir.Apply, ir.Call)
+_ALLOCATING_PRIMITIVES = {name for name, p in PRIMITIVES.items() if p.effect is Effect.ALLOCATES}
 
 
 def poll(context: Context) -> Expr:
@@ -39,7 +40,7 @@ def _may_allocate(body: Expr) -> bool:
     for part in pending:
         if isinstance(part, _ALLOCATING):
             return True
-        if isinstance(part, ir.Prim) and PRIMITIVES[part.name].effect is Effect.ALLOCATES:
+        if isinstance(part, ir.Prim) and part.name in _ALLOCATING_PRIMITIVES:
             return True
         pending += PARTS[type(part)](part)
     return False
@@ -62,42 +63,3 @@ def between_wipes(callee: Expr, args: Sequence[Expr], scope: Scope) -> Expr:
         return ir.Seq(wipe, ir.Let(result, code.apply(callee, atoms), ir.Seq(wipe, result)))
 
     return code.with_atoms(args, call)
-
-
-class BlockPolls:
-    """For `Gc.Memprof`: a callback comes right after each nest of blocks in the user's code."""
-
-    def __init__(self, context: Context) -> None:
-        self.context = context
-        self.prelude: dict[int, Expr] = {}
-        self.units = {unit.name for unit in context.checked.units}
-        self.poll = poll(context)
-        self.after = context.library_value("CamlinternalPoll.after").get(Use(None, context.root))
-
-    def insert(self, program: ir.Program) -> None:
-        self.prelude = {id(e): e for e in subexpressions(self.context.prelude.around(ir.UNIT))}
-        for function in program.functions:
-            if function is program.main or self._is_users(function.name):
-                function.body = self._visit(function.body)
-
-    def _is_users(self, name: str) -> bool:
-        return name.partition(".")[0] in self.units
-
-    def _visit(self, expr: Expr) -> Expr:
-        if id(expr) in self.prelude:
-            return expr
-        if type(expr) is ir.Alloc and expr.mutable:
-            # A ref that never escapes can still become a variable, as under ocamlopt.
-            block = ir.Var("block")
-            return ir.Let(block, self._nest(expr), ir.Seq(self.poll, block))
-        if type(expr) is ir.Alloc:
-            return ir.Apply(self.after, (self._nest(expr),))
-        if type(expr) is ir.Lambda and not self._is_users(expr.name):
-            return expr
-        return map_parts(expr, self._visit)
-
-    def _nest(self, expr: Expr) -> Expr:
-        if type(expr) is not ir.Alloc:
-            return self._visit(expr)
-        # As if mutable, the block is not folded to a constant, which nothing could sample.
-        return ir.Alloc(expr.tag, tuple([self._nest(field) for field in expr.fields]), True)

@@ -12,8 +12,9 @@ from caml_llvm.lower import calls, classes, control, data, modules, recursive_mo
 from caml_llvm.lower.blocks import Block, Mode
 from caml_llvm.lower.externals import UncheckedCast
 from caml_llvm.lower.objects import write_dispatchers
-from caml_llvm.lower.polls import BlockPolls
+from caml_llvm.lower.profiles import ProfilePolls
 from caml_llvm.lower.scope import Context, Known
+from caml_llvm.lower.trail import Trail
 from caml_llvm.typer import predefined
 
 if TYPE_CHECKING:
@@ -47,11 +48,15 @@ def _lower(context: Context, assemble: Assembler) -> ir.Program:
     top = Block(Mode.TOP)
     for unit in context.checked.units:
         context.add_unit(unit, top)
-    polls = BlockPolls(context) if context.checked.uses.profiles else None
+    polls = ProfilePolls(context) if context.checked.uses.profiles else None
+    after_call = polls.after if polls else None
+    trail = Trail(context, after_call) if context.checked.uses.backtraces else None
     program = assemble(context, top)
     program.keeps_globals = context.checked.uses.lifetimes
     if polls is not None:
         polls.insert(program)
+    if trail is not None:
+        trail.insert(program)
     write_dispatchers(context)
     return program
 
@@ -61,7 +66,7 @@ def _executable(context: Context, top: Block) -> ir.Program:
     exception = ir.Var("exception")
     uses = context.checked.uses
     reporter = "Printexc.uncaught" if uses.printexc else "CamlinternalExn.uncaught"
-    if uses.exception_hooks:
+    if uses.exception_hooks or uses.backtraces:
         reporter = "Printexc.uncaught_with_hooks"
     report = context.call_library(reporter, exception)
     main = ir.Function("main", (), context.prelude.around(top.around(finish)))

@@ -57,6 +57,10 @@ class Value:
     def get(self, use: Use) -> ir.Expr:
         raise NotImplementedError
 
+    def is_call(self, count: int) -> bool:
+        """Whether applying it to so many arguments is more than a primitive operation."""
+        return True
+
     def call(self, use: Use, args: Sequence[ir.Expr]) -> ir.Expr:
         return code.apply(self.get(use), args)
 
@@ -117,6 +121,7 @@ class Context:
         """The copies of functions, beyond the first of each."""
         self.exceptions: dict[Path, ir.Extension] = {}
         """The extension constructors that the user's modules define, hidden ones too."""
+        self.call_sites = 0
         self.classes = 0
         self.methods: dict[str, list[tuple[int, ir.Expr]]] = {}
         """For each name, the numbers of the classes that have such a method, and their code."""

@@ -77,7 +77,7 @@ def open_segment(least: int, most: int) -> bool:
     store(memory.segments + ENTRY * count, start)
     store(memory.segments + ENTRY * count + WALKED, 0)
     count += 1
-    filled += stop - start
+    filled += stop - start - (state.young_limit - state.young_next)
     frontier = max(frontier, stop)
     if stop > prepared:
         prepared = pages.prepare(prepared, stop, memory.young_stop)

@@ -23,4 +23,3 @@ let[@inline] poll () = if is_interrupted () then (wipe_stale (); run ())
 
 (* A block that waited for the call in its maker's frame would linger there, and never seem dead. *)
 let[@inline never] run_holding block = run (); block
-let[@inline] after block = if is_interrupted () then run_holding block else block

@@ -18,7 +18,9 @@ external switch : fiber -> any -> any = "%ir.fiber_switch"
 external release : fiber -> unit = "%c void caml_fiber_release(value)"
 external this_fiber : unit -> fiber = "%c value caml_fiber_current()"
 
-type scope = { fiber : fiber; mutable parent : scope; mutable handler : handler }
+module Trail = CamlinternalTrail
+
+type scope = { fiber : fiber; mutable parent : scope; mutable handler : handler; trail : Trail.t }
 
 and handler = {
   on_return : any -> any;
@@ -45,12 +47,15 @@ let swap_scope scope =
   previous
 
 let running () =
-  if !current == nowhere then
-    current := { fiber = this_fiber (); parent = nowhere; handler = no_handler };
+  if !current == nowhere then begin
+    let trail = if Trail.is_kept () then Trail.current () else magic () in
+    current := { fiber = this_fiber (); parent = nowhere; handler = no_handler; trail }
+  end;
   !current
 
 let[@inline] transfer (target : scope) meaning message =
   current := target;
+  if Trail.is_kept () then Trail.state.current <- target.trail;
   signal := meaning;
   switch target.fiber message
 
@@ -87,6 +92,7 @@ let rec serve (child : scope) (message : any) : any =
 
 let[@inline] enter (outer : scope) (inner : scope) meaning message =
   outer.parent <- running ();
+  if Trail.is_kept () then outer.trail.parent <- Some outer.parent.trail;
   serve outer (transfer inner meaning message)
 
 let[@inline] take (k : suspended) =
@@ -104,7 +110,13 @@ let new_scope (f : any -> any) handler =
     | result -> finish Value result
     | exception e -> finish Exception (magic e)
   in
-  { fiber = create start; parent = nowhere; handler }
+  let trail = if Trail.is_kept () then Trail.create () else magic () in
+  { fiber = create start; parent = nowhere; handler; trail }
+
+let callstack (k : suspended) count : Printexc.raw_backtrace =
+  if Trail.is_kept () then
+    magic (if k.inner == nowhere then [||] else Trail.callstack k.inner.trail (Some k.outer.trail) count)
+  else magic [||]
 
 module Deep = struct
   type nonrec ('a, 'b) continuation = ('a, 'b) continuation
@@ -134,7 +146,7 @@ module Deep = struct
   let try_with f x ({ effc } : _ effect_handler) =
     match_with f x { retc = (fun result -> result); exnc = raise; effc }
 
-  let get_callstack (_ : ('a, 'b) continuation) depth = Printexc.get_callstack depth
+  let get_callstack (k : ('a, 'b) continuation) count = callstack (magic k) count
 end
 
 module Shallow = struct
@@ -162,5 +174,5 @@ module Shallow = struct
   let discontinue_with_backtrace k e (_ : Printexc.raw_backtrace) handler =
     discontinue_with k e handler
 
-  let get_callstack (_ : ('a, 'b) continuation) depth = Printexc.get_callstack depth
+  let get_callstack = callstack
 end

@@ -1,4 +1,4 @@
-(* Exceptions as text. No backtrace is ever recorded, as in OCaml without debugging information. *)
+(* Exceptions as text, and backtraces as OCaml records them without debugging information. *)
 
 open CamlinternalRaw
 open CamlinternalMessage
@@ -7,12 +7,14 @@ type t = exn = ..
 
 (* Backtraces *)
 
+module Trail = CamlinternalTrail
+
 type raw_backtrace_entry = int
-type raw_backtrace = raw_backtrace_entry array
-type backtrace_slot = |
+type raw_backtrace = Trail.site array
+type backtrace_slot = Trail.site
 type raw_backtrace_slot = backtrace_slot
 
-type location = {
+type location = Trail.location = {
   filename : string;
   line_number : int;
   start_char : int;
@@ -24,31 +26,79 @@ type location = {
 module Slot = struct
   type t = backtrace_slot
 
-  let absurd : t -> 'a = function _ -> .
-  let is_raise = absurd
-  let is_inline = absurd
-  let location = absurd
-  let name = absurd
-  let format _ = absurd
+  let is_raise (slot : t) = slot.is_raise
+  let is_inline (_ : t) = false
+  let location (slot : t) = Some slot.location
+  let name (slot : t) = Some slot.name
+
+  let text position ({ name; is_raise; location = at; _ } : t) =
+    let number = string_of_int in
+    let verb =
+      match (is_raise, position) with
+      | true, 0 -> "Raised at "
+      | true, _ -> "Re-raised at "
+      | false, 0 -> "Raised by primitive operation at "
+      | false, _ -> "Called from "
+    in
+    let lines =
+      if at.line_number = at.end_line then "line " ^ number at.line_number
+      else "lines " ^ number at.line_number ^ "-" ^ number at.end_line
+    in
+    verb ^ name ^ " in file \"" ^ at.filename ^ "\", " ^ lines ^ ", characters "
+    ^ number at.start_char ^ "-" ^ number at.end_col
+
+  let format position slot = Some (text position slot)
 end
 
-let recording = ref false
-let record_backtrace enabled = recording := enabled
-let backtrace_status () = !recording
-let get_raw_backtrace () = [||]
-let get_callstack _ = [||]
-let raw_backtrace_entries backtrace = backtrace
-let raw_backtrace_length = array_length
-let raw_backtrace_to_string _ = ""
-let get_backtrace () = ""
-let print_raw_backtrace _ _ = ()
-let print_backtrace _ = ()
-let backtrace_slots _ = None
-let backtrace_slots_of_raw_entry _ = None
-let get_raw_backtrace_slot _ _ = invalid_arg "Printexc.get_raw_backtrace_slot: index out of bounds"
-let convert_raw_backtrace_slot = Slot.absurd
-let get_raw_backtrace_next_slot = Slot.absurd
-let raise_with_backtrace e _ = raise e
+(* OCAMLRUNPARAM's last "b" or "b=1" turns recording on from the start. *)
+let state =
+  let setting name = Option.map (String.split_on_char ',') (Sys.getenv_opt name) in
+  let apply option =
+    if option <> "" && option.[0] = 'b' then Trail.state.is_recording <- option <> "b=0"
+  in
+  (match setting "OCAMLRUNPARAM" with None -> setting "CAMLRUNPARAM" | found -> found)
+  |> Option.iter (List.iter apply);
+  Trail.state
+
+let record_backtrace enabled =
+  if enabled <> state.is_recording then state.backtrace <- [||];
+  state.is_recording <- enabled
+
+let backtrace_status () = state.is_recording
+let get_raw_backtrace () = if Trail.is_kept () then state.backtrace else [||]
+let get_callstack count = Trail.callstack (Trail.current ()) None count
+let raw_backtrace_length (backtrace : raw_backtrace) = array_length backtrace
+
+let raw_backtrace_to_string backtrace =
+  if Trail.is_kept () then
+    String.concat "" (List.mapi (fun i slot -> Slot.text i slot ^ "\n") (Array.to_list backtrace))
+  else ""
+
+let get_backtrace () = raw_backtrace_to_string (get_raw_backtrace ())
+let print_raw_backtrace channel backtrace = output_string channel (raw_backtrace_to_string backtrace)
+let print_backtrace channel = print_raw_backtrace channel (get_raw_backtrace ())
+let backtrace_slots backtrace = if array_length backtrace = 0 then None else Some (Array.copy backtrace)
+
+(* The slots whose entries have been given out, by entry. *)
+let known : backtrace_slot option array ref = ref [||]
+
+let entry (slot : backtrace_slot) =
+  if slot.id >= array_length !known then known := Array.append !known (Array.make (slot.id + 1) None);
+  !known.(slot.id) <- Some slot;
+  slot.id
+
+let raw_backtrace_entries backtrace = Array.map entry backtrace
+let backtrace_slots_of_raw_entry entry = Option.map (fun slot -> [| slot |]) !known.(entry)
+
+let get_raw_backtrace_slot (backtrace : raw_backtrace) index =
+  if index < 0 || index >= array_length backtrace then
+    invalid_arg "Printexc.get_raw_backtrace_slot: index out of bounds";
+  backtrace.(index)
+
+let convert_raw_backtrace_slot slot = slot
+let get_raw_backtrace_next_slot _ = None
+
+external raise_with_backtrace : exn -> raw_backtrace -> 'a = "%raise_with_backtrace"
 
 (* Text *)
 
@@ -104,19 +154,26 @@ let rec without_printers = function
 (* Reports *)
 
 let announce heading e = prerr_endline (heading ^ to_string e)
-let default_uncaught_exception_handler e _ = announce "Fatal error: exception " e
+
+let default_uncaught_exception_handler e backtrace =
+  announce "Fatal error: exception " e;
+  if Trail.is_kept () then (print_raw_backtrace stderr backtrace; flush stderr)
+
 let handler : (exn -> raw_backtrace -> unit) ref = ref default_uncaught_exception_handler
 
-let report e =
-  try !handler e [||]
+let report backtrace e =
+  try !handler e backtrace
   with failure ->
-    default_uncaught_exception_handler e [||];
+    default_uncaught_exception_handler e backtrace;
     announce "Fatal error in uncaught exception handler: exception " failure
 
 let uncaught e =
   CamlinternalExn.finish (fun e -> prerr_endline ("Fatal error: exception " ^ without_printers e)) e
 
-let uncaught_with_hooks e = CamlinternalExn.finish report e
+let uncaught_with_hooks e =
+  if Trail.is_kept () then Trail.caught (Trail.current ()) 0 e;
+  CamlinternalExn.finish (report (get_raw_backtrace ())) e
+
 let set_uncaught_exception_handler action = handler := action
 
 let print f x = try f x with e -> announce "Uncaught exception: " e; raise e

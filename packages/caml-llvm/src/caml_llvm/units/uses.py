@@ -27,6 +27,12 @@ _LINK_PRINTEXC = frozenset(
     ]
 )
 _HOOKS = ("register_printer", "set_uncaught_exception_handler")
+_BACKTRACE_READERS = (
+    "get_backtrace",
+    "get_raw_backtrace",
+    "print_backtrace",
+    "set_uncaught_exception_handler",
+)
 _FINALISERS = ("finalise", "finalise_last", "create_alarm")
 
 
@@ -39,6 +45,8 @@ class Uses(NamedTuple):
     """Whether the program names `Gc.Memprof`."""
     collector_callbacks: bool
     """Whether it may have a profile, a finaliser or an alarm."""
+    backtraces: bool
+    """Whether it can read a call stack, or both record a backtrace and read it."""
     lifetimes: bool
     """Whether it can tell when a value is collected."""
 
@@ -63,7 +71,9 @@ def survey(used: Iterable[Path | Constructor]) -> Uses:
     profiles = "Gc" in units and "Memprof" in names
     callbacks = profiles or ("Gc" in units and not names.isdisjoint(_FINALISERS))
     lifetimes = callbacks or not units.isdisjoint(["Weak", "Ephemeron"])
-    return Uses(printexc, hooks, signal_handlers, profiles, callbacks, lifetimes)
+    records = "record_backtrace" in names and not names.isdisjoint(_BACKTRACE_READERS)
+    backtraces = profiles or (printexc and (records or "get_callstack" in names))
+    return Uses(printexc, hooks, signal_handlers, profiles, callbacks, backtraces, lifetimes)
 
 
 def _library_unit(path: Path) -> str | None:

@@ -103,3 +103,15 @@ let () =
   let raised = try ignore (Sys.opaque_identity (pair 2)); false with Exit -> true in
   stop ();
   Printf.printf "a callback's exception reaches the allocation: %b\n" raised
+
+(* A sample's call stack leads to the block, even if the library made it. *)
+let[@inline never] table n = Array.length (Sys.opaque_identity (Array.make n 0))
+
+let () =
+  let stacks = ref [] in
+  let note block = stacks := block.callstack :: !stacks; None in
+  let _ = start ~sampling_rate:1. ~callstack_size:2 { null_tracker with alloc_minor = note } in
+  ignore (Sys.opaque_identity (pair 3));
+  ignore (table 5);
+  stop ();
+  List.iter (Printexc.print_raw_backtrace stdout) (List.rev !stacks)
