@@ -11,7 +11,7 @@ from dataclasses import replace
 
 from caml_llvm.syntax import ast
 from caml_llvm.typer import tree
-from caml_llvm.typer.class_types import check_class_type, check_concrete
+from caml_llvm.typer.class_types import SignatureBuilder, check_class_type
 from caml_llvm.typer.classes import ClassChecker
 from caml_llvm.typer.copying import Memo, copy_reaching
 from caml_llvm.typer.declarations import (
@@ -156,8 +156,7 @@ class _Member:
         else:
             self.type = check_class_type(env, written.type, written.virtual)
         signature = class_signature(self.type)
-        if not written.virtual:
-            check_concrete(signature, self.span)
+        SignatureBuilder(signature, has_code=False).finish(written.virtual, self.span)
         row = expand_head(signature.self_type)
         assert isinstance(row, Object)
         signature.self_type, row.name, row.self_level = row, None, 0

@@ -90,14 +90,10 @@ class SignatureBuilder:
             known = methods.get(name)
             if known is None or known.private:
                 self.method(name, MethodDecl(type, private=False, virtual=True), span)
-        if not virtual:
-            check_concrete(self.signature, span)
-
-
-def check_concrete(signature: ClassSignature, span: Span) -> None:
-    if missing := [f"`{name}`" for name, member in signature.members if member.virtual]:
-        message = f"this is not declared `virtual`, but leaves {', '.join(missing)} undefined"
-        raise error("virtual-class", message, span)
+        missing = [f"`{name}`" for name, member in self.signature.members if member.virtual]
+        if missing and not virtual:
+            message = f"this is not declared `virtual`, but leaves {', '.join(missing)} undefined"
+            raise error("virtual-class", message, span)
 
 
 def named_class_type(env: Env, path: Path, written: ast.CConstr, self_level: int) -> ClassType:

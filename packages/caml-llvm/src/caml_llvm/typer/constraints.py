@@ -48,6 +48,9 @@ def constrain(
             new = module_type(target)
             if not isinstance(new, AliasType):
                 new = strengthen(new, target, aliasable=False)
+            # `=` gives a copy of the module's type, which is no alias for it.
+            if isinstance(old, AliasType) and not constraint.substitution:
+                inclusion.require(span, scrape(new), old)
             inclusion.require(span, module_type(target), old, target)
             item.define(new)
             return target

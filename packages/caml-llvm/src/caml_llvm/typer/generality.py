@@ -8,9 +8,10 @@ from caml_llvm.typer import tree
 from caml_llvm.typer.copying import detach, instance, open_poly
 from caml_llvm.typer.definitions import value_decl
 from caml_llvm.typer.errors import error
+from caml_llvm.typer.expand import expand_head
 from caml_llvm.typer.levels import generalize, restrict
 from caml_llvm.typer.state import state
-from caml_llvm.typer.types import Type, Var, free_variables, resolve
+from caml_llvm.typer.types import Object, Type, Var, free_variables, reachable, resolve
 from compilerkit_core.diagnostics import Label
 from compilerkit_core.source import Span
 
@@ -138,11 +139,17 @@ class Opened:
         self.free = free_variables(poly)
         self.vars, body = open_poly(poly, fixed=True, named=True)
         self.body = instance(detach(body))
+        rows = [node for node in reachable(body) if isinstance(node, Object) and node.is_flexible]
+        self.objects = [(row, set(row.methods)) for row in rows]
 
     def generalize(self, span: Span, *secondary: Label) -> None:
         """One level further out, each variable must still be one of its own."""
         generalize(self.body)
-        found = {resolve(var) for var in self.vars}.difference(free_variables(*self.free))
+        outside: list[Type] = [*self.free]
+        for row, names in self.objects:
+            if isinstance(grown := expand_head(row), Object):
+                outside += [type for name, type in grown.methods.items() if name not in names]
+        found = {resolve(var) for var in self.vars}.difference(free_variables(*outside))
         if len([v for v in found if isinstance(v, Var) and v.level > state.level]) < len(self.vars):
             message = f"this has type `{self.body}`, which is less general than `{self.poly}`"
             raise error("less-general", message, span, secondary=secondary)
