@@ -2,6 +2,7 @@
 
 import pytest
 
+import caml_llvm
 from caml_llvm.driver import Compilation
 from caml_llvm.options import Options
 from compilerkit_core.source import Source
@@ -49,3 +50,21 @@ def test_a_value_dies_in_the_frame_that_last_used_it(compile_ml, wait):
               print_int !seen"""
     )
     assert run().stdout == b"042"
+
+
+def test_a_module_that_python_loads_has_finalisers_and_call_stacks(tmp_path):
+    (tmp_path / "watcher.ml").write_text(
+        """let wait () =
+             let died = ref false in
+             Gc.finalise (fun _ -> died := true) (Bytes.create 3);
+             while not !died do ignore (List.init 100 Fun.id) done;
+             !died
+           let inverse x = 1 / x
+           let more x = 1 + inverse x
+           let depth () = Printexc.(raw_backtrace_length (get_callstack 100))"""
+    )
+    watcher = caml_llvm.load(tmp_path / "watcher.ml")
+    assert watcher.wait()
+    with pytest.raises(caml_llvm.OCamlError, match="Division_by_zero"):
+        watcher.more(0)
+    assert watcher.depth() == 1

@@ -29,6 +29,13 @@ def test_optimised(program, compile_ml):
     check(program, run(stdin=input_of(program), stress=True))
 
 
+@pytest.mark.parametrize("name", ["evaluation_order", "effects", "late_inheritance"])
+def test_a_profile_changes_no_behaviour(name, compile_ml):
+    (program,) = [each for each in PROGRAMS if each.stem == name]
+    start = "let _ = Gc.Memprof.(start ~sampling_rate:0.01 ~callstack_size:3 null_tracker);;"
+    check(program, compile_ml(start + program.read_text(encoding="utf-8"))())
+
+
 def test_objects_behave_alike_when_put_together_at_run_time(compile_ml, monkeypatch):
     monkeypatch.setattr("caml_llvm.lower.classes._ancestors", lambda *_: None)
     (program,) = [each for each in PROGRAMS if each.stem == "objects"]

@@ -33,8 +33,11 @@ def _traced_call(expr: tree.Apply, args: Sequence[ir.Expr], scope: Scope) -> ir.
     callee = expr.callee
     if not isinstance(callee, tree.Variable):
         return trail.marked(_call(expr, args, scope), expr.span, scope)
-    if not scope.find(callee.path).is_call(len(args)):
-        return _call(expr, args, scope)
+    arity = scope.find(callee.path).primitive_arity
+    if arity is not None:
+        call = _call(expr, args, scope)
+        return trail.marked(call, expr.span, scope) if len(args) > arity else call
+    # The calls among the arguments come before this one's frame.
     call = code.with_atoms(
         args, lambda *atoms: trail.marked(_call(expr, atoms, scope), expr.span, scope)
     )

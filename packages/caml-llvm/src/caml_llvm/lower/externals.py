@@ -30,8 +30,9 @@ class _External(Value):
     def get(self, use: Use) -> ir.Expr:
         return self.call(use, ())
 
-    def is_call(self, count: int) -> bool:
-        return count > self.item.primitive.arity
+    @property
+    def primitive_arity(self) -> int:
+        return self.item.primitive.arity
 
     def call(self, use: Use, args: Sequence[ir.Expr]) -> ir.Expr:
         arity = self.item.primitive.arity

@@ -30,15 +30,19 @@ def interruptible(body: Expr, scope: Scope) -> Expr:
     uses = scope.context.checked.uses
     if scope.in_library:
         return body
-    if uses.signal_handlers or (uses.collector_callbacks and _may_allocate(body)):
+    if uses.signal_handlers or (uses.collector_callbacks and _may_allocate(body, scope.context)):
         return ir.Seq(poll(scope.context), body)
     return body
 
 
-def _may_allocate(body: Expr) -> bool:
+def _may_allocate(body: Expr, context: Context) -> bool:
+    """Other than in the user's top-level functions, which have their own polls."""
     pending = [body]
     for part in pending:
-        if isinstance(part, _ALLOCATING):
+        if isinstance(part, ir.Apply) and isinstance(part.callee, ir.FunctionRef):
+            if not context.is_users(part.callee.function.name):
+                return True
+        elif isinstance(part, _ALLOCATING):
             return True
         if isinstance(part, ir.Prim) and part.name in _ALLOCATING_PRIMITIVES:
             return True

@@ -18,14 +18,13 @@ class ProfilePolls:
     def __init__(self, context: Context) -> None:
         self.context = context
         self.prelude: dict[int, Expr] = {}
-        self.units = {unit.name for unit in context.checked.units}
         run = context.library_value("CamlinternalPoll.run_holding")
         self.run = run.get(Use(None, context.root))
 
     def insert(self, program: ir.Program) -> None:
         self.prelude = {id(e): e for e in subexpressions(self.context.prelude.around(ir.UNIT))}
         for function in program.functions:
-            if function is program.main or self._is_users(function.name):
+            if function is program.main or self.context.is_users(function.name):
                 function.body = self._visit(function.body)
 
     def after(self, value: Expr) -> Expr:
@@ -33,11 +32,9 @@ class ProfilePolls:
         held, is_due = ir.Var("held"), code.prim("is_interrupted")
         return ir.Let(held, value, ir.If(is_due, ir.Apply(self.run, (held,)), held))
 
-    def _is_users(self, name: str) -> bool:
-        return name.partition(".")[0] in self.units
-
     def _visit(self, expr: Expr) -> Expr:
-        if id(expr) in self.prelude or (type(expr) is ir.Lambda and not self._is_users(expr.name)):
+        is_library = type(expr) is ir.Lambda and not self.context.is_users(expr.name)
+        if is_library or id(expr) in self.prelude:
             return expr
         if type(expr) is ir.Alloc:
             if not expr.mutable:

@@ -57,9 +57,9 @@ class Value:
     def get(self, use: Use) -> ir.Expr:
         raise NotImplementedError
 
-    def is_call(self, count: int) -> bool:
-        """Whether applying it to so many arguments is more than a primitive operation."""
-        return True
+    @property
+    def primitive_arity(self) -> int | None:
+        return None
 
     def call(self, use: Use, args: Sequence[ir.Expr]) -> ir.Expr:
         return code.apply(self.get(use), args)
@@ -106,6 +106,7 @@ class Context:
         self, checked: Checked, log: Callable[[str], None] | None, trusts_types: bool
     ) -> None:
         self.checked = checked
+        self._user_units = {unit.name for unit in checked.units}
         self.log = log
         self.trusts_types = trusts_types
         """False if the program has unchecked casts, which let a `'a` hold what is no `'a`."""
@@ -138,6 +139,9 @@ class Context:
         scope.in_library = in_library
         module = self.units[unit.ident] = scope.evaluate(unit.structure, block, name)
         return module
+
+    def is_users(self, function_name: str) -> bool:
+        return function_name.partition(".")[0] in self._user_units
 
     def library_value(self, name: str) -> Value:
         """A value such as `Effect.Deep.match_with`."""

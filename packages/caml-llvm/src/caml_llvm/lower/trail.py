@@ -62,13 +62,17 @@ def raised_with(exception: Expr, backtrace: Expr, scope: Scope) -> Expr:
 
 
 def handling(attempt: ir.Try, scope: Scope) -> Expr:
-    """The handler first records the backtrace, and cuts the trail back to where it was."""
     if not is_traced(scope):
         return attempt
-    block, library = Block(), scope.context.call_library
-    trail = block.let("trail", library(_UNIT + "current", ir.UNIT))
-    depth = block.let("depth", library(_UNIT + "depth", trail))
-    handler = ir.Seq(library(_UNIT + "caught", trail, depth, attempt.var), attempt.handler)
+    return _handling(attempt, lambda name, *args: scope.context.call_library(_UNIT + name, *args))
+
+
+def _handling(attempt: ir.Try, library: Callable[..., Expr]) -> Expr:
+    """The handler first records the backtrace, and cuts the trail back to where it was."""
+    block = Block()
+    trail = block.let("trail", library("current", ir.UNIT))
+    depth = block.let("depth", library("depth", trail))
+    handler = ir.Seq(library("caught", trail, depth, attempt.var), attempt.handler)
     return block.around(ir.Try(attempt.body, attempt.var, handler))
 
 
@@ -79,12 +83,20 @@ class Trail:
         self.after_call = after_call
         self.functions = {
             name: context.library_value(_UNIT + name).get(Use(None, context.root))
-            for name in ("current", "depth", "push", "cut")
+            for name in ("current", "depth", "push", "cut", "caught")
         }
 
     def insert(self, program: ir.Program) -> None:
         for function in program.functions:
             function.body = self._tail(function.body)
+        # A host may handle an exception, and call again.
+        for function in program.exports:
+            exception = ir.Var("exception")
+            attempt = ir.Try(function.body, exception, ir.Raise(exception))
+            function.body = _handling(attempt, self._library)
+
+    def _library(self, name: str, *args: Expr) -> Expr:
+        return ir.Apply(self.functions[name], args)
 
     def _tail(self, e: Expr) -> Expr:
         match e:
@@ -113,10 +125,7 @@ class Trail:
         return map_parts(e, self._inner)
 
     def _noted(self, call: Expr, site: Expr) -> Expr:
-        def library(name: str, *args: Expr) -> Expr:
-            return ir.Apply(self.functions[name], args)
-
-        block = Block()
+        block, library = Block(), self._library
         trail = block.let("trail", library("current", ir.UNIT))
         depth = block.let("depth", library("depth", trail))
         block.run(library("push", trail, site))
