@@ -5,10 +5,14 @@ Each would hold its host for minutes, so the host is a process of its own.
 
 import subprocess
 import sys
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
 
 import pytest
 
-from lua_embed import Interpreter, Limits, LuaError
+from lua_embed import Interpreter, Library, Limits, LuaError, runtime, stdlib
+from lua_embed.library import Standard
 
 HOST = """
 import sys
@@ -47,6 +51,9 @@ LATE_CALLS = {
     "one of several": "x, mt[('__CALL'):lower()], y = 1, t",
     "metamethod": "mt[-setmetatable({}, {__unm = function() return '__call' end})] = t",
     "global": "do local t = t local _ENV = mt __call = t end",
+    "counter": "for i = 1, 1 do i = '__call' mt[i] = t end",
+    "counter, later": "for i = 1, 1 do for _ = 1, 2 do mt[i] = t i = '__call' end end",
+    "counter's name": "for i = 1, 1 do (function(i) mt[i] = t end)('__call') end",
     "rawset": "rawset(mt, '__call', t)",
     "proxy": "setmetatable({}, {__newindex = mt}).__call = t",
     "host": "put('__call')",
@@ -117,6 +124,8 @@ def test_a_chain_through_many_tables():
 EACH = "for i = 1, 600000 do"
 COLLISIONS = {
     "integers": f"{EACH} t[i * STEP] = 1 end",
+    "counter assigned later": f"{EACH} for _ = 1, 2 do t[i] = 1 i = i * STEP end end",
+    "counter assigned in a function": f"{EACH} local function f() t[i] = 1 end (function() i = i * STEP end)() f() end",  # noqa: E501
     "negative": f"{EACH} t[-i * STEP] = 1 end",
     "floats": "for e = -600, -1 do for i = 1, 1020 do t[((1 << 30) + i * STEP - e) * 2.0 ^ (e - 31)] = 1 end end",  # noqa: E501
     "among other stores": f"local u = {{}} {EACH} u[1], t[i * STEP], u[-i << 24] = 1, 1 end",
@@ -136,9 +145,98 @@ def test_numbers_that_collide(name):
     assert "collide" in outcome(f"t, STEP = {{}}, (1 << 20) - 1 {COLLISIONS[name]}")
 
 
+# `hash_at` stands in for working out the seed from the order of `next`.
+NAMES = """
+local seed, names, t = hash_at(('%p'):format('')), {}, {}
+local function mix(hash, byte) return (hash ~ (hash << 5) + (hash >> 2) + byte) & 0xffffffff end
+for n = 1, 1e9 do
+  local tail, hash = ('%07d'):format(n), seed ~ 10
+  for i = 7, 1, -1 do hash = mix(hash, tail:byte(i)) end
+  for c = 97, 122 do
+    local partial = mix(hash, c)
+    for b = 97, 122 do
+      local mixed = partial ~ (partial << 5) + (partial >> 2) + b
+      local a = mixed - (mixed << 5) - (mixed >> 2) & (1 << 14) - 1
+      if a <= 122 and a >= 97 then names[#names + 1] = string.char(a, b, c) .. tail end
+    end
+  end
+  if #names > 30000 then break end
+end
+local function written(form)
+  for i = 1, #names - 100, 100 do
+    local code = table.concat(names, ' ', i, i + 99):gsub('%w+', form)
+    assert(load(code, 'code', 't', setmetatable({t = t}, {__newindex = t})))()
+  end
+end
+"""
+
+
+@pytest.mark.parametrize(
+    "fill",
+    [
+        "for i = 1, #names do t[names[i]] = 1 end",
+        "written('t.%0 = 1')",
+        "written('t[\"%0\"] = 1')",
+        "written('%0 = 1')",
+        "written('function t:%0() end')",
+        "as_keys(names)",
+    ],
+)
+def test_strings_that_collide(monkeypatch, fill):
+    def hash_at(address: str) -> int:
+        return runtime._string_hash(int(address, 16))
+
+    monkeypatch.setattr(runtime, "_RESIZE_STEPS_PER_SECOND", 2e7 / 60)
+    members = {"hash_at": hash_at, "as_keys": lambda keys: dict.fromkeys(keys, 1)}
+    lua = Interpreter(stdlib.SAFE + Library("", members), limits=Limits(time=60))
+    with pytest.raises(LuaError, match="collide"):
+        lua.dostring(NAMES + fill)
+
+
+@dataclass
+class Pair:
+    number: int
+    text: str
+
+
+LONG = "\0" * 10**7
+
+
+@pytest.mark.parametrize(
+    ("type", "value"),
+    [
+        (list[str], ["", LONG]),
+        (list[bytes], [LONG.encode()]),
+        (list[str | int], [1, LONG]),
+        (list[Pair], [Pair(1, LONG)]),
+        (dict[str, tuple[int, str]], {"a": (1, LONG)}),
+        (Any, {"a": [LONG]}),
+        (Any, [LONG.encode()]),
+        (Any, {LONG: 1}),
+    ],
+    ids=lambda _: "",
+)
+def test_a_long_string_inside_a_table_from_the_host_arms_the_hook(type, value):
+    library = stdlib.SAFE + Library()
+    library.add("gethook", Standard("debug.gethook"))
+    lua = Interpreter(library)
+    is_hooked = lua.dostring(
+        "return function() return gethook() ~= nil end", Callable[[type], bool]
+    )
+    assert is_hooked(value)
+
+
 @pytest.mark.parametrize(
     "key",
-    ["math.random(0)", "math.random()", "i // 500 << 32 | i % 500", "1700000000 + 60 * i", "i / 8"],
+    [
+        "'user:' .. i",
+        "i >> 12 << 40 | (i >> 6 & 63) << 20 | i & 63",
+        "math.random(0)",
+        "math.random()",
+        "i // 500 << 32 | i % 500",
+        "1700000000 + 60 * i",
+        "i / 8",
+    ],
 )
 def test_ordinary_large_keys_pass(key):
     code = f"""

@@ -52,6 +52,15 @@ PROGRAMS = [
     "return 1 .. 2 == '12', 'a' .. 1 + 2 .. 'b' < 'b' .. '', -1 .. 2 ^ 2, (function(...) return.....'x' end)('y')",  # noqa: E501
     "return table.unpack(setmetatable({}, {__index = {1, 2}, __len = function() return 3 end}))",
     "return table.move({1, 2}, 1, 2, 1 << 40, {})[(1 << 40) + 1], table.unpack({1, 2, 3}, '2')",
+    "local n = 1 local s = n .. 'x'\n(function() n = 2 end)() repeat until n .. '' (type)(n) return s, n",  # noqa: E501
+    "local t, i = {}, 1 local function f() i = 2 end t[(i)] = not f() return t[1], t[2]",
+    "local t, y = {}, 1 return pcall(function() t[y + 1][y] = 1 end)",
+    "local t, y = {{}}, 1 return pcall(function() t[y + 0].row[y] = 1 end)",
+    "local y = 1 return pcall(function() (function() end)()[y] = 1 end)",
+    "local t = {} for i = 1, 2 do for j = i, 2 do t[i - j << 30], t[i * 3000000000] = i, j end i = 'k' t[i] = 5 end return t[0], t[6e9], t.k",  # noqa: E501
+    "local old, new, k, _ENV = _ENV, {}, 1, _ENV moved, _ENV, new[k] = 1, new, 2 return old.moved, new.moved",  # noqa: E501
+    "T = {u = {}} function T.u:m(a) return self == T.u, a end function T.u:n() return self end function F(a) return a end local G function G() return 1 end return T.u:n() == T.u, F(2), G(), T.u:m(3)",  # noqa: E501
+    "return load(('return X'):gsub('X', '1'))(), load('x =', 7), (pcall(load, 'return', {}))",
     "return ('a-]z'):gsub('[' .. ('%]a-c'):rep(99) .. ']', '.')",
 ]
 
@@ -59,7 +68,11 @@ PROGRAMS = [
 @pytest.mark.parametrize("program", PROGRAMS)
 def test_programs(lua, program):
     code = f"{SHOW} return show((function() {program}\nend)())"
-    assert lua.dostring(code, name="t") == lua54.LuaRuntime().execute(code, name="@t")
+    expected = lua54.LuaRuntime().execute(code, name="@t")
+    assert lua.dostring(code, name="t") == expected
+    # Once a script has loaded much source, every store in what it loads is checked.
+    loaded = "load((' '):rep(2e5)) return load(code, '@t')()"
+    assert lua.dostring(loaded, env=lua.environment({"code": code})) == expected
 
 
 ASSIGNMENTS = """

@@ -13,8 +13,9 @@ import os
 import re
 import zlib
 from dataclasses import dataclass
+from operator import itemgetter
 
-from lua_embed.operations import check_operations, has_operations
+from lua_embed.operations import Edit, Style, check_operations
 from lua_embed.tokens import COMMENT, STRING, Spend, in_batches
 
 _TOKEN = re.compile(
@@ -37,7 +38,7 @@ _BYTES_PER_COMPARISON = 16
 @dataclass
 class _Block:
     place: int
-    """Where its checkpoint goes among the pieces of the output."""
+    """Where its checkpoint goes in the source."""
     in_function: bool
     size: int = 0
     """Its bytes, without those of the loops and functions inside it."""
@@ -47,12 +48,12 @@ def chunk_tag(source: bytes) -> int:
     return zlib.crc32(source)
 
 
-def add_checkpoints(source: bytes, name: bytes | None, spend: Spend, *, compact: bool) -> bytes:
+def add_checkpoints(source: bytes, name: bytes | None, spend: Spend, style: Style) -> bytes:
     """A chunk that returns a maker: `maker(env, poll, sized)` gives the script's function.
 
     What looks like a tail call first notes its line and `name`, since its frame will be gone.
     The chunk's own `return` notes its line too, in case the host refuses the result.
-    Stores and concatenations get their checks as well, which may be `compact`.
+    Stores and concatenations get their checks as well, in this `style`.
     """
     tag = chunk_tag(source)
     # A function's first upvalue has this name, which is how a frame tells its chunk.
@@ -67,18 +68,19 @@ def add_checkpoints(source: bytes, name: bytes | None, spend: Spend, *, compact:
         check = b" %s=%s-%d if %s<0 then %s() end " % (budget, budget, cost, budget, poll)
         return check + b'%s("long_block"); ' % poll if size > _LONG_BLOCK else check
 
-    pieces = [b""]
+    openings: list[Edit] = []
+    exits: list[Edit] = []
     blocks = [_Block(0, in_function=False)]
-    in_header, copied, seen, line, counted = False, 0, 0, 1, 0
-    spent = 0
+    in_header, seen, line, counted = False, 0, 1, 0
+    paid = [0, 0]
 
     def pause() -> None:
-        nonlocal spent
-        spend(sum([len(piece) + 64 for piece in pieces[spent:]]))
-        spent = len(pieces)
+        spend(sum([len(text) + 192 for _, _, text in openings[paid[0] :] + exits[paid[1] :]]))
+        paid[:] = len(openings), len(exits)
 
     for token in in_batches(_TOKEN.finditer(source), pause):
-        blocks[-1].size += token.start() - seen
+        start = token.start()
+        blocks[-1].size += start - seen
         seen = token.end()
         word = token["word"]
         if token["comparison"]:
@@ -90,32 +92,30 @@ def add_checkpoints(source: bytes, name: bytes | None, spend: Spend, *, compact:
         elif word in (b"end", b"until"):
             block = blocks.pop()
             if block is not blocks[-1]:
-                pieces[block.place] = checkpoint(block.size)
+                openings.append((block.place, block.place, checkpoint(block.size)))
         elif word == b"return":
             line, counted = line + source.count(b"\n", counted, seen), seen
-            pieces.append(source[copied : token.start()])
             if _CALL.match(source, seen):
                 note = b'"%d %d %s"' % (line, tag, escaped) if name else b"nil"
-                pieces.append(b" %s_at=%s " % (budget, note))
+                exits.append((start, start, b" %s_at=%s " % (budget, note)))
             if not blocks[-1].in_function:
-                pieces.append(b" %s_line=%d " % (budget, line))
-            copied = token.start()
+                exits.append((start, start, b" %s_line=%d " % (budget, line)))
         elif word == b"goto":
-            pieces += source[copied : token.start()], checkpoint(min(blocks[-1].size, _LONG_BLOCK))
-            copied = token.start()
+            exits.append((start, start, checkpoint(min(blocks[-1].size, _LONG_BLOCK))))
         elif word or (in_header and not token["skip"]):
-            pieces += source[copied:seen], b""
-            blocks.append(_Block(len(pieces) - 1, in_header or blocks[-1].in_function))
-            in_header, copied = False, seen
-    last_line = source.rstrip().count(b"\n") + 1
-    pieces[0] = checkpoint(blocks[0].size + len(source) - seen) + b"%s_line=%d;" % (
-        budget,
-        last_line,
-    )
-    head = b"local %s, %s_at return function" % (budget, budget)
-    head += b"(_ENV, %s, %s_sized)" % (poll, budget)
-    head += b" local %s_line return function(...)" % budget
-    chunk = b"".join([head, *pieces, source[copied:], b"\nend end"])
-    if has_operations(source):
-        return check_operations(chunk, budget, spend, compact=compact)
-    return chunk
+            blocks.append(_Block(seen, in_header or blocks[-1].in_function))
+            in_header = False
+    pieces = [
+        b"local %s, %s_at return function" % (budget, budget),
+        b"(_ENV, %s, %s_sized)" % (poll, budget),
+        b" local %s_line return function(...)" % budget,
+        checkpoint(blocks[0].size + len(source) - seen),
+        b"%s_line=%d;" % (budget, source.rstrip().count(b"\n") + 1),
+    ]
+    checks = check_operations(source, budget, spend, style)
+    copied = 0
+    # Edits at one place stay in this order.
+    for start, end, text in sorted(openings + checks + exits, key=itemgetter(0)):
+        pieces += source[copied:start], text
+        copied = end
+    return b"".join([*pieces, source[copied:], b"\nend end"])

@@ -33,7 +33,7 @@ class Limits:
         if limit == "time":
             return f"the script ran past the time limit of {self.time or 0:g} s"
         if limit == "collisions":
-            return "so many numbers collide as keys that one table could outlast the time limit"
+            return "so many keys collide that one table could outlast the time limit"
         if limit == "memory" and self.memory:
             return f"the script passed the memory limit of {self.memory / 2**20:g} MiB"
         if limit == "memory":

@@ -34,6 +34,7 @@ from lua_embed.errors import (
 )
 from lua_embed.limits import Limits
 from lua_embed.locating import Sources
+from lua_embed.operations import Style
 from lua_embed.survey import survey
 
 T = TypeVar("T")
@@ -50,7 +51,7 @@ _FILES = (
     *("boot", "guard", "weak", "collisions", "stores"),
     *("boundary", "sandbox", "matcher", "strings", "environments"),
 )
-_RESIZE_STEPS_PER_SECOND = 1e7
+_RESIZE_STEPS_PER_SECOND = 1e8
 _MARGIN = 128 * 1024
 _BATCH = 4096
 _LONGEST_MESSAGE = 16 * 1024
@@ -327,21 +328,30 @@ class Runtime:
         """A table that `helper(table, items so far, ...)` fills from `slots`, in batches."""
         table, size = None, _BATCH * width
         for start in range(0, len(slots) or 1, size):
-            table = self.push(helper, table, start // width, *slots[start : start + size])
-            self.make_room(0)
+            batch = slots[start : start + size]
+            table = self.push(helper, table, start // width, *batch)
+            self._received(batch)
         return table
 
     def tree_of(self, data: list[Any] | dict[Any, Any]) -> Raw:
-        """Nested lists and dicts of ready values. lupa gets it wrong if any occurs twice."""
+        """Nested lists and dicts of ready values, and no long string. None may occur twice."""
         table = self.push(partial(self._lua.table_from, recursive=True), data)
         self.make_room(0)
         return table
 
-    def table_of(self, slots: Sequence[Raw]) -> Raw:
-        """A list of values that need nothing done to them in Lua."""
+    def table_of(self, slots: Sequence[Raw], *, alike: bool = False) -> Raw:
+        """A list of values that need nothing done to them in Lua; `alike` if of one class."""
         table = self.push(self._lua.table_from, slots)
-        self.make_room(0)
+        self._received(slots, alike=alike)
         return table
+
+    def _received(self, slots: Sequence[Raw], *, alike: bool = False) -> None:
+        """Hold values that went into a table to the memory limit, and note a long string."""
+        self.make_room(0)
+        if not alike:
+            slots = [slot for slot in slots if type(slot) is bytes]
+        if slots and type(slots[0]) is bytes and (size := max(map(len, slots))) > LONG_STRING:
+            self.push(self.core.note_string, size)
 
     def batch_size(self) -> int:
         """Every item could be one string as large as the heap, which Python would copy."""
@@ -435,8 +445,8 @@ class Runtime:
                 raise ValueError(f"a chunk is over the limit of {MAX_CHUNK_BYTES:,} bytes")
             return survey(source, one_in, self._allowance())
 
-        def rewrite(source: bytes, name: bytes | None, compact: bool) -> bytes:
-            return add_checkpoints(source, name, self._allowance(), compact=compact)
+        def rewrite(source: bytes, name: bytes | None, *style: bool) -> bytes:
+            return add_checkpoints(source, name, self._allowance(), Style(*style))
 
         def find_module(name: bytes) -> tuple[bytes, bytes]:
             source = self._find_module(text(name))
@@ -448,8 +458,9 @@ class Runtime:
             b"memory": self.memory,
             b"long_string": LONG_STRING,
             b"pattern_steps": PATTERN_STEPS,
-            b"resize_steps": _RESIZE_STEPS_PER_SECOND * max(self.limits.time or inf, 10),
+            b"resize_steps": _RESIZE_STEPS_PER_SECOND * max(self.limits.time or inf, 1),
             b"seed": int.from_bytes(os.urandom(8), signed=True),
+            b"string_hash": guarded(_string_hash),
             b"overdue": self._overdue,
             b"exceeded": self._exceeded,
             b"interrupted": interrupted,
@@ -492,6 +503,13 @@ class Runtime:
 
 def string_bytes(values: Sequence[Raw]) -> int:
     return sum([len(value) for value in values if type(value) is bytes])
+
+
+def _string_hash(address: int) -> int:
+    """Lua 5.4 keeps a string's hash after a pointer and four bytes, and has no call to get it."""
+    import ctypes  # It is slow to import.
+
+    return ctypes.c_uint32.from_address(address + ctypes.sizeof(ctypes.c_void_p) + 4).value
 
 
 def _no_attributes(target: object, name: object, setting: bool) -> NoReturn:

@@ -60,14 +60,15 @@ end
 
 -- Returns the chunk's maker, or nil and a message. The source is compiled alone first, so
 -- that messages are about what its author wrote.
-function core.compile(source, name)
+function core.compile(source, name, all_keys)
   if #source > SMALL_CHUNK then
     local numerals, longest_token = host.survey(source, core.KEYS_PER_SAMPLE)
     core.audit_numerals(numerals or core.raise())
     if longest_token > host.long_string then core.note_string(longest_token) end
   end
   local function rewritten(compact)
-    return parse(host.rewrite(source, name ~= "=?" and name or nil, compact) or core.raise(), name)
+    local chunk = host.rewrite(source, name ~= "=?" and name or nil, compact, all_keys or false)
+    return parse(chunk or core.raise(), name)
   end
   local plain, problem = parse(source, name)
   if plain then
@@ -126,9 +127,15 @@ end
 -- Members that belong to one environment are made from a box that will hold it.
 local bound = {}
 
+-- A script can work out which names collide, and write stores to them. It takes this much source
+-- to write enough.
+local unchecked_bytes = 128 * 1024
+
 local function loader(binary)
   local function make(box)
     return function(source, name, mode, ...)
+      raw.load("", name, mode) -- Refuses bad arguments. A number is a name: `load(text:gsub(...))`.
+      name = name and name .. ""
       if type(source) == "function" then
         local ok, text = settle(pcall(read_all, source))
         if not ok then return nil, text end
@@ -142,7 +149,9 @@ local function loader(binary)
         return load_binary(source, name, env)
       end
       if not raw.find(mode, "t") then return raw.load(source, name, "") end
-      local maker, problem = core.compile(source, name or raw.sub(source, 1, 80))
+      unchecked_bytes = unchecked_bytes - #source
+      name = name or raw.sub(source, 1, 80)
+      local maker, problem = core.compile(source, name, unchecked_bytes < 0)
       if not maker then return nil, problem end
       return instantiate(maker, env)
     end

@@ -17,13 +17,14 @@ local overdue, exceeded, log = host.overdue, host.exceeded, math.log
 
 local MEAN_STEP, HOOK_COUNT, LARGE_HEAP_KB, DEEP, MAX_FRAMES = 256, 100, 32 * 1024, 1000, 24
 local STOP = "the script was stopped"
-local LONG_STRING, BYTES_BETWEEN_HOOKS = host.long_string, 1e9
+local LONG_STRING, BYTES_BETWEEN_HOOKS, STEPS_BETWEEN_HOOKS = host.long_string, 1e9, 3e9
 local max_depth, notable_kb = host.depth, host.memory / 8192
 local probe_depth = math.min(DEEP, max_depth)
 
 local budget, step, polls, second = 0, 1, 0, 0
 local stopped, hooked, watchful, collected, swept = false, false, false, false, true
 local longest, noted_at, hook_count = 0, 0, HOOK_COUNT -- Of strings over `LONG_STRING`.
+local slowest = 0 -- The steps of the worst resize among `slow_tables`.
 local current, nesting = coroutine.running(), 0
 local main = current
 local finalizable, finalizing = {}, false
@@ -121,9 +122,10 @@ function core.stop(limit)
   halt()
 end
 
-local function set_longest(size)
-  longest = size
-  hook_count = math.min(HOOK_COUNT, math.ceil(BYTES_BETWEEN_HOOKS / size))
+local function set_worst(size, steps)
+  longest, slowest = size, steps
+  local count = math.min(HOOK_COUNT, BYTES_BETWEEN_HOOKS / size, STEPS_BETWEEN_HOOKS / steps)
+  hook_count = math.ceil(count)
 end
 
 local function hook()
@@ -131,7 +133,10 @@ local function hook()
     local kilobytes = collectgarbage("count") or 0
     if collected and kilobytes > notable_kb then growth = trace(current, {}) end
     -- No string is larger than the heap, once those that the host announced have arrived.
-    if longest > kilobytes * 1024 and time() > noted_at + 1 then set_longest(kilobytes * 1024) end
+    if longest > kilobytes * 1024 and time() > noted_at + 1 then
+      set_worst(kilobytes * 1024, slowest)
+    end
+    if slowest > 0 and not next(slow_tables) then set_worst(longest, 0) end
     collected = false
     hooked = watchful or kilobytes > LARGE_HEAP_KB or longest > LONG_STRING or next(slow_tables)
     if hooked then sethook(hook, "", hook_count) else sethook() end
@@ -163,7 +168,7 @@ local function watch()
 end
 
 function core.note_string(size)
-  if size > longest then set_longest(size) end
+  if size > longest then set_worst(size, slowest) end
   noted_at, hooked = time(), true
   arm(current)
 end
@@ -174,9 +179,11 @@ function core.sized(value)
   return value
 end
 
-function core.watch_while(object, is_slow)
-  slow_tables[object] = is_slow or nil
-  if is_slow then
+-- Takes the steps that resizing a table could take, or nil if they are few.
+function core.note_resize(object, steps)
+  slow_tables[object] = steps
+  if steps then
+    if steps > slowest then set_worst(longest, steps) end
     hooked = true
     arm(current)
   end

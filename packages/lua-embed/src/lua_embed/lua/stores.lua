@@ -44,10 +44,11 @@ local function vet(object, key, value, is_raw)
     if not uses[object] then return value end
     if key == "__call" then return callable(value) end
     return core.change_mode(object, value)
-  elseif is_sampled and type(key) ~= "string" then
+  elseif is_sampled then
     object = is_raw and object or destination(object, key)
     if type(object) ~= "table" then return value end
-    local note = type(key) == "number" and core.note_number or core.note_link
+    local kind = type(key)
+    local note = (kind == "number" or kind == "string") and core.note_key or core.note_link
     note(object, key, value)
   end
   return value
@@ -57,6 +58,7 @@ local function assign(object, key, value) object[key] = vet(object, key, value) 
 core.vet, core.assign, events.store = vet, assign, vet
 
 function events.guard(object)
+  if type(object) ~= "table" then return object end
   return setmetatable({}, { __newindex = function(_, key, value) assign(object, key, value) end })
 end
 

@@ -119,7 +119,7 @@ class List(Type[list[T]]):
             reject(self.name, value)
         if type(value) is list and (quick := self.item.embed_all(value)) is not None:
             with suppress(OverflowError):  # The loop below finds which integer is too large.
-                return runtime.table_of(quick)
+                return runtime.table_of(quick, alike=True)
         items = self._items
         slots: list[Raw] = []
         runtime.descend()

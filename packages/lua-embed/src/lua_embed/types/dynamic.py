@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, Generic, TypeVar, overload
 
 from lua_embed import types
 from lua_embed.errors import Mismatch
-from lua_embed.runtime import Raw, Runtime, lua_type, string_bytes
+from lua_embed.runtime import LONG_STRING, Raw, Runtime, lua_type, string_bytes
 from lua_embed.types.base import Type, reject
 from lua_embed.types.containers import Dict, List, convert_each, entries_of
 from lua_embed.types.functions import Function, Varargs
@@ -242,21 +242,23 @@ class _NotPlain(Exception):
 def _plain_copy(value: Any, depth: int, allowance: list[int]) -> Any:
     """A copy of JSON-like data, with its strings encoded."""
     cls = type(value)
-    if cls is str:
+    if (cls is str or cls is bytes) and len(value) <= LONG_STRING // 4:
         allowance[0] -= len(value) >> 4
-        return value.encode()
-    if cls is int or cls is float or cls is bool or cls is bytes or value is None:
+        return value.encode() if cls is str else value
+    if cls is int or cls is float or cls is bool or value is None:
         return value
     if (cls is not dict and cls is not list) or depth == _PLAIN_DEPTH or allowance[0] < len(value):
         raise _NotPlain
     allowance[0] -= 4 + len(value)
     if cls is list:
         return [_plain_copy(item, depth + 1, allowance) for item in value]
-    # Many integers could collide as keys, which only the usual way looks out for.
-    if not ({str, bytes} if len(value) > 4096 else {str, bytes, int}).issuperset(map(type, value)):
+    # Many keys could collide, which only the usual way looks out for.
+    if len(value) > 4096 or not {str, bytes, int}.issuperset(map(type, value)):
         raise _NotPlain
     return {
-        key.encode() if type(key) is str else key: _plain_copy(item, depth + 1, allowance)
+        key.encode() if type(key) is str and len(key) < 256 else _plain_copy(key, 0, allowance): (
+            _plain_copy(item, depth + 1, allowance)
+        )
         for key, item in value.items()
     }
 
