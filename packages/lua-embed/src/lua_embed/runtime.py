@@ -10,7 +10,7 @@ from __future__ import annotations
 import os
 import sys
 import traceback
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, suppress
 from functools import cache, partial
 from math import inf
@@ -339,19 +339,26 @@ class Runtime:
         self.make_room(0)
         return table
 
-    def table_of(self, slots: Sequence[Raw], *, alike: bool = False) -> Raw:
-        """A list of values that need nothing done to them in Lua; `alike` if of one class."""
+    def table_of(self, slots: Sequence[Raw]) -> Raw:
+        """A list of values that need nothing done to them in Lua."""
         table = self.push(self._lua.table_from, slots)
-        self._received(slots, alike=alike)
+        self._received(slots)
         return table
 
-    def _received(self, slots: Sequence[Raw], *, alike: bool = False) -> None:
+    def table_of_alike(self, slots: Iterable[Raw], *, strings: bool) -> Raw:
+        """The same but quicker, for values that are all `strings`, or of which none is."""
+        table = self.push(self._lua.table_from, slots)
+        self.make_room(0)
+        if strings:
+            self.push(self.core.note_strings, table)
+        return table
+
+    def _received(self, slots: Sequence[Raw]) -> None:
         """Hold values that went into a table to the memory limit, and note a long string."""
         self.make_room(0)
-        if not alike:
-            slots = [slot for slot in slots if type(slot) is bytes]
-        if slots and type(slots[0]) is bytes and (size := max(map(len, slots))) > LONG_STRING:
-            self.push(self.core.note_string, size)
+        for slot in slots:
+            if type(slot) is bytes and len(slot) > LONG_STRING:
+                self.push(self.core.note_string, len(slot))
 
     def batch_size(self) -> int:
         """Every item could be one string as large as the heap, which Python would copy."""

@@ -173,6 +173,13 @@ function core.note_string(size)
   arm(current)
 end
 
+function core.note_strings(list)
+  local long = LONG_STRING
+  for i = 1, #list do
+    if #list[i] > long then core.note_string(#list[i]) end
+  end
+end
+
 -- Takes each value that may be a longer string than those it was made from.
 function core.sized(value)
   if type(value) == "string" and #value > LONG_STRING then core.note_string(#value) end

@@ -5,7 +5,7 @@ from __future__ import annotations
 import marshal
 import reprlib
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from operator import countOf
 from typing import Any, Generic, NoReturn, TypeVar
 
@@ -50,8 +50,8 @@ class Type(ABC, Generic[T]):
         """A whole list at once, if there is a quick way and every item fits."""
         return None
 
-    def embed_all(self, values: Sequence[T]) -> Sequence[Raw] | None:
-        """The same for the other direction."""
+    def embed_all(self, values: Sequence[T]) -> Iterable[Raw] | None:
+        """The same for the other direction. Reading the result may fail at an unfit item."""
         return values if self.all_native(values) else None
 
     @property

@@ -118,8 +118,9 @@ class List(Type[list[T]]):
         ):
             reject(self.name, value)
         if type(value) is list and (quick := self.item.embed_all(value)) is not None:
-            with suppress(OverflowError):  # The loop below finds which integer is too large.
-                return runtime.table_of(quick, alike=True)
+            strings = bool(value) and isinstance(value[0], str | bytes)
+            with suppress(OverflowError, TypeError, UnicodeError):  # The loop below finds the item.
+                return runtime.table_of_alike(quick, strings=strings)
         items = self._items
         slots: list[Raw] = []
         runtime.descend()

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import numbers
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from typing import Any
 
@@ -200,10 +200,8 @@ class String(Type[str]):
                 return items if len(items) == length else None
         return None
 
-    def embed_all(self, values: Sequence[str]) -> Sequence[Raw] | None:
-        with suppress(TypeError, UnicodeError):
-            return list(map(str.encode, values))
-        return None
+    def embed_all(self, values: Sequence[str]) -> Iterable[Raw] | None:
+        return map(str.encode, values)  # A list of these would not stay in the processor's cache.
 
     def lane(self, *, wide: bool = False) -> Lane:
         return _TextLane(self)
