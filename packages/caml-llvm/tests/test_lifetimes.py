@@ -1,8 +1,10 @@
 """What programs that watch the collector can count on, and that no others pay for it."""
 
+import subprocess
+
 import pytest
 
-import caml_llvm
+from caml_llvm import OCamlError, load
 from caml_llvm.driver import Compilation
 from caml_llvm.options import Options
 from compilerkit_core.source import Source
@@ -38,7 +40,8 @@ def test_callbacks_are_found_under_any_name(start):
 @pytest.mark.parametrize(
     "wait", ["Gc.full_major ()", "while !seen = 0 do ignore (List.init 100 Fun.id) done"]
 )
-def test_a_value_dies_in_the_frame_that_last_used_it(compile_ml, wait):
+@pytest.mark.parametrize("optimise", [True, False])
+def test_a_value_dies_in_the_frame_that_last_used_it(compile_ml, wait, optimise):
     run = compile_ml(
         f"""let () =
               let seen = ref 0 and value = ref (Array.length Sys.argv) in
@@ -47,9 +50,23 @@ def test_a_value_dies_in_the_frame_that_last_used_it(compile_ml, wait):
               print_int !seen;
               value := 42;
               {wait};
-              print_int !seen"""
+              print_int !seen""",
+        optimise=optimise,
     )
     assert run().stdout == b"042"
+
+
+@pytest.mark.parametrize("command", ["run", "build"])
+def test_the_commands_finalise_without_optimising(caml_llvm, tmp_path, command):
+    (tmp_path / "main.ml").write_text(
+        "let () = Gc.finalise (fun _ -> exit 4) (ref (Random.int 3)); Gc.full_major ()"
+    )
+    if command == "run":
+        done = caml_llvm("run", "--no-opt", "main.ml")
+    else:
+        caml_llvm("build", "--no-opt", "main.ml", "-o", "main", check=True)
+        done = subprocess.run([tmp_path / "main"])
+    assert done.returncode == 4
 
 
 def test_a_module_that_python_loads_has_finalisers_and_call_stacks(tmp_path):
@@ -63,8 +80,8 @@ def test_a_module_that_python_loads_has_finalisers_and_call_stacks(tmp_path):
            let more x = 1 + inverse x
            let depth () = Printexc.(raw_backtrace_length (get_callstack 100))"""
     )
-    watcher = caml_llvm.load(tmp_path / "watcher.ml")
+    watcher = load(tmp_path / "watcher.ml")
     assert watcher.wait()
-    with pytest.raises(caml_llvm.OCamlError, match="Division_by_zero"):
+    with pytest.raises(OCamlError, match="Division_by_zero"):
         watcher.more(0)
     assert watcher.depth() == 1

@@ -49,6 +49,7 @@ class Compilation:
         ]
         self._done = 0
         self._only_types = False
+        self._sees_lifetimes = False
         self._value: Any = sources
 
     @classmethod
@@ -76,7 +77,7 @@ class Compilation:
             if stage == "ast":
                 return _show_trees(_parse(self.sources))
             if stage == "asm":
-                return self._last("asm", self.target.assembly)
+                return self._last("asm", lambda module: self.target.assembly(module))
             if stage == "ir":
                 stage = self.stages[-3].name
             if stage in shows:
@@ -96,27 +97,31 @@ class Compilation:
         from caml_llvm.backend.runtime import load_runtime
 
         if in_parallel and not self.runner.log:
-            objects = self.target.compile_apart(self.result("llvm-raw").parts())
+            parts = self.result("llvm-raw").parts()
+            objects = self.target.compile_apart(parts)
         else:
-            objects = [self._last("obj", self.target.object_code)]
+            objects = [self._last("obj", lambda module: self.target.object_code(module))]
         return [*objects, load_runtime().object_code]
 
     def single_object(self) -> bytes:
         """One object file with the runtime in it, which needs only libc and libm."""
         from caml_llvm.backend.runtime import load_runtime
 
-        return self.target.object_code(
-            self.target.with_text(self.result("llvm"), load_runtime().text)
-        )
+        module = self.result("llvm")
+        return self.target.object_code(self.target.with_text(module, load_runtime().text))
 
     @cached_property
     def target(self) -> llvm.Target:
+        """It depends on what the program uses, so it is for after the types are checked."""
         # Loading LLVM takes a tenth of a second, which `check` and `types` are spared.
         from caml_llvm.backend import llvm
 
         options = self.options
         return llvm.Target(
-            optimise=options.optimise, native=options.native, verify=options.check_ir
+            optimise=options.optimise,
+            native=options.native,
+            verify=options.check_ir,
+            tidy_frames=self._sees_lifetimes,
         )
 
     def _last(self, name: str, emit: Callable[[llvm.Module], T]) -> T:
@@ -126,6 +131,7 @@ class Compilation:
     def _check(self, sources: Sequence[Source]) -> Checked:
         checked = check_sources(sources, allow_weak=self._only_types)
         self.warnings = list(checked.warnings)
+        self._sees_lifetimes = checked.uses.lifetimes
         return checked
 
     def _show_types(self, checked: Checked) -> str:

@@ -31,9 +31,20 @@ def host_cpu() -> tuple[str, str]:
 
 
 class Target:
-    """Unless `native`, the code runs on any x86-64 processor."""
+    """Unless `native`, the code runs on any x86-64 processor.
 
-    def __init__(self, *, optimise: bool, native: bool = False, verify: bool = False) -> None:
+    LLVM's quick register allocator leaves a copy of most values in the frame, where the collector
+    takes it for a root. With `tidy_frames`, even unoptimised code gets the thorough one.
+    """
+
+    def __init__(
+        self,
+        *,
+        optimise: bool,
+        native: bool = False,
+        verify: bool = False,
+        tidy_frames: bool = False,
+    ) -> None:
         if sys.platform != "linux" or platform.machine() != "x86_64":
             message = f"cannot generate code for {sys.platform} on {platform.machine()}"
             note = "caml-llvm generates code for Linux on x86-64 only"
@@ -41,10 +52,11 @@ class Target:
         self.optimise = optimise
         self.verify = verify
         cpu, features = host_cpu() if native else ("x86-64", "")
+        level = 2 if optimise or tidy_frames else 0
         self.machine = binding.Target.from_triple(
             binding.get_process_triple()
         ).create_target_machine(
-            cpu=cpu, features=features, opt=2 if optimise else 0, reloc="pic", codemodel="small"
+            cpu=cpu, features=features, opt=level, reloc="pic", codemodel="small"
         )
 
     @property
