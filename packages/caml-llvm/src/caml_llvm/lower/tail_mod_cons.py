@@ -12,13 +12,15 @@ from collections.abc import Callable
 from caml_llvm.ir import nodes as ir
 from caml_llvm.ir.nodes import Expr
 from caml_llvm.ir.traverse import PARTS, map_parts
-from caml_llvm.lower import code
+from caml_llvm.lower import code, trail
 
 _FIRST_TAIL_PART = {ir.Let: -1, ir.Seq: -1, ir.LetRec: -1, ir.If: 1, ir.Switch: 1, ir.Join: 0}
 
 
 def calls_last(expr: Expr, is_recursive: Callable[[Expr], bool]) -> Expr | None:
     """The reordered expression, or None if it does not end in a recursive call."""
+    # That call counts as a tail call, so it leaves no frame.
+    expr = trail.unmarked(expr)
     if isinstance(expr, ir.Apply):
         return expr if is_recursive(expr.callee) else None
     if isinstance(expr, ir.Alloc):

@@ -42,6 +42,13 @@ def marked(call: Expr, span: Span, scope: Scope) -> Expr:
     return ir.Seq(code.prim(_MARK, _site(span, scope, is_raise=False)), call)
 
 
+def unmarked(call: Expr) -> Expr:
+    match call:
+        case ir.Seq(ir.Prim(name), inner) if name == _MARK:
+            return inner
+    return call
+
+
 def raised(exception: Expr, scope: Scope) -> Expr:
     if not scope.context.checked.uses.backtraces or not scope.in_library:
         return ir.Raise(exception)

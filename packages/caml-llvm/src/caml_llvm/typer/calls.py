@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
 from caml_llvm.syntax import ast
@@ -12,11 +13,12 @@ from caml_llvm.typer.definitions import value_decl
 from caml_llvm.typer.env import Env
 from caml_llvm.typer.errors import Rejected, agree, error, plural
 from caml_llvm.typer.expand import expand_head
+from caml_llvm.typer.levels import Mismatch
 from caml_llvm.typer.paths import Ident
 from caml_llvm.typer.rules import check, infer, rule
 from caml_llvm.typer.state import state
 from caml_llvm.typer.types import Arrow, Con, Type, Var, resolve
-from caml_llvm.typer.unify import unify
+from caml_llvm.typer.unify import Unifier, unify
 from compilerkit_core.diagnostics import Label
 from compilerkit_core.source import Span
 
@@ -45,6 +47,8 @@ def apply(env: Env, expr: ast.Apply, expected: Type) -> tree.Expr:
             and (side == 0 or is_inferred(given[1][1]))
         ):
             callee, given = infer(env, given[side][1]), [given[1 - side]]
+    if state.equations:
+        _note_equations(callee.type)
     slots, result = _match_arguments(callee, given)
     args = [fill(env, slot) for slot in slots]
     for slot in reversed(slots):
@@ -52,6 +56,13 @@ def apply(env: Env, expr: ast.Apply, expected: Type) -> tree.Expr:
             result = Arrow(state.level, slot.label, slot.type, result)
     agree(expr.span, result, expected)
     return tree.Apply(result, callee, tuple(args), span=expr.span)
+
+
+def _note_equations(type: Type) -> None:
+    """To see how many arguments a function takes may need an equation, even on its result."""
+    with suppress(Mismatch):
+        while isinstance(arrow := Unifier().head(resolve(type)), Arrow):
+            type = arrow.result
 
 
 def _takes_function(type: Type, position: int) -> bool:

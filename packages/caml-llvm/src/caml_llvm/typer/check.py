@@ -31,7 +31,8 @@ class UnitChecker:
     ) -> tree.Structure:
         with state.fresh():
             try:
-                structure = structures.check_structure(self.env, written, modules.ANYWHERE)
+                place = modules.Place(is_global=True)
+                structure = structures.check_structure(self.env, written, place)
             except Rejected as rejected:
                 raise self.explained(rejected, written) from None
             check_still_possible(self.env.matched_tags)

@@ -36,11 +36,13 @@ class Place(NamedTuple):
     """Where a module expression stands.
 
     The body of an `applicative` functor may not make new types at run time. `anchor` is
-    the recursive module that this expression defines, or a part of one.
+    the recursive module that this expression defines, or a part of one. The values of a
+    structure that `is_global` are stored as the unit's own are, and are no local variables.
     """
 
     applicative: bool = False
     anchor: Path | None = None
+    is_global: bool = False
 
 
 ANYWHERE = Place()
@@ -226,7 +228,7 @@ def open_module(env: Env, written: ast.ModuleExpr, place: Place = ANYWHERE) -> t
     if isinstance(written, ast.MIdent):
         env.open(env.module(written.name), written.span)
         return None
-    module = check_module(env, written, Place(place.applicative))
+    module = check_module(env, written, place._replace(anchor=None))
     idents = signatures.included_items(module.type, written.span)
     env.add_all(idents)
     return tree.Include(module, tuple(idents), is_open=True, span=written.span)

@@ -111,6 +111,9 @@ class _StructureChecker:
         bindings, idents = check_bindings(self.env, item.recursive, item.bindings)
         self.items.append(tree.Values(item.recursive, bindings, span=item.span))
         self.exports.add(idents)
+        # To later functions, a call of a global one is like any other.
+        for ident in idents if self.place.is_global else ():
+            self.env.tail_mod_cons.pop(ident, None)
 
     def external(self, item: ast.ValueSpec) -> None:
         ident = items.declare_value(self.env, item)
@@ -163,7 +166,7 @@ class _StructureChecker:
             sources.append(binding.module.module)
         idents = signatures.declare_recursive(self.env, specs)
         bodies = [
-            modules.check_module(self.env, source, self.place._replace(anchor=ident))
+            modules.check_module(self.env, source, modules.Place(self.place.applicative, ident))
             for ident, source in zip(idents, sources, strict=True)
         ]
         types = [self.as_anchored(i.name, b.type) for i, b in zip(idents, bodies, strict=True)]
@@ -190,7 +193,7 @@ class _StructureChecker:
             self.exports.hide(opened.idents, item.span)
 
     def include(self, item: ast.Include) -> None:
-        module = modules.check_module(self.env, item.module, modules.Place(self.place.applicative))
+        module = modules.check_module(self.env, item.module, self.place._replace(anchor=None))
         idents = signatures.included_items(module.type, item.module.span)
         self.add(tree.Include(module, tuple(idents), span=item.span), idents, item.span)
 

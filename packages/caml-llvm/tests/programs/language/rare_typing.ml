@@ -88,3 +88,8 @@ let () =
   print_char ' ';
   ignore (right_last tree);
   print_newline ()
+
+(* A call of an earlier global function is no rival. *)
+let[@tail_mod_cons] rec doubled = function [] -> [] | x :: rest -> (2 * x) :: doubled rest
+let[@tail_mod_cons] rec rows = function [] -> [] | row :: rest -> doubled row :: rows rest
+let () = List.iter (List.iter print_int) (rows [ [ 1; 2 ]; [ 3 ] ]); print_newline ()

@@ -63,3 +63,9 @@ let () =
       show "suspended" (Effect.Deep.get_callstack k 2);
       show "handler" (here 2);
       Effect.Deep.continue k ()
+
+(* The call that [@tail_mod_cons] makes last leaves no frame. *)
+let[@tail_mod_cons] rec depths n =
+  if n = 0 then [ Printexc.(raw_backtrace_length (get_callstack 100)) ] else 0 :: depths (n - 1)
+
+let () = Printf.printf "%b\n" (List.nth (depths 50) 50 < 10)
