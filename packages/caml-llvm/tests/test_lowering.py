@@ -159,3 +159,11 @@ def test_a_long_chain_of_equalities_is_one_switch(start, each, end):
 def test_calls_are_noted_only_if_a_backtrace_can_be_read(start, is_kept):
     program = lowered(f"let _ = {start} let _ = Effect.Shallow.fiber print_int")
     assert ("CamlinternalTrail.push" in [each.name for each in program.functions]) == is_kept
+
+
+@pytest.mark.parametrize("item", ["Random.int 9", "Random.float 9.", "Some (Random.int 9)"])
+def test_the_items_of_a_long_array_do_not_wait_for_each_other(item):
+    program = lowered(f"let () = ignore (Sys.opaque_identity [| {'; '.join([item] * 300)} |])")
+    parts = subexpressions(program.main.body)
+    (array,) = [part for part in parts if isinstance(part, ir.Alloc) and len(part.fields) == 300]
+    assert all(isinstance(field, ir.Int | ir.Float) for field in array.fields)

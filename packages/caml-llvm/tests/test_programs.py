@@ -42,6 +42,30 @@ def test_objects_behave_alike_when_put_together_at_run_time(compile_ml, monkeypa
     check(program, compile_ml(program)(stress=True))
 
 
+@pytest.mark.parametrize("optimise", [True, False])
+@pytest.mark.parametrize(("size", "first"), [(256, 256), (257, 1)])
+def test_a_very_large_block_is_filled_left_to_right(compile_ml, size, first, optimise):
+    def repeated(part, separator=";"):
+        return separator.join([part.replace("#", str(index)) for index in range(size)])
+
+    text = f"""let count = ref 0 let next () = incr count; !count
+        let show n = Printf.printf "%d " n; count := 0
+        type wide = {{ {repeated("f# : int")} }}
+        let any make = [| {repeated("make ()")} |]
+        let () =
+          show [| {repeated("next ()")} |].(0);
+          show (truncate [| {repeated("float (next ())")} |].(0));
+          show (Sys.opaque_identity any next).(0);
+          show {{ {repeated("f# = next ()")} }}.f0;
+          let {repeated("x#", ",")} = Sys.opaque_identity ({repeated("next ()", ",")}) in
+          show x0;
+          let rec knot = [| {repeated("(next (), fun () -> Array.length knot)")} |] in
+          show (fst knot.(0));
+          show (snd knot.(0) ())"""
+    done = compile_ml(text, optimise=optimise)(stress=True)
+    assert done.stdout.decode() == f"{first} " * 6 + f"{size} "
+
+
 @pytest.mark.slow
 @each_program
 def test_unoptimised(program, compile_ml):

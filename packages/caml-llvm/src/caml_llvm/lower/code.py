@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 
 from caml_llvm.ir import nodes as ir
+from caml_llvm.ir.layout import FLOAT_ARRAY_TAG
 from caml_llvm.ir.nodes import Expr
 from caml_llvm.ir.traverse import CONSTANTS
 
@@ -18,6 +19,7 @@ BOXED = {
     "nativeint": ir.Type.BOXED_NATIVEINT,
 }
 _ARRAYS = {"unknown": "any", "int": "int", "float": "float"}
+MOST_FIELDS_BACKWARDS = 256
 
 
 def prim(name: str, *args: Expr) -> ir.Prim:
@@ -51,7 +53,22 @@ def unbox(kind: str, value: Expr) -> Expr:
 def allocate(tag: int, fields: Sequence[Expr], mutable: bool = False) -> Expr:
     if not mutable and all([type(field) in CONSTANTS for field in fields]):
         return ir.Data(tag, tuple(fields))  # type: ignore[arg-type]
-    return ir.Alloc(tag, tuple(fields), mutable)
+    return fresh_block(tag, fields, mutable)
+
+
+def fresh_block(tag: int, fields: Sequence[Expr], mutable: bool) -> Expr:
+    """As under ocamlopt, the fields of a very large block are evaluated left to right."""
+    if len(fields) <= MOST_FIELDS_BACKWARDS:
+        return ir.Alloc(tag, tuple(fields), mutable)
+    held = ir.Type.FLOAT if tag == FLOAT_ARRAY_TAG else ir.Type.VALUE
+    parts = [
+        f if type(f) in ATOMS or type(f) is ir.Lambda else ir.Var("field", held) for f in fields
+    ]
+    block: Expr = ir.Alloc(tag, tuple(parts), mutable)
+    for part, field in zip(reversed(parts), reversed(fields), strict=True):
+        if part is not field and isinstance(part, ir.Var):
+            block = ir.Let(part, field, block)
+    return block
 
 
 def apply(callee: Expr, args: Sequence[Expr]) -> Expr:

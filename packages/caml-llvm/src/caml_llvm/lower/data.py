@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from caml_llvm.ir import layout
 from caml_llvm.ir import nodes as ir
 from caml_llvm.ir.nodes import Expr
+from caml_llvm.ir.traverse import CONSTANTS
 from caml_llvm.lower import code, kinds
 from caml_llvm.lower.blocks import Block
 from caml_llvm.lower.decisions import field_position
@@ -110,13 +111,28 @@ def _array(expr: tree.Array, scope: Scope) -> Expr:
     kind = kinds.element_kind(expr.type, scope)
     tag, items = 0, [scope.lower(item) for item in expr.items]
     if kind == "unknown":
-        return code.prim("array_of_block", ir.Alloc(0, tuple(items), True))
+        return code.prim("array_of_block", code.fresh_block(0, items, True))
     if kind == "float":
         tag, items = layout.FLOAT_ARRAY_TAG, [code.unbox(kind, item) for item in items]
     array = code.allocate(tag, items, mutable=len(items) <= _COPIED_ARRAY)
     if isinstance(array, ir.Data):
         return code.prim("obj_dup", array)
-    return ir.Alloc(tag, tuple(items), True)
+    if len(items) <= code.MOST_FIELDS_BACKWARDS:
+        return ir.Alloc(tag, tuple(items), True)
+    return _filled_array(kind, tag, items)
+
+
+def _filled_array(kind: str, tag: int, items: Sequence[Expr]) -> Expr:
+    """Each item is stored at once: LLVM's time is quadratic in the values that wait."""
+    block = Block()
+    blank: Expr = ir.Float(0.0) if kind == "float" else ir.UNIT
+    start = [item if type(item) in CONSTANTS else blank for item in items]
+    array = block.let("array", ir.Alloc(tag, tuple(start), True))
+    for index, item in enumerate(items):
+        if item is not start[index]:
+            value = code.box(kind, item) if kind == "float" else item
+            block.run(code.array_set(kind, array, ir.Int(index), value))
+    return block.around(array)
 
 
 @rule(tree.Lazy)

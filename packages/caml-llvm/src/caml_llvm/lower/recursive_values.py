@@ -85,6 +85,9 @@ def _fill(target: Expr, made: ir.Alloc, contents: Expr, block: Block) -> None:
     held = ir.Type.FLOAT if made.tag == layout.FLOAT_ARRAY_TAG else ir.Type.VALUE
     # The optimiser must not see these writes as the block's one initialisation.
     target = block.let("target", code.prim("opaque", target))
+    # A long array is filled by stores of elements, which reads of fields must not pass.
+    if len(made.fields) > code.MOST_FIELDS_BACKWARDS:
+        contents = block.let("contents", code.prim("opaque", contents))
     for index in range(len(made.fields)):
         block.run(ir.SetField(target, index, ir.Field(contents, index, held, made.mutable), held))
 
