@@ -132,10 +132,6 @@ class Template(Value):
             self._routes = generic_variables(self.binding.expr.type, self.group.scope)
         return self._routes
 
-    @property
-    def is_tail_mod_cons(self) -> bool:
-        return not {"tail_mod_cons", "ocaml.tail_mod_cons"}.isdisjoint(self.binding.attributes)
-
     def get(self, use: Use) -> ir.Expr:
         return self.group.instance_for(self, use).enter(self, use)
 
@@ -200,7 +196,7 @@ class Instance:
             assert isinstance(binding.expr, tree.Function)
             inside = self.scope.child(name)
             function = lower_function(binding.expr, inside, binding.attributes)
-            if member.is_tail_mod_cons and (
+            if member.binding.is_tail_mod_cons and (
                 body := calls_last(function.body, self._is_tail_mod_cons)
             ):
                 function = replace(function, body=body)
@@ -209,7 +205,10 @@ class Instance:
 
     def _is_tail_mod_cons(self, callee: ir.Expr) -> bool:
         return any(
-            [code is callee and each.is_tail_mod_cons for each, code in self.lowered.items()]
+            [
+                code is callee and each.binding.is_tail_mod_cons
+                for each, code in self.lowered.items()
+            ]
         )
 
     def _report(self, member: Template, use: Use, log: Callable[[str], None]) -> None:

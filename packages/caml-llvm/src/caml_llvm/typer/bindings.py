@@ -112,11 +112,10 @@ def check_bindings(
         if poly is not None and isinstance(pattern, tree.PVar):
             pattern.ident.info.type = _declared_type(poly, binding.expr)
     state.level = outer
-    for binding, (_, _, poly), scheme in zip(checked, prepared, opened, strict=True):
+    for binding, scheme in zip(checked, opened, strict=True):
         if not is_value(binding.expr):
-            restrict(poly or binding.pattern.type)
-            if scheme:
-                restrict(scheme.body)
+            for type in (scheme.poly, scheme.body) if scheme else (binding.pattern.type,):
+                restrict(type)
     for binding, scheme in zip(checked, opened, strict=True):
         if scheme:
             scheme.generalize(binding.expr.span, Label(binding.pattern.span, "declared here"))

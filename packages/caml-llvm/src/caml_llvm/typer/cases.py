@@ -10,14 +10,13 @@ from caml_llvm.typer import predefined, tree
 from caml_llvm.typer.closing import settle_variants, without_optional_tags
 from caml_llvm.typer.copying import detach, instance
 from caml_llvm.typer.coverage import check_coverage
-from caml_llvm.typer.declarations import ValueDecl
+from caml_llvm.typer.declarations import ValueDecl, new_local_type
 from caml_llvm.typer.env import Env
 from caml_llvm.typer.errors import agree, causes, error
 from caml_llvm.typer.generality import generalize_result
 from caml_llvm.typer.levels import Mismatch, generalize
 from caml_llvm.typer.paths import Ident, Path
 from caml_llvm.typer.patterns import PatternChecker, Raised
-from caml_llvm.typer.refine import new_local_type
 from caml_llvm.typer.rules import check, check_is, infer, rule
 from caml_llvm.typer.state import Equation, state
 from caml_llvm.typer.type_printing import TypePrinter

@@ -11,7 +11,7 @@ from dataclasses import replace
 
 from caml_llvm.syntax import ast
 from caml_llvm.typer import tree
-from caml_llvm.typer.class_types import SignatureBuilder, check_class_type
+from caml_llvm.typer.class_types import SignatureBuilder, check_class_type, self_row
 from caml_llvm.typer.classes import ClassChecker
 from caml_llvm.typer.copying import Memo, copy_reaching
 from caml_llvm.typer.declarations import (
@@ -24,7 +24,6 @@ from caml_llvm.typer.declarations import (
 )
 from caml_llvm.typer.env import Env
 from caml_llvm.typer.errors import agree, error
-from caml_llvm.typer.expand import expand_head
 from caml_llvm.typer.levels import generalize
 from caml_llvm.typer.paths import Ident, Kind
 from caml_llvm.typer.predefined import OPTION
@@ -157,8 +156,7 @@ class _Member:
             self.type = check_class_type(env, written.type, written.virtual)
         signature = class_signature(self.type)
         SignatureBuilder(signature, has_code=False).finish(written.virtual, self.span)
-        row = expand_head(signature.self_type)
-        assert isinstance(row, Object)
+        row = self_row(signature)
         signature.self_type, row.name, row.self_level = row, None, 0
         self.settle_objects(row)
         for node in reachable(*self.params):

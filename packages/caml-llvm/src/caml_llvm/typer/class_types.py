@@ -30,6 +30,12 @@ def empty_signature(self_level: int) -> ClassSignature:
     return ClassSignature(self_type, {}, {})
 
 
+def self_row(type: ClassType) -> Object:
+    row = expand_head(class_signature(type).self_type)
+    assert isinstance(row, Object)
+    return row
+
+
 class SignatureBuilder:
     """A class type has no code, so it may give an inherited variable another type."""
 
@@ -39,9 +45,7 @@ class SignatureBuilder:
 
     @property
     def row(self) -> Object:
-        row = expand_head(self.signature.self_type)
-        assert isinstance(row, Object)
-        return row
+        return self_row(self.signature)
 
     def variable(self, name: str, new: VariableDecl, span: Span) -> None:
         old = self.signature.variables.get(name, new)
@@ -104,9 +108,7 @@ def named_class_type(env: Env, path: Path, written: ast.CConstr, self_level: int
     memo: Memo = {}
     type = map_class_type(decl.type, lambda part: copy_generic(part, state.level, memo))
     params = [copy_generic(param, state.level, memo) for param in decl.params]
-    row = expand_head(class_signature(type).self_type)
-    assert isinstance(row, Object)
-    row.self_level = self_level
+    self_row(type).self_level = self_level
     satisfy(written.args, Translator(env).arguments(written, len(params)), params)
     class_signature(type).name = path, params
     return type

@@ -116,7 +116,7 @@ class ClassChecker:
             builder = SignatureBuilder(class_signature(each), has_code=False)
             builder.row.self_level = self.self_level
             builder.finish(self.virtual, place)
-        unknown = set(free_variables(*class_type_parts(type)))
+        unknown = free_variables(*class_type_parts(type))
         problem = class_type_problem(inner.type, type)
         if problem is None and not all([isinstance(resolve(var), Var) for var in unknown]):
             problem = "it is less general"

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from caml_llvm.typer.copying import Memo, copy_generic
+from caml_llvm.typer.declarations import new_local_type
 from caml_llvm.typer.levels import Mismatch
-from caml_llvm.typer.refine import new_local_type
 from caml_llvm.typer.state import state
 from caml_llvm.typer.types import GENERIC, Arrow, Con, Tuple, Type, Var, free_variables, resolve
 from caml_llvm.typer.unify import unify

@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import Any
 
+from caml_llvm.typer.declarations import new_local_type
+from caml_llvm.typer.paths import Path
 from caml_llvm.typer.state import state
 from caml_llvm.typer.types import (
     GENERIC,
@@ -161,6 +163,15 @@ def open_poly(poly: Type, *, fixed: bool = False, named: bool = False) -> tuple[
         if isinstance(new, Row) and new.rest in fresh:
             new.fixed = True
     return fresh, body
+
+
+def open_rigid(poly: Type) -> tuple[set[Path], Type]:
+    """Like `open_poly`, with new abstract types of the current level for the variables."""
+    vars, body = open_poly(poly)
+    paths: list[Path] = [new_local_type("'a", state.level) for _ in vars]
+    for var, path in zip(vars, paths, strict=True):
+        var.link = Con(state.level, path)
+    return set(paths), body
 
 
 def copy_reaching(root: Type, memo: Memo, targets: list[Type], level: int) -> Type:

@@ -48,9 +48,12 @@ def check_acyclic(path: Path, group: Collection[Path], span: Span) -> None:
         for part, flag in zip(parts, flags, strict=False):
             if flag:
                 visit(part, seen)
-        is_constrained = isinstance(node, Con) and type_decl(node.path).constrained
         # A constraint can take a type out of a row in the argument.
-        if isinstance(node, Con) and is_constrained and (body := expand_once(node, private=True)):
+        if (
+            isinstance(node, Con)
+            and type_decl(node.path).constrained
+            and (body := expand_once(node, private=True))
+        ):
             visit(body, seen)
 
     exposes(path)

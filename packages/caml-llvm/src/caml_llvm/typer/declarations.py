@@ -124,6 +124,10 @@ class TypeDecl:
         return self.constructors is not None or self.fields is not None or self.extensible
 
 
+def new_local_type(name: str, scope: int) -> Ident:
+    return Ident("type", name, TypeDecl(local=True), scope)
+
+
 class Signature:
     """Items in order. Each is an identifier, which holds its kind and its definition.
 

@@ -10,13 +10,12 @@ from caml_llvm.typer.annotations import parameter_type
 from caml_llvm.typer.cases import Branch, match_on, open_patterns
 from caml_llvm.typer.copying import detach
 from caml_llvm.typer.coverage import check_pattern_coverage
-from caml_llvm.typer.declarations import TypeDecl, ValueDecl
+from caml_llvm.typer.declarations import TypeDecl, ValueDecl, new_local_type
 from caml_llvm.typer.env import Env
 from caml_llvm.typer.errors import Rejected, agree, clash, error, revealed
 from caml_llvm.typer.expand import expand_head
 from caml_llvm.typer.levels import Mismatch, lower_level
 from caml_llvm.typer.paths import Ident
-from caml_llvm.typer.refine import new_local_type
 from caml_llvm.typer.rules import check, rule
 from caml_llvm.typer.state import state
 from caml_llvm.typer.types import Arrow, Con, Type, Var, reachable

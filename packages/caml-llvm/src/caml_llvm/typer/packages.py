@@ -9,13 +9,12 @@ from typing import Any
 from caml_llvm.typer import inclusion
 from caml_llvm.typer.compare import equal
 from caml_llvm.typer.copying import detach, instance
-from caml_llvm.typer.declarations import ModuleType, NamedType, Signature
+from caml_llvm.typer.declarations import ModuleType, NamedType, Signature, new_local_type
 from caml_llvm.typer.definitions import definition, normalize_module_type, scrape
 from caml_llvm.typer.errors import error
 from caml_llvm.typer.expand import expand_head, is_immediate
 from caml_llvm.typer.levels import Mismatch
 from caml_llvm.typer.paths import Ident
-from caml_llvm.typer.refine import new_local_type
 from caml_llvm.typer.state import state
 from caml_llvm.typer.substitution import Substitution
 from caml_llvm.typer.types import Con, Package, Type, Var, free_variables

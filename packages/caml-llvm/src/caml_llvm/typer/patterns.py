@@ -10,7 +10,7 @@ from caml_llvm.typer import packages, predefined, tree
 from caml_llvm.typer.alias_types import alias_type
 from caml_llvm.typer.annotations import annotation
 from caml_llvm.typer.copying import Copier, Memo, copy_generic, instance, instances, open_poly
-from caml_llvm.typer.declarations import Constructor, ValueDecl, existentials
+from caml_llvm.typer.declarations import Constructor, ValueDecl, existentials, new_local_type
 from caml_llvm.typer.definitions import type_decl
 from caml_llvm.typer.env import Env, unsupported
 from caml_llvm.typer.errors import Rejected, agree, clash, error
@@ -24,7 +24,7 @@ from caml_llvm.typer.labels import (
 )
 from caml_llvm.typer.levels import Mismatch, generalize, lower_level
 from caml_llvm.typer.paths import Ident, Kind
-from caml_llvm.typer.refine import new_local_type, refine
+from caml_llvm.typer.refine import refine
 from caml_llvm.typer.state import state
 from caml_llvm.typer.tags import add_tag, known_tag
 from caml_llvm.typer.types import (

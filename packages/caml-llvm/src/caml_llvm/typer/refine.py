@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from caml_llvm.typer.copying import detach
-from caml_llvm.typer.declarations import INJECTIVE, TypeDecl
+from caml_llvm.typer.declarations import INJECTIVE, TypeDecl, new_local_type
 from caml_llvm.typer.definitions import type_decl
 from caml_llvm.typer.expand import expand_head, expand_once
 from caml_llvm.typer.levels import Mismatch
@@ -27,10 +27,6 @@ from caml_llvm.typer.types import (
     resolve,
 )
 from caml_llvm.typer.unify import Unifier, check_no_free_univar, unify
-
-
-def new_local_type(name: str, scope: int) -> Ident:
-    return Ident("type", name, TypeDecl(local=True), scope)
 
 
 def refine(pattern: Type, scrutinee: Type, scope: int) -> None:

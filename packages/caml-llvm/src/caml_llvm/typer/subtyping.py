@@ -6,7 +6,7 @@ from caml_llvm.syntax import ast
 from caml_llvm.typer import packages, tree
 from caml_llvm.typer.annotations import annotation
 from caml_llvm.typer.calls import check_argument
-from caml_llvm.typer.copying import instance, open_poly
+from caml_llvm.typer.copying import instance, open_poly, open_rigid
 from caml_llvm.typer.declarations import NEGATIVE, POSITIVE, class_signature
 from caml_llvm.typer.definitions import class_decl, members, type_decl, value_decl
 from caml_llvm.typer.env import Env
@@ -14,7 +14,6 @@ from caml_llvm.typer.errors import agree, causes, error
 from caml_llvm.typer.expand import apply_params, expand_once
 from caml_llvm.typer.levels import Mismatch
 from caml_llvm.typer.paths import Dot, Path
-from caml_llvm.typer.refine import new_local_type
 from caml_llvm.typer.rows import is_exact
 from caml_llvm.typer.rules import infer, rule
 from caml_llvm.typer.state import state
@@ -134,13 +133,10 @@ class _Subtyping:
         elif isinstance(a, Variant) and isinstance(b, Variant):
             return self.variants(a, b)
         elif isinstance(a, Poly):
-            vars, body = open_poly(b)
-            rigid: list[Path] = [new_local_type("'a", state.level) for _ in vars]
-            for var, path in zip(vars, rigid, strict=True):
-                var.link = Con(state.level, path)
-            variables, opened = open_poly(a, fixed=bool(vars))
-            if vars:
-                self.paired.append((variables, set(rigid)))
+            rigid, body = open_rigid(b)
+            variables, opened = open_poly(a, fixed=bool(rigid))
+            if rigid:
+                self.paired.append((variables, rigid))
             self.subtype(opened, body)
         elif isinstance(a, Package) and isinstance(b, Package):
             for name in sorted({*a.names, *b.names}):
@@ -152,15 +148,17 @@ class _Subtyping:
             return False
         return True
 
-    def same_rest(self, a: Row, b: Row, same_names: bool) -> bool:
+    def same_rest(self, a: Row, b: Row) -> bool:
         """Two rows that end in one unknown part are compared by the parts that they show."""
-        if not same_names or a.rest is None or b.rest is None or a.is_flexible or b.is_flexible:
+        if a.rest is None or b.rest is None or a.is_flexible or b.is_flexible:
+            return False
+        if _outline(a) != _outline(b):
             return False
         self.equal.append((a.rest, b.rest))
         return True
 
     def objects(self, a: Object, b: Object) -> bool:
-        if b.rest is not None and not self.same_rest(a, b, a.methods.keys() == b.methods.keys()):
+        if b.rest is not None and not self.same_rest(a, b):
             return False
         missing = {name: type for name, type in b.methods.items() if name not in a.methods}
         if missing:
@@ -170,7 +168,7 @@ class _Subtyping:
         return True
 
     def variants(self, a: Variant, b: Variant) -> bool:
-        if not self.same_rest(a, b, _outline(a) == _outline(b)):
+        if not self.same_rest(a, b):
             if not a.closed:
                 return False
             for name, tag in a.tags.items():
@@ -183,7 +181,10 @@ class _Subtyping:
         return True
 
 
-def _outline(row: Variant) -> object:
+def _outline(row: Row) -> object:
+    if isinstance(row, Object):
+        return row.methods.keys()
+    assert isinstance(row, Variant)
     return row.closed, {
         n: (tag.present, tag.constant, len(tag.args)) for n, tag in row.tags.items()
     }

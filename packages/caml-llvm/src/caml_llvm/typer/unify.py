@@ -11,12 +11,11 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
-from caml_llvm.typer.copying import MAX_TYPE_NODES, TypeTooLarge, mentions_freely, open_poly
-from caml_llvm.typer.declarations import INJECTIVE, TypeDecl
+from caml_llvm.typer.copying import MAX_TYPE_NODES, TypeTooLarge, mentions_freely, open_rigid
+from caml_llvm.typer.declarations import INJECTIVE
 from caml_llvm.typer.definitions import definition, type_decl
 from caml_llvm.typer.expand import expand_once, revealed_marker
 from caml_llvm.typer.levels import Mismatch, lower_level, raise_scope
-from caml_llvm.typer.paths import Ident
 from caml_llvm.typer.rows import Pairs, merge_objects, merge_variants
 from caml_llvm.typer.state import state
 from caml_llvm.typer.types import (
@@ -100,9 +99,7 @@ def bind(var: Var, target: Any) -> None:
 def _monomorphic(poly: Poly) -> Type:
     """The type without its binder, if only abbreviations that ignore them get its variables."""
     outer = state.enter()
-    vars, body = open_poly(poly)
-    for var in vars:
-        var.link = Con(state.level, Ident("type", "'a", TypeDecl(local=True), state.level))
+    body = open_rigid(poly)[1]
     state.level = outer
     try:
         with state.attempt():
